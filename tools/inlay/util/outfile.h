@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An output file that replaces an earlier one only when it is complete. */
+#ifndef INLAY_UTIL_OUTFILE_H
+#define INLAY_UTIL_OUTFILE_H
+
+#include <sys/types.h>
+
+#include "util/writer.h"
+
+struct outfile {
+	struct writer writer;
+	char *target, *temporary; /* NULL when written in place */
+};
+
+/*
+ * A @path of NULL or "-" is standard output. That, a device and a pipe are written in place.
+ * The umask applies to @mode. Reports its errors, as does outfile_commit().
+ */
+int outfile_open(struct outfile *file, const char *path, mode_t mode);
+int outfile_commit(struct outfile *file);
+/* Removes what was not committed. Accepts a zeroed file, so it is usable as a guard. */
+void outfile_discard(struct outfile *file);
+
+#endif
