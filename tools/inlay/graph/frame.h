@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the graph hands to a view: each task's frames, as they open and close. */
+#ifndef INLAY_GRAPH_FRAME_H
+#define INLAY_GRAPH_FRAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "trace/event.h"
+#include "trace/function.h"
+
+struct symbol;
+
+enum frame_kind {
+	FRAME_TRACED,
+	FRAME_INLINE,
+	FRAME_UNTRACED,
+	FRAME_MARKER, /* no function: the "[irq]" above interrupts that are kept apart */
+};
+
+enum frame_flags {
+	FRAME_INFERRED = BIT(0),
+	FRAME_INTERRUPT = BIT(1), /* the first traced call of an interrupt, or of its way out */
+	FRAME_NO_EXIT = BIT(2), /* a traced call whose duration is not known; set when it closes */
+	FRAME_JOINED = BIT(3), /* an inline frame that opens and closes with its parent */
+};
+
+/* Valid from its open() to its close(). */
+struct frame {
+	/* NULL at the top of a stack. A marker has none, though it opens inside other frames. */
+	struct frame *parent;
+	const struct function *function;
+	const struct position *called_at; /* in the parent; never NULL, but its file may be */
+	void *cookie; /* the sink's own; starts as NULL */
+	uint64_t start_ns; /* when its first call was entered; 0 if the trace has no times */
+
+	/*
+	 * Known at close(), with the tracer's cost, interrupts and sleep treated as asked. Either may
+	 * be negative: sum them first, and clamp once. Only traced frames have self time, and the
+	 * total is always the sum of the self times in and under the frame.
+	 */
+	int64_t self_ns, total_ns;
+
+	uint16_t cpu; /* where its first call was entered */
+	uint8_t kind; /* enum frame_kind */
+	uint8_t flags; /* enum frame_flags */
+};
+
+struct task {
+	int32_t pid; /* 0 and PID_UNKNOWN stand for one task on each CPU */
+	uint16_t cpu; /* where it ran last */
+	const char *comm; /* interned, never NULL: its name when the current top frame opened */
+	void *cookie; /* the sink's own; starts as NULL */
+};
+
+/* An event that is kept for printing. */
+struct record {
+	uint64_t serial; /* its place among all events */
+	struct event event;
+};
+
+/* The events behind a frame, for a sink that asks for them. Valid during the callback only. */
+struct evidence {
+	/*
+	 * At open(): the entry of the frame's first traced call. At close(): a traced call's exit,
+	 * which for a leaf is the entry again. NULL if there is none, and for an added frame.
+	 */
+	const struct record *record;
+	/* At open(): the frame's first record. An interrupt in the entry hook precedes the entry. */
+	const struct record *first;
+	const struct symbol *symbol; /* of a traced call, if debug info knows it */
+	int indent; /* the kernel's depth, plus the added frames around it, less the hidden ones */
+};
+
+/*
+ * The frames of one task come in order and nest. Those of different tasks are interleaved, a
+ * top-level call or a part of one at a time, and so not in the order of time. Every frame that
+ * opens also closes. Callbacks return 0, or a negative errno that stops the run.
+ */
+struct sink {
+	int (*open)(struct sink *sink, struct task *task, struct frame *frame,
+		    const struct evidence *evidence);
+	int (*close)(struct sink *sink, struct task *task, struct frame *frame,
+		     const struct evidence *evidence);
+
+	/* The rest is optional. */
+
+	/* No frame is open and @task is about to be freed. Its pid may come back as a new task. */
+	void (*forget)(struct sink *sink, struct task *task);
+
+	bool wants_evidence; /* else the evidence is NULL, and text() is never called */
+	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */
+	int (*text)(struct sink *sink, struct task *task, const struct evidence *evidence);
+	/*
+	 * No record before @serial is still to come. Returns 1 if the sink holds so much for the sake
+	 * of order that the graph should give up waiting for its oldest call.
+	 */
+	int (*advance)(struct sink *sink, uint64_t serial);
+	/* A stream is waiting for events: time to show what there is. */
+	int (*idle)(struct sink *sink);
+};
+
+#endif

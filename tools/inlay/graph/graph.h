@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns events into frames: builds each task's calls, repairs, resolves and filters them. */
+#ifndef INLAY_GRAPH_GRAPH_H
+#define INLAY_GRAPH_GRAPH_H
+
+#include "graph/frame.h"
+#include "graph/overhead.h"
+#include "symbols/symbols.h"
+#include "trace/info.h"
+#include "trace/selection.h"
+
+enum irq_mode {
+	IRQS_KEEP,
+	IRQS_SEPARATE,
+	IRQS_DROP,
+};
+
+enum sleep_mode {
+	SLEEP_KEEP,
+	SLEEP_DROP,
+	SLEEP_ONLY,
+};
+
+struct graph_config {
+	const struct selection *selection;
+	const struct strlist *hide; /* patterns of frames to remove; their callees stay */
+	bool no_inline; /* add no frames, and drop those that the input has */
+	bool infer; /* ignore return addresses, and infer the sites */
+	bool join_chains; /* work out FRAME_JOINED */
+	enum irq_mode irqs;
+	enum sleep_mode sleep;
+	struct tracer_cost subtract; /* zero keeps the tracer's cost in */
+	struct overhead *observer; /* is told of every call; may be NULL */
+};
+
+struct graph_stats {
+	/* Of the calls that were shown. */
+	uint64_t nr_calls;
+	uint64_t nr_under_inlined;
+	uint64_t nr_unresolved; /* they have a return address, but it gave no place */
+	uint64_t nr_inferred;
+	uint64_t nr_unfinished; /* their exit is missing */
+	uint64_t nr_charged; /* calls whose tracing cost lies in total_ns, or was taken from it */
+	int64_t total_ns; /* the sum of all self times shown */
+	int64_t irq_ns, sleep_ns; /* in the selected calls, whether shown or not */
+
+	/* Of the whole trace. */
+	uint64_t nr_entries;
+	uint64_t nr_lost;
+	uint64_t nr_uncounted_losses; /* places where the trace does not say how many are missing */
+	uint64_t nr_omissions;
+};
+
+struct graph;
+
+/* All arguments must outlive the graph. @symbols may be NULL. */
+int graph_new(const struct graph_config *config, const struct trace_info *info,
+	      struct symbols *symbols, struct sink *sink, struct graph **ret);
+/* Accepts NULL. After an error, frames may still be open: the sink hears no more of them. */
+void graph_free(struct graph *graph);
+DEFINE_RELEASE(graph_release, struct graph *, graph_free)
+
+int graph_feed(struct graph *graph, const struct event *events, size_t count);
+/* Hands over all that is held, and closes every frame. */
+int graph_finish(struct graph *graph);
+const struct graph_stats *graph_get_stats(const struct graph *graph);
+
+#endif

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What every kind of input is turned into: events, in the order they happened. */
+#ifndef INLAY_TRACE_EVENT_H
+#define INLAY_TRACE_EVENT_H
+
+#include <stdint.h>
+
+#include "trace/refs.h"
+#include "util/compiler.h"
+
+/* The task on a CPU that no column or banner has named. Like pid 0, it is one task a CPU. */
+#define PID_UNKNOWN (-1)
+/* The indentation is lost, and only the braces tell. */
+#define DEPTH_UNKNOWN (-1)
+/* The kernel stores at most this many argument registers. */
+#define EVENT_MAX_ARGS 6
+
+enum event_type {
+	EVENT_ENTRY,
+	EVENT_EXIT, /* func may be NULL: text often leaves it out */
+	EVENT_LEAF, /* an entry and its exit at once */
+
+	/* An added frame in inlay's own output: func, depth, and EVENT_UNTRACED or EVENT_INFERRED. */
+	EVENT_FRAME_OPEN,
+	EVENT_FRAME_CLOSE,
+
+	EVENT_COMMENT, /* a task's marker or trace event: text only */
+	EVENT_TEXT, /* a line that belongs to no task: header, banner, or not understood */
+
+	/*
+	 * Records of this CPU are missing just before this point. Binary input knows in advance,
+	 * and sends EVENT_GAP where the missing stretch starts.
+	 */
+	EVENT_LOST,
+	EVENT_GAP,
+	/* Lines of any CPU were left out by hand, or cut. No stack is known after this. */
+	EVENT_OMITTED,
+
+	EVENT_SWITCH, /* pid leaves the CPU to other_pid; a banner's has no EVENT_HAS_TIME */
+	EVENT_TASK_NEW, /* pid was made by other_pid, or is a thread of it (EVENT_THREAD) */
+	EVENT_TASK_END, /* pid has run for the last time */
+
+	/* A stream has nothing to read. Repeats every EVENT_IDLE_MS for as long as that lasts. */
+	EVENT_IDLE,
+};
+
+#define EVENT_IDLE_MS 200
+
+enum event_flags {
+	EVENT_HAS_TIME = BIT(0),
+	EVENT_HAS_DURATION = BIT(1),
+	EVENT_HAS_RETVAL = BIT(2),
+	EVENT_HARDIRQ = BIT(3), /* or NMI; from the record's flags, where the trace has them */
+	EVENT_SOFTIRQ = BIT(4),
+	EVENT_TAIL_CALL = BIT(5), /* the return address was return_to_handler; site is NULL */
+	EVENT_UNTRACED = BIT(6),
+	EVENT_INFERRED = BIT(7),
+	EVENT_THREAD = BIT(8),
+	EVENT_BANNER = BIT(9), /* an EVENT_TEXT that is part of a task-switch banner */
+	EVENT_JOINED = BIT(10), /* an added frame on the line of the one before: see --compact */
+};
+
+/* A stretch of a line, as offsets from its start. Empty if the line has no such part. */
+struct span {
+	uint32_t start, end;
+};
+
+/*
+ * A line of text and its parts, so that it can be printed again as it was:
+ *
+ *    1)   load-65  | + 11.567 us   |      fput(file=0x1); [* <-filp_close+0x2b/0x40 ret=0x0 *]
+ *                    [ duration   ]   [in][    head    ]     [      retaddr       ] [retval]
+ *
+ * The duration runs from its mark up to the bar, and is blank on an entry. The indent is the
+ * 2 * depth spaces. The head is NAME(ARGS), the "}" of an exit, or all of a comment.
+ * For a line that is neither a call nor a comment, only data and len are set.
+ */
+struct event_line {
+	const char *data; /* no newline, no NUL at the end, not yet escaped */
+	uint32_t len;
+	struct span duration, indent, head, retaddr, retval;
+};
+
+struct event {
+	uint8_t type; /* enum event_type */
+	uint8_t nr_args;
+	uint16_t flags; /* enum event_flags */
+	int16_t depth; /* the kernel's, from 0; in inlay's own output, added frames count too */
+	uint16_t cpu;
+	int32_t pid;
+	union {
+		int32_t other_pid;
+		/* Of a binary call record: common_flags | common_preempt_count << 8. */
+		uint32_t cpu_state;
+	};
+	const char *comm; /* interned: pid's name at this time; NULL if not known */
+	uint64_t time_ns; /* of a leaf: its entry */
+	union {
+		uint64_t duration_ns;
+		uint64_t nr_lost; /* 0 if the trace does not say */
+	};
+	uint64_t retval; /* the raw register */
+	const struct func_ref *func;
+	const struct site_ref *site; /* NULL if the trace has none */
+	const uint64_t *args; /* nr_args registers; binary input only */
+	/*
+	 * Only if the reader was asked to keep lines. Calls from binary input have none; for its
+	 * comments, the line is the bare text.
+	 */
+	const struct event_line *line;
+	uint64_t place; /* for messages: the line number in text, else the offset in the file */
+};
+
+#endif

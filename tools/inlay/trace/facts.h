@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The keys of the facts in a recording. They are part of the file format: never rename one. */
+#ifndef INLAY_TRACE_FACTS_H
+#define INLAY_TRACE_FACTS_H
+
+/* The kernel and the machine. */
+#define FACT_ARCH "arch" /* as uname -m */
+#define FACT_COMPILER "compiler" /* from /proc/version */
+#define FACT_CONFIG "config" /* the CONFIG_X=value lines */
+#define FACT_BOOT_LINE "boot_line"
+#define FACT_MITIGATIONS "mitigations" /* "name: state" lines */
+#define FACT_CPU_MODEL "cpu_model"
+
+/* The run. */
+#define FACT_INLAY_VERSION "inlay_version"
+#define FACT_COMMAND "command"
+#define FACT_EXIT_STATUS "exit_status" /* as a shell gives it: 128 + N after signal N */
+#define FACT_STOPPED "stopped" /* why the recording ended before its workload did */
+#define FACT_ROOTS "roots" /* the -G patterns, one a line */
+
+/* The untraced run that "record --repeat" made just before this one. Decimal integers. */
+#define FACT_UNTRACED_EXIT_STATUS "untraced.exit_status"
+#define FACT_UNTRACED_WALL_NS "untraced.wall_ns"
+#define FACT_UNTRACED_SYSTEM_NS "untraced.system_ns"
+#define FACT_UNTRACED_USER_NS "untraced.user_ns"
+/* Followed by the counter's name as perf spells it: "cycles:k", "task-clock", ... */
+#define FACT_UNTRACED_COUNTER "untraced.counter."
+
+#endif

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "trace/function.h"
+
+#include "trace/refs.h"
+#include "util/intern.h"
+
+const struct function *function_get(const struct function *key)
+{
+	struct function function = *key;
+
+	if (!function.source_name)
+		function.source_name = intern_bytes(key->name, symbol_base_length(key->name));
+	if (!function.source_name)
+		return NULL;
+	return (const void *)intern_bytes(&function, sizeof(function));
+}
+
+const struct function *function_named(const char *name)
+{
+	struct function key = { .name = intern(name) };
+
+	return key.name ? function_get(&key) : NULL;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Past one of these, inlay stops and says which, and where. */
+#ifndef INLAY_TRACE_LIMITS_H
+#define INLAY_TRACE_LIMITS_H
+
+#define MAX_LINE_LENGTH (1 << 20)
+#define MAX_STACK_DEPTH 1024
+#define MAX_CPUS 8192
+#define MAX_LIVE_TASKS (1 << 22)
+
+#endif

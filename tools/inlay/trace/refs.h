@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Code as a trace refers to it, before any debug info is asked. References and their strings are
+ * interned: equal ones have equal pointers, and intern_id() numbers them.
+ */
+#ifndef INLAY_TRACE_REFS_H
+#define INLAY_TRACE_REFS_H
+
+#include <stdint.h>
+
+/* A traced function. */
+struct func_ref {
+	const char *name; /* with its clone suffix; "0x..." if the trace gives only an address */
+	const char *module; /* NULL for vmlinux */
+	uint64_t addr; /* of the patch site at run time; 0 if unknown, as in text */
+};
+
+/* A return address: symbol+offset/size [module] <addr>. */
+struct site_ref {
+	const char *symbol; /* NULL if the trace gives only an address */
+	const char *module;
+	uint64_t offset;
+	uint64_t size; /* the distance to the next symbol, as kallsyms has it; 0 if unknown */
+	uint64_t addr; /* at run time; 0 if unknown */
+};
+
+/* The strings in @key must be interned already. NULL if out of memory. */
+const struct func_ref *func_ref_get(const struct func_ref *key);
+const struct site_ref *site_ref_get(const struct site_ref *key);
+
+/* The length of @symbol without suffixes such as ".isra.0", ".part.0" or ".cold". */
+unsigned int symbol_base_length(const char *symbol);
+
+#endif

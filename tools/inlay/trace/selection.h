@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What to trace, or what to take from a saved trace. A zeroed selection is everything. */
+#ifndef INLAY_TRACE_SELECTION_H
+#define INLAY_TRACE_SELECTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/array.h"
+#include "util/idset.h"
+
+struct selection {
+	struct idset pids; /* -p: these processes, with all their threads */
+	struct idset tids; /* --tid */
+	struct idset cpus; /* -C */
+	struct strlist comms; /* --comm: globs */
+	bool all_tasks; /* -a */
+	bool inherit; /* --inherit: the children of selected tasks too */
+	uint64_t delay_ms; /* -D */
+
+	/* Patterns, as in pattern.h. */
+	struct strlist graph; /* -G */
+	struct strlist nograph; /* -g */
+	struct strlist trace; /* -T */
+	struct strlist notrace; /* -N */
+
+	uint64_t max_depth; /* depth=: traced frames; 0 for no limit */
+	uint64_t thresh_ns; /* thresh= */
+};
+
+void selection_clear(struct selection *selection);
+
+#endif
