@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From an open view to a finished tree of stacks. */
+#ifndef INLAY_CMD_STACKS_H
+#define INLAY_CMD_STACKS_H
+
+#include "cmd/view.h"
+#include "profile/tree.h"
+
+/* --weight and --root. The fields are those of struct tree_config. */
+extern const struct option_spec stacks_options[];
+
+/*
+ * Runs @view, which must have a source, or with VIEW_FOLDED reads its folded text. The weight of
+ * the result may differ from @config's: calls for a trace without durations, which gets a note,
+ * and samples for folded text, whose stacks get no root.
+ */
+int stacks_read(struct view *view, const struct tree_config *config, struct tree **ret);
+/* The same for a trace, into the caller's @tree, through a @sink that wraps the tree's. */
+int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink);
+
+#endif
