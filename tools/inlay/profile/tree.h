@@ -59,7 +59,7 @@ struct tree {
 	struct tree_node *top; /* "all": above the roots, and part of no stack */
 	/*
 	 * Parents come before their children. After tree_finish() the order is depth first, with
-	 * siblings sorted by name, kind, module, place of definition and place of call.
+	 * siblings sorted by name, module, place of definition, kind and place of call.
 	 */
 	struct tree_node **nodes;
 	size_t nr_nodes;
@@ -78,7 +78,9 @@ DEFINE_RELEASE(tree_release, struct tree *, tree_free)
 /* Finds or adds a child, to fill a tree without frames. NULL if out of memory. */
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			     const struct function *function, enum frame_kind kind);
-/* Sorts, clamps and sums. Call it once, when all frames are in. */
+/* Puts the nodes in order, and sums the calls and the signed times. Call it once. */
+void tree_sort(struct tree *tree);
+/* tree_sort(), then clamping: all that is left to do when the frames are in. */
 int tree_finish(struct tree *tree);
 
 /* A node's weights in a finished tree. They are never negative. */
