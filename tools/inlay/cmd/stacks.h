@@ -9,6 +9,12 @@
 /* --weight and --root. The fields are those of struct tree_config. */
 extern const struct option_spec stacks_options[];
 
+/* The enum view_needs that follow from @config. */
+static inline unsigned int stacks_needs(const struct tree_config *config)
+{
+	return config->weight == WEIGHT_TIME ? VIEW_TIMES : 0;
+}
+
 /*
  * Runs @view, which must have a source, or with VIEW_FOLDED reads its folded text. The weight of
  * the result may differ from @config's: calls for a trace without durations, which gets a note,

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/stacks.h"
+
+#include "util/log.h"
+#include "util/units.h"
+
+const struct option_spec stacks_options[] = {
+	{ 0, "weight", "time|calls", OPTION_CHOICE, offsetof(struct tree_config, weight),
+	  "what a stack counts: self time in ns (default), or traced calls" },
+	{ 0, "root", "comm|task|cpu|none", OPTION_CHOICE, offsetof(struct tree_config, root),
+	  "the first frame of each stack (default: comm)" },
+	{},
+};
+
+int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink)
+{
+	const struct trace_info *info = &view->source->info;
+	int err = view_run(view, sink) ?: tree_finish(tree);
+
+	if (err || !tree->top->total_calls)
+		return err;
+
+	if (tree->config.root == ROOT_CPU && !(info->content & TRACE_HAS_CPU))
+		log_warning("%s has no CPU column: every call counts for cpu0", info->name);
+	if (tree->config.weight != WEIGHT_TIME)
+		return 0;
+	if (!(info->content & TRACE_HAS_DURATION)) {
+		log_warning("%s has no durations: counting calls instead", info->name);
+		tree->config.weight = WEIGHT_CALLS;
+	} else if (tree->top->signed_total_ns < 0) {
+		log_warning("the times add up to %s, so all are shown as 0",
+			    format_ns(tree->top->signed_total_ns).text);
+	}
+	return 0;
+}
+
+int stacks_read(struct view *view, const struct tree_config *config, struct tree **ret)
+{
+	struct tree *tree __cleanup(tree_release) = NULL;
+	int err = tree_new(config, &tree);
+
+	if (err)
+		return err;
+	err = stacks_read_through(view, tree, &tree->sink);
+	if (err)
+		return err;
+	*ret = take(tree);
+	return 0;
+}
