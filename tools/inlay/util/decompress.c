@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/decompress.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef HAVE_ZLIB
+#define ZLIB_CONST
+#include <zlib.h>
+
+/* The largest window, and either kind of header. */
+#define ZLIB_ANY_FORMAT (MAX_WBITS + 32)
+
+struct gzip_filter {
+	struct filter filter;
+	z_stream state;
+};
+
+static int gzip_run(struct filter *filter, struct filter_io *io)
+{
+	z_stream *state = &container_of(filter, struct gzip_filter, filter)->state;
+	int result;
+
+	state->next_in = (const Bytef *)io->in;
+	state->avail_in = min(io->in_len, (size_t)UINT_MAX);
+	state->next_out = (Bytef *)io->out;
+	state->avail_out = min(io->out_len, (size_t)UINT_MAX);
+	result = inflate(state, Z_NO_FLUSH);
+	filter_advance(io, (const char *)state->next_in - io->in,
+		       (char *)state->next_out - io->out);
+	if (result == Z_BUF_ERROR)
+		return 0;
+	if (result != Z_OK && result != Z_STREAM_END)
+		return result == Z_MEM_ERROR ? -ENOMEM : -EBADMSG;
+	filter->unfinished = result == Z_OK;
+	if (result == Z_STREAM_END)
+		inflateReset(state);
+	return 0;
+}
+
+static void gzip_free(struct filter *filter)
+{
+	inflateEnd(&container_of(filter, struct gzip_filter, filter)->state);
+	free(filter);
+}
+
+static struct filter *gzip_new(void)
+{
+	struct gzip_filter *gzip __cleanup(memory_release) = calloc(1, sizeof(*gzip));
+
+	if (!gzip || inflateInit2(&gzip->state, ZLIB_ANY_FORMAT) != Z_OK)
+		return NULL;
+	gzip->filter = (struct filter){ .run = gzip_run, .free = gzip_free };
+	return &take(gzip)->filter;
+}
+#else
+#define gzip_new NULL
+#endif
+
+#ifdef HAVE_LZMA
+#include <lzma.h>
+
+struct xz_filter {
+	struct filter filter;
+	lzma_stream state;
+};
+
+static int xz_run(struct filter *filter, struct filter_io *io)
+{
+	lzma_stream *state = &container_of(filter, struct xz_filter, filter)->state;
+	lzma_ret result;
+
+	if (!filter->unfinished) {
+		/* Zeros may pad a member. */
+		while (io->in_len && !*io->in)
+			filter_advance(io, 1, 0);
+		if (!io->in_len)
+			return 0;
+		if (lzma_stream_decoder(state, UINT64_MAX, 0) != LZMA_OK)
+			return -ENOMEM;
+	}
+	state->next_in = (const uint8_t *)io->in;
+	state->avail_in = io->in_len;
+	state->next_out = (uint8_t *)io->out;
+	state->avail_out = io->out_len;
+	result = lzma_code(state, LZMA_RUN);
+	filter_advance(io, io->in_len - state->avail_in, io->out_len - state->avail_out);
+	filter->unfinished = result != LZMA_STREAM_END;
+	if (result == LZMA_OK || result == LZMA_STREAM_END || result == LZMA_BUF_ERROR)
+		return 0;
+	return result == LZMA_MEM_ERROR ? -ENOMEM : -EBADMSG;
+}
+
+static void xz_free(struct filter *filter)
+{
+	lzma_end(&container_of(filter, struct xz_filter, filter)->state);
+	free(filter);
+}
+
+static struct filter *xz_new(void)
+{
+	struct xz_filter *xz = calloc(1, sizeof(*xz));
+
+	if (!xz)
+		return NULL;
+	xz->filter = (struct filter){ .run = xz_run, .free = xz_free };
+	return &xz->filter;
+}
+#else
+#define xz_new NULL
+#endif
+
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+
+struct zstd_filter {
+	struct filter filter;
+	ZSTD_DCtx *state;
+};
+
+static int zstd_run(struct filter *filter, struct filter_io *io)
+{
+	ZSTD_DCtx *state = container_of(filter, struct zstd_filter, filter)->state;
+	ZSTD_outBuffer out = { .dst = io->out, .size = io->out_len };
+	ZSTD_inBuffer in = { .src = io->in, .size = io->in_len };
+	size_t result = ZSTD_decompressStream(state, &out, &in);
+
+	if (ZSTD_isError(result))
+		return -EBADMSG;
+	filter_advance(io, in.pos, out.pos);
+	if (in.pos || out.pos)
+		filter->unfinished = result != 0;
+	return 0;
+}
+
+static void zstd_free(struct filter *filter)
+{
+	ZSTD_freeDCtx(container_of(filter, struct zstd_filter, filter)->state);
+	free(filter);
+}
+
+static struct filter *zstd_new(void)
+{
+	struct zstd_filter *zstd __cleanup(memory_release) = calloc(1, sizeof(*zstd));
+
+	if (!zstd)
+		return NULL;
+	zstd->filter = (struct filter){ .run = zstd_run, .free = zstd_free };
+	zstd->state = ZSTD_createDCtx();
+	return zstd->state ? &take(zstd)->filter : NULL;
+}
+#else
+#define zstd_new NULL
+#endif
+
+static const struct {
+	const char *name, *magic;
+	size_t magic_size;
+	struct filter *(*create)(void);
+} kinds[] = {
+	[COMPRESSION_GZIP] = { "gzip", "\x1f\x8b", 2, gzip_new },
+	[COMPRESSION_XZ] = { "xz", "\3757zXZ", 6, xz_new },
+	[COMPRESSION_ZSTD] = { "zstd", "\x28\xb5\x2f\xfd", 4, zstd_new },
+};
+
+enum compression compression_detect(const void *data, size_t len)
+{
+	for (size_t i = COMPRESSION_GZIP; i < ARRAY_SIZE(kinds); i++)
+		if (len >= kinds[i].magic_size &&
+		    !memcmp(data, kinds[i].magic, kinds[i].magic_size))
+			return i;
+	/* pzstd starts with a skippable frame. */
+	if (len >= 4 && !memcmp(data, "\x50\x2a\x4d\x18", 4))
+		return COMPRESSION_ZSTD;
+	return COMPRESSION_NONE;
+}
+
+const char *compression_name(enum compression kind)
+{
+	return kinds[kind].name;
+}
+
+int decompress_filter_new(enum compression kind, struct filter **ret)
+{
+	struct filter *filter;
+
+	if (!kinds[kind].create)
+		return -EOPNOTSUPP;
+	filter = kinds[kind].create();
+	if (!filter)
+		return -ENOMEM;
+	filter->name = kinds[kind].name;
+	*ret = filter;
+	return 0;
+}
+
+int decompress_buffer(enum compression kind, const void *in, size_t in_len, void *out,
+		      size_t out_len)
+{
+	struct filter_io io = { .in = in, .in_len = in_len, .out = out, .out_len = out_len };
+	struct filter *filter __cleanup(filter_release) = NULL;
+	int err = decompress_filter_new(kind, &filter);
+
+	while (!err && (io.in_len || filter->unfinished)) {
+		size_t left = io.in_len + io.out_len;
+
+		err = filter->run(filter, &io);
+		if (!err && io.in_len + io.out_len == left)
+			return -EBADMSG;
+	}
+	return !err && io.out_len ? -EBADMSG : err;
+}
