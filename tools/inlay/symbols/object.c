@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/object.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+#include "util/intern.h"
+
+/* The entry, and the .cold parts: compilers make one, and more is no harm. */
+#define MAX_RANGES 8
+
+DEFINE_RELEASE(object_release, struct object *, object_free)
+
+int object_new(struct image *image, const char *module, bool with_sources, enum log_level level,
+	       struct object **ret)
+{
+	struct object *object __cleanup(object_release) = calloc(1, sizeof(*object));
+	int err;
+
+	if (!object) {
+		image_free(image);
+		return -ENOMEM;
+	}
+	object->image = image;
+	object->module = module;
+	object->with_sources = with_sources;
+	object->scopes = scopes_new(image);
+	if (!object->scopes)
+		return -ENOMEM;
+
+	err = image_load(image, level);
+	if (!err)
+		err = symtab_new(image, level, &object->symtab);
+	if (!err)
+		err = relocations_read(&object->relocations, image);
+	if (!err)
+		*ret = take(object);
+	return err;
+}
+
+void object_free(struct object *object)
+{
+	if (!object)
+		return;
+	map_clear(&object->symbols);
+	map_clear(&object->places);
+	arena_clear(&object->arena);
+	sources_clear(&object->sources);
+	scopes_free(object->scopes);
+	relocations_clear(&object->relocations);
+	symtab_free(object->symtab);
+	image_free(object->image);
+	free(object);
+}
+
+static bool is_assembly(Dwarf_Die *die)
+{
+	Dwarf_Die unit;
+
+	return dwarf_diecu(die, &unit, NULL, NULL) &&
+	       dwarf_srclang(&unit) == DW_LANG_Mips_Assembler;
+}
+
+const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
+				       bool with_source)
+{
+	const char *source_name = die && !is_assembly(die) ? dwarf_diename(die) : NULL;
+	struct position defined = {};
+	struct function key = {
+		.name = intern(symbol		   ?:
+				       source_name ?:
+						     "?"),
+		.source_name = source_name ? intern(source_name) : NULL,
+		.module = object->module,
+	};
+
+	if (!key.name || (source_name && !key.source_name))
+		return NULL;
+	if (die && with_source && sources_definition(&object->sources, die, &defined))
+		return NULL;
+	key.file = defined.file;
+	key.line = defined.line;
+	return function_get(&key);
+}
+
+static bool is_cold(const struct elf_symbol *symbol)
+{
+	const char *suffix = strstr(symbol->name, ".cold");
+
+	return suffix && (suffix[5] == '\0' || suffix[5] == '.');
+}
+
+static bool is_padding(const struct elf_symbol *symbol)
+{
+	return strncmp(symbol->name, "__pfx_", 6) == 0 || strncmp(symbol->name, "__cfi_", 6) == 0;
+}
+
+/* The symbol at the start of a DIE's range, which may take in the padding before it. */
+static const struct elf_symbol *range_symbol(const struct object *object, uint64_t start)
+{
+	const struct elf_symbol *symbol = symtab_at(object->symtab, start);
+
+	if (symbol && is_padding(symbol))
+		return symtab_at(object->symtab, symbol->address + symbol->distance);
+	return symbol && symbol->address == start ? symbol : NULL;
+}
+
+/* A .cold part, or a label in inline assembly, belongs to the function whose DIE covers it. */
+static const struct elf_symbol *find_entry(const struct object *object,
+					   const struct elf_symbol *symbol, struct scope *scope)
+{
+	Dwarf_Addr base, start, end;
+
+	if (!scope || (symbol->type == STT_FUNC && !is_cold(symbol)) || is_assembly(&scope->die))
+		return symbol;
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(&scope->die, next, &base, &start, &end)) > 0;) {
+		const struct elf_symbol *entry = start < end ? range_symbol(object, start) : NULL;
+
+		if (entry && !is_cold(entry))
+			return entry;
+	}
+	return symbol;
+}
+
+static struct code_range extent_of(const struct object *object, const struct elf_symbol *symbol)
+{
+	const struct section *section = image_section(object->image, symbol->section);
+	uint64_t room = section->address + section->size - symbol->address;
+
+	return (struct code_range){
+		symbol->address, symbol->address + min(room, (uint64_t)(symbol->size		 ?:
+										symbol->distance ?:
+										room))
+	};
+}
+
+static int find_ranges(struct object *object, struct code_symbol *code,
+		       const struct elf_symbol *entry)
+{
+	struct code_range ranges[MAX_RANGES] = { extent_of(object, entry) };
+	Dwarf_Addr base, start, end;
+	ptrdiff_t next = 0;
+	size_t count = 1;
+
+	while (code->scope && count < MAX_RANGES &&
+	       (next = dwarf_ranges(&code->scope->die, next, &base, &start, &end)) > 0) {
+		const struct elf_symbol *part = start < end ? range_symbol(object, start) : NULL;
+
+		if (part && part != entry && is_cold(part))
+			ranges[count++] = extent_of(object, part);
+	}
+	code->ranges = arena_copy(&object->arena, ranges, count * sizeof(*ranges));
+	code->nr_ranges = count;
+	return code->ranges ? 0 : -ENOMEM;
+}
+
+static struct code_symbol *new_symbol(struct object *object, const struct elf_symbol *entry,
+				      struct scope *scope)
+{
+	struct code_symbol *code = arena_alloc(&object->arena, sizeof(*code));
+
+	if (!code)
+		return NULL;
+	code->object = object;
+	code->address = entry->address;
+	code->is_global = entry->binding != STB_LOCAL;
+	code->scope = scope;
+	code->symbol.function = object_function(object, scope ? &scope->die : NULL, entry->name,
+						object->with_sources);
+	if (!code->symbol.function || find_ranges(object, code, entry) ||
+	    map_put(&object->symbols, entry->address, 0, code))
+		return NULL;
+	return code;
+}
+
+static int function_scope_at(struct object *object, uint64_t address, struct scope **ret)
+{
+	struct scope *unit;
+	int err = scopes_unit_at(object->scopes, address, &unit);
+
+	*ret = NULL;
+	return err || !unit ? err : scopes_child_at(object->scopes, unit, address, ret);
+}
+
+int object_symbol_at(struct object *object, uint64_t address, const struct symbol **ret)
+{
+	const struct elf_symbol *symbol = symtab_at(object->symtab, address);
+	struct code_symbol *code;
+
+	*ret = NULL;
+	if (!symbol || is_padding(symbol))
+		return 0;
+	code = map_get(&object->symbols, symbol->address, 0);
+	if (!code) {
+		const struct elf_symbol *entry;
+		struct scope *scope;
+		int err = function_scope_at(object, symbol->address, &scope);
+
+		if (err)
+			return err;
+		entry = find_entry(object, symbol, scope);
+		code = map_get(&object->symbols, entry->address, 0) ?:
+			       new_symbol(object, entry, scope);
+		if (!code || map_put(&object->symbols, symbol->address, 0, code))
+			return -ENOMEM;
+	}
+	*ret = &code->symbol;
+	return 0;
+}
+
+/* Steps from *@inlined into its child @scope, which a rejoined part leaves it at. */
+static int enter_scope(struct object *object, struct scope *scope, const struct inlined **inlined)
+{
+	struct code_inlined *code = scope->cookie;
+
+	if (!code && die_is_rejoined_part(&scope->die, &scope->parent->die))
+		return 0;
+	if (!code) {
+		code = arena_alloc(&object->arena, sizeof(*code));
+		if (!code)
+			return -ENOMEM;
+		code->scope = scope;
+		code->inlined.outer = *inlined;
+		code->inlined.function = object_function(object, &scope->die, NULL,
+							 object->with_sources);
+		if (!code->inlined.function ||
+		    (object->with_sources &&
+		     sources_call(&object->sources, &scope->die, &code->inlined.called_at)))
+			return -ENOMEM;
+		scope->cookie = code;
+	}
+	*inlined = &code->inlined;
+	return 0;
+}
+
+static int find_chain(struct object *object, struct code_place *code)
+{
+	struct scope *scope = code_symbol_of(code->place.host)->scope;
+
+	for (unsigned int depth = 0; scope; depth++) {
+		int err = depth > MAX_SCOPE_DEPTH ?
+				  scopes_corrupt(object->scopes) :
+				  scopes_child_at(object->scopes, scope, code->address, &scope);
+
+		if (!err && scope)
+			err = enter_scope(object, scope, &code->place.inlined);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+int object_line_at(struct object *object, uint64_t address, struct position *ret)
+{
+	struct scope *unit;
+	int err = scopes_unit_at(object->scopes, address, &unit);
+
+	*ret = (struct position){};
+	return err || !unit ? err : sources_line(&object->sources, &unit->die, address, ret);
+}
+
+static int new_place(struct object *object, const struct symbol *host, uint64_t address,
+		     const struct place **ret)
+{
+	struct code_place *code = arena_alloc(&object->arena, sizeof(*code));
+	int err;
+
+	if (!code)
+		return -ENOMEM;
+	code->place.host = host;
+	code->address = address;
+	err = find_chain(object, code);
+	if (!err)
+		err = branch_read(object, address, &code->branch);
+	if (!err && object->with_sources)
+		err = object_line_at(object, address, &code->place.position);
+	if (!err)
+		err = map_put(&object->places, address, 0, &code->place);
+	if (!err)
+		*ret = &code->place;
+	return err;
+}
+
+int object_place_at(struct object *object, uint64_t address, const struct place **ret)
+{
+	const struct symbol *host;
+	struct scope *unit;
+	int err;
+
+	*ret = map_get(&object->places, address, 0);
+	if (*ret)
+		return 0;
+	err = object_symbol_at(object, address, &host);
+	if (err || !host)
+		return err;
+	if (!code_symbol_of(host)->scope) {
+		err = scopes_unit_at(object->scopes, address, &unit);
+		if (err || (unit && unit->is_missing))
+			return err;
+	}
+	return new_place(object, host, address, ret);
+}
