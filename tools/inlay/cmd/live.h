@@ -3,6 +3,7 @@
 #ifndef INLAY_CMD_LIVE_H
 #define INLAY_CMD_LIVE_H
 
+#include "capture/capture.h"
 #include "cmd/settings.h"
 #include "input/source.h"
 
@@ -16,5 +17,12 @@
  */
 int live_open(const struct settings *settings, struct debuginfo *debuginfo,
 	      const struct source_config *config, struct source **ret);
+
+/*
+ * The same for record, which then calls capture_start() with its own file. The workload keeps its
+ * standard output, and the tracer's cost is always measured.
+ */
+int live_prepare_recording(const struct settings *settings, struct debuginfo *debuginfo,
+			   struct capture **ret);
 
 #endif
