@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/stacks.h"
 
+#include "profile/tree_folded.h"
 #include "util/log.h"
 #include "util/units.h"
 
@@ -41,7 +42,10 @@ int stacks_read(struct view *view, const struct tree_config *config, struct tree
 
 	if (err)
 		return err;
-	err = stacks_read_through(view, tree, &tree->sink);
+	if (view->source->info.format == FORMAT_FOLDED)
+		err = tree_read_folded(tree, view->source) ?: tree_finish(tree);
+	else
+		err = stacks_read_through(view, tree, &tree->sink);
 	if (err)
 		return err;
 	*ret = take(tree);

@@ -72,8 +72,8 @@ static struct tree_node *add_piece(struct lines *lines, struct tree_node *before
 
 static int add_stacks(struct lines *lines, const struct tree *tree)
 {
-	struct tree_node **prefixes __cleanup(memory_release) =
-		calloc(tree->nr_nodes, sizeof(*prefixes));
+	struct tree_node **prefixes __cleanup(memory_release) = calloc(tree->nr_nodes,
+								       sizeof(*prefixes));
 
 	if (!prefixes)
 		return -ENOMEM;

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Fills a tree from folded text. */
+#ifndef INLAY_PROFILE_TREE_FOLDED_H
+#define INLAY_PROFILE_TREE_FOLDED_H
+
+#include "input/source.h"
+#include "profile/tree.h"
+
+/*
+ * Reads all of @source into the empty @tree, which is then ready for tree_finish(). A frame of any
+ * kind may have weight. "_[k]", "_[j]" and "_[w]" become the modules "kernel", "jit" and "waker".
+ */
+int tree_read_folded(struct tree *tree, struct source *source);
+
+#endif
