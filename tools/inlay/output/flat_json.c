@@ -92,9 +92,10 @@ static void write_figures(struct json *json, bool timed, const struct flat_row *
 }
 
 void flat_write_json(struct writer *out, const struct flat_profile *profile,
-		     const struct graph_stats *stats, double tracer_share)
+		     const struct provenance *run)
 {
 	static const char *const groupings[] = { "function", "file", "site", "task" };
+	const struct graph_stats *stats = run->stats;
 	const struct tree_node *top = profile->tree->top;
 	struct json json = { .out = out, .tall_levels = 2 };
 
@@ -104,9 +105,10 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	json_string(&json, "callers_of", profile->config.callers_of);
 	json_uint(&json, "calls", top->total_calls);
 	json_known(&json, "total_ns", profile->timed, top->total_ns);
-	json_real(&json, "tracer_share", tracer_share < 0 ? NAN : tracer_share, 3);
+	json_real(&json, "tracer_share", run->tracer_share < 0 ? NAN : run->tracer_share, 3);
+	json_bool(&json, "overhead_subtracted", run->subtracted);
 	json_uint(&json, "unresolved", stats->nr_unresolved);
-	json_uint(&json, "events_lost", stats->nr_lost);
+	json_uint(&json, "events_lost", stats->nr_lost + run->info->nr_unmarked_lost);
 	json_uint(&json, "uncounted_losses", stats->nr_uncounted_losses + stats->nr_omissions);
 
 	json_begin_array(&json, "functions");

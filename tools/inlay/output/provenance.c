@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "output/provenance.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "util/intern.h"
+#include "util/units.h"
+#include "util/writer.h"
+
+__printf(2, 3) static int add(struct strlist *list, const char *format, ...)
+{
+	struct writer text __cleanup(writer_clear) = {};
+	const char *phrase;
+	va_list args;
+
+	va_start(args, format);
+	writer_vprintf(&text, format, args);
+	va_end(args);
+	phrase = writer_string(&text) ? intern(text.data) : NULL;
+	return phrase ? strlist_add(list, phrase) : -ENOMEM;
+}
+
+static int add_count(struct strlist *list, uint64_t count, const char *thing, const char *rest)
+{
+	return count ? add(list, "%" PRIu64 " %s%s %s", count, thing, plural(count), rest) : 0;
+}
+
+static int add_tracer_cost(struct strlist *list, const struct provenance *run)
+{
+	const struct tracer_cost *cost = run->subtracted;
+	double per_call = cost ? cost->inner_ns + cost->outer_ns : 0;
+
+	if (per_call > 0)
+		return add(list, "the tracer's cost is subtracted: %s a call, ± %s in all",
+			   format_ns(per_call).text,
+			   format_ns(cost->error_ns * (double)run->stats->nr_charged).text);
+	if (run->tracer_share >= 0)
+		return add(list, "about %.0f%% of this time is the tracer's own",
+			   100 * run->tracer_share);
+	return add(list, "the tracer's share in this time is not known");
+}
+
+int provenance_conditions(const struct provenance *run, bool timed, struct strlist *list)
+{
+	int err = 0;
+
+	if (timed && run->sleep != SLEEP_ONLY)
+		err = add_tracer_cost(list, run);
+	if (!err && run->irqs == IRQS_DROP)
+		err = add(list, "without interrupts");
+	if (!err && timed && run->sleep != SLEEP_KEEP)
+		err = add(list, "%s time off the CPU",
+			  run->sleep == SLEEP_DROP ? "without" : "only");
+	err = err ?: add_count(list, run->stats->nr_inferred, "call site", "inferred");
+	if (!err && run->info->release)
+		err = add(list, "Linux %s", run->info->release);
+	return err;
+}
+
+int provenance_faults(const struct provenance *run, bool timed, struct strlist *list)
+{
+	const struct graph_stats *stats = run->stats;
+	const struct {
+		uint64_t count;
+		const char *thing, *rest;
+	} faults[] = {
+		{ stats->nr_lost + run->info->nr_unmarked_lost, "event",
+		  "lost: calls are missing, and stacks may lack their outer frames" },
+		{ stats->nr_uncounted_losses + stats->nr_omissions, "gap",
+		  "of unknown size in the trace" },
+		{ stats->nr_unresolved, "call", "unresolved: inlined frames may be missing" },
+		{ timed ? stats->nr_unfinished : 0, "call",
+		  "without an exit, so without self time" },
+		{ run->info->nr_unknown_lines, "line", "of the input not understood" },
+	};
+	int err = 0;
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(faults); i++)
+		err = add_count(list, faults[i].count, faults[i].thing, faults[i].rest);
+	return err;
+}
