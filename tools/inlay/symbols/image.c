@@ -48,6 +48,7 @@ static int read_sections(struct image *image, enum log_level level)
 			return refuse_corrupt(image, level, "a section has no name");
 		section->address = header.sh_addr;
 		section->size = header.sh_size;
+		section->alignment = header.sh_addralign;
 		section->is_loaded = header.sh_flags & SHF_ALLOC;
 		section->is_code = section->is_loaded && (header.sh_flags & SHF_EXECINSTR);
 		/* Once libdw has unpacked a debug section, its header no longer fits the file. */

@@ -25,7 +25,7 @@ struct image {
 
 struct section {
 	const char *name;
-	uint64_t address, size;
+	uint64_t address, size, alignment;
 	const uint8_t *bytes; /* NULL if the file lacks them, as a separate debug file does */
 	bool is_loaded, is_code;
 };

@@ -7,7 +7,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "util/decompress.h"
 #include "util/file.h"
+#include "util/stream.h"
 
 /* Enough for the magic numbers of boot images. */
 #define HEAD_SIZE 1024
@@ -55,6 +57,30 @@ static int check_elf(int fd, const char *path, enum log_level level)
 	return -ENOEXEC;
 }
 
+/* Swaps a compressed file for a plain copy. */
+static int unpack(int *fd, const char *path, enum log_level level)
+{
+	struct stream *stream __cleanup(stream_release) = NULL;
+	char magic[COMPRESSION_MAGIC_SIZE] = {};
+	enum log_level saved;
+	int plain;
+
+	if (pread(*fd, magic, sizeof(magic), 0) < 0)
+		return refuse_errno(path, level);
+	if (compression_detect(magic, sizeof(magic)) == COMPRESSION_NONE)
+		return 0;
+	/* A stream reports every error, which a quiet search must not. */
+	saved = log_set_level(LOG_SILENT);
+	log_set_level(saved >= level ? saved : LOG_SILENT);
+	plain = stream_open(path, &stream) ?: stream_to_fd(stream);
+	log_set_level(saved);
+	if (plain < 0)
+		return plain;
+	close(*fd);
+	*fd = plain;
+	return 0;
+}
+
 int image_file_open(const char *path, enum log_level level)
 {
 	/* O_NONBLOCK: a FIFO must not keep us waiting. */
@@ -68,7 +94,7 @@ int image_file_open(const char *path, enum log_level level)
 		log_message(level, "%s: not a regular file\nname the vmlinux or .ko itself", path);
 		return -ENOEXEC;
 	}
-	err = check_elf(fd, path, level);
+	err = unpack(&fd, path, level) ?: check_elf(fd, path, level);
 	return err ?: take_fd(&fd);
 }
 

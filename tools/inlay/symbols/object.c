@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/object.h"
 
-#include <dwarf.h>
 #include <string.h>
 
 #include "util/intern.h"
@@ -53,18 +52,10 @@ void object_free(struct object *object)
 	free(object);
 }
 
-static bool is_assembly(Dwarf_Die *die)
-{
-	Dwarf_Die unit;
-
-	return dwarf_diecu(die, &unit, NULL, NULL) &&
-	       dwarf_srclang(&unit) == DW_LANG_Mips_Assembler;
-}
-
 const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
 				       bool with_source)
 {
-	const char *source_name = die && !is_assembly(die) ? dwarf_diename(die) : NULL;
+	const char *source_name = die && !die_is_assembly(die) ? dwarf_diename(die) : NULL;
 	struct position defined = {};
 	struct function key = {
 		.name = intern(symbol		   ?:
@@ -111,7 +102,8 @@ static const struct elf_symbol *find_entry(const struct object *object,
 {
 	Dwarf_Addr base, start, end;
 
-	if (!scope || (symbol->type == STT_FUNC && !is_cold(symbol)) || is_assembly(&scope->die))
+	if (!scope || (symbol->type == STT_FUNC && !is_cold(symbol)) ||
+	    die_is_assembly(&scope->die))
 		return symbol;
 	for (ptrdiff_t next = 0;
 	     (next = dwarf_ranges(&scope->die, next, &base, &start, &end)) > 0;) {

@@ -63,6 +63,19 @@ uint64_t die_number(Dwarf_Die *die, unsigned int attribute)
 	return dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &value) ? 0 : value;
 }
 
+bool die_is_assembly(Dwarf_Die *die)
+{
+	Dwarf_Die unit;
+
+	return dwarf_diecu(die, &unit, NULL, NULL) &&
+	       dwarf_srclang(&unit) == DW_LANG_Mips_Assembler;
+}
+
+bool die_has_code(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_high_pc) || dwarf_hasattr(die, DW_AT_ranges);
+}
+
 bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer)
 {
 	const char *name = dwarf_diename(inlined), *outer_name = dwarf_diename(outer);
@@ -101,6 +114,36 @@ int scopes_visit_children(struct scopes *scopes, Dwarf_Die *parent, struct die_v
 
 	return visit_below(scopes, parent,
 			   in_function ? DW_TAG_inlined_subroutine : DW_TAG_subprogram, visitor, 0);
+}
+
+struct nest_visitor {
+	struct die_visitor visitor;
+	struct scopes *scopes;
+	struct die_visitor *inner;
+	Dwarf_Die *outer;
+	unsigned int depth;
+};
+
+static int visit_nest(struct die_visitor *visitor, Dwarf_Die *die)
+{
+	const struct nest_visitor *nest = container_of(visitor, struct nest_visitor, visitor);
+	struct nest_visitor below = {
+		{ visit_nest }, nest->scopes, nest->inner, die, nest->depth + 1
+	};
+	int err = 0;
+
+	if (below.depth > MAX_SCOPE_DEPTH)
+		return scopes_corrupt(nest->scopes);
+	if (!die_is_rejoined_part(die, nest->outer))
+		err = nest->inner->visit(nest->inner, die);
+	return err ?: scopes_visit_children(nest->scopes, die, &below.visitor);
+}
+
+int scopes_visit_inlined(struct scopes *scopes, Dwarf_Die *function, struct die_visitor *visitor)
+{
+	struct nest_visitor nest = { { visit_nest }, scopes, visitor, function };
+
+	return scopes_visit_children(scopes, function, &nest.visitor);
 }
 
 /* Visits units as the image has them: of a split unit, the skeleton. */
@@ -184,7 +227,7 @@ static int add_spans(struct die_visitor *visitor, Dwarf_Die *die)
 	ptrdiff_t next = 0;
 
 	/* Most functions in a unit are only declared, and this test reads no more than an abbrev. */
-	if (!dwarf_hasattr(die, DW_AT_high_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+	if (!die_has_code(die))
 		return 0;
 	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
 		if (start >= end)

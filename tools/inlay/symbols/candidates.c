@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/candidates.h"
+
+#include <dwarf.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "symbols/generated.h"
+
+/* The symbols of one name that are still in the running. */
+struct namesakes {
+	struct object *object;
+	const struct elf_symbol **items;
+	size_t count, capacity;
+};
+
+static void namesakes_clear(struct namesakes *namesakes)
+{
+	free(namesakes->items);
+}
+
+static int add_namesake(struct namesakes *namesakes, const struct elf_symbol *symbol)
+{
+	if (array_reserve(&namesakes->items, &namesakes->capacity, namesakes->count + 1))
+		return -ENOMEM;
+	namesakes->items[namesakes->count++] = symbol;
+	return 0;
+}
+
+static int find_by_name(struct addresses *addresses, const char *name, const char *module,
+			uint64_t addr, struct namesakes *namesakes)
+{
+	int err = kernel_object(addresses->kernel, module, addr, &namesakes->object);
+	const struct elf_symbol *symbol = NULL;
+
+	while (!err && namesakes->object &&
+	       (symbol = symtab_named(namesakes->object->symtab, name, symbol)))
+		err = add_namesake(namesakes, symbol);
+	return err;
+}
+
+/* Finds the symbol that holds @addr, and the offset in it. */
+static int find_by_addr(struct addresses *addresses, const char *module, uint64_t addr,
+			struct namesakes *namesakes, uint64_t *offset)
+{
+	const struct elf_symbol *symbol;
+	uint64_t address;
+	int err;
+
+	if (!addr)
+		return 0;
+	module = module ?: addresses_module_at(addresses, addr);
+	err = kernel_object(addresses->kernel, module, addr, &namesakes->object);
+	if (err || !namesakes->object)
+		return err;
+	address = addresses_translate(addresses, namesakes->object, addr);
+	symbol = address ? symtab_at(namesakes->object->symtab, address) : NULL;
+	if (!symbol)
+		return 0;
+	*offset = address - symbol->address;
+	return add_namesake(namesakes, symbol);
+}
+
+static void narrow_by_addr(struct addresses *addresses, struct namesakes *namesakes, uint64_t addr)
+{
+	uint64_t address = namesakes->count > 1 ?
+				   addresses_translate(addresses, namesakes->object, addr) :
+				   0;
+	const struct elf_symbol *holder = address ? symtab_at(namesakes->object->symtab, address) :
+						    NULL;
+
+	for (size_t i = 0; holder && i < namesakes->count; i++) {
+		if (namesakes->items[i]->address == holder->address) {
+			namesakes->items[0] = namesakes->items[i];
+			namesakes->count = 1;
+		}
+	}
+}
+
+static int report_size(struct kernel *kernel, const struct namesakes *namesakes,
+		       const struct site_ref *site)
+{
+	char evidence[512];
+
+	if (namesakes->count) {
+		snprintf(evidence, sizeof(evidence), "the size of %.256s is %#x, not %#" PRIx64,
+			 site->symbol, namesakes->items[0]->distance, site->size);
+	} else {
+		/* An address that no code holds is named after whatever comes before it. */
+		if (symtab_search(namesakes->object->image, site->symbol))
+			return 0;
+		snprintf(evidence, sizeof(evidence), "it has no function %.256s", site->symbol);
+	}
+	return kernel_mismatch(kernel, namesakes->object, evidence);
+}
+
+static int narrow_by_size(struct kernel *kernel, struct namesakes *namesakes,
+			  const struct site_ref *site)
+{
+	bool confirmed = false;
+	size_t kept = 0;
+	int err;
+
+	for (size_t i = 0; i < namesakes->count; i++) {
+		const struct elf_symbol *symbol = namesakes->items[i];
+
+		/* What follows the last symbol of a section is decided when it is loaded. */
+		if (symbol->distance == site->size || !symbol->distance)
+			namesakes->items[kept++] = symbol;
+		confirmed |= symbol->distance == site->size;
+	}
+	kernel->fit.nr_sizes_checked += confirmed;
+	if (kept) {
+		namesakes->count = kept;
+		return 0;
+	}
+	err = report_size(kernel, namesakes, site);
+	if (kernel_is_stale(kernel, namesakes->object))
+		namesakes->count = 0;
+	return err;
+}
+
+static int find_site_symbols(struct addresses *addresses, const struct site_ref *site,
+			     struct namesakes *namesakes, uint64_t *offset)
+{
+	int err;
+
+	if (!site->symbol)
+		return find_by_addr(addresses, site->module, site->addr, namesakes, offset);
+
+	*offset = site->offset;
+	err = find_by_name(addresses, site->symbol, site->module, site->addr, namesakes);
+	if (!err && namesakes->object && site->size)
+		err = narrow_by_size(addresses->kernel, namesakes, site);
+	if (err || !site->addr)
+		return err;
+	if (namesakes->count == 1 && !site->module)
+		addresses_learn(addresses, site->addr, namesakes->items[0]->address + site->offset);
+	narrow_by_addr(addresses, namesakes, site->addr);
+	return 0;
+}
+
+static bool follows_call(const struct place *place)
+{
+	enum branch_kind kind = code_place_of(place)->branch.kind;
+
+	return kind == BRANCH_CALL || kind == BRANCH_INDIRECT_CALL;
+}
+
+static int find_place(struct object *object, const struct elf_symbol *symbol, uint64_t offset,
+		      const struct place **ret)
+{
+	const struct section *section = image_section(object->image, symbol->section);
+	uint64_t room = symbol->distance ?: section->address + section->size - symbol->address;
+	int err;
+
+	*ret = NULL;
+	if (offset > room)
+		return 0;
+	if (is_trampoline(symbol->name))
+		return object_place_at(object, symbol->address, ret);
+	/* The instruction after a call may belong to another inline, or to the next function. */
+	err = object_place_at(object, symbol->address + offset - 1, ret);
+	/* Only a call that never returns ends a function. Else someone made this address up. */
+	if (!err && *ret && !offset && !follows_call(*ret))
+		*ret = NULL;
+	return err;
+}
+
+static void narrow_to_calls(struct site_candidates *candidates)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < candidates->count; i++) {
+		if (follows_call(candidates->items[i].place))
+			candidates->items[kept++] = candidates->items[i];
+	}
+	/* The kernel may have patched a call in. */
+	candidates->count = kept ?: candidates->count;
+}
+
+static bool same_line(struct scope *a, struct scope *b, unsigned int attribute)
+{
+	return a && b && die_number(&a->die, attribute) == die_number(&b->die, attribute);
+}
+
+/* A function in a header has a copy in each unit that does not inline it. */
+static bool are_twins(const struct place *a, const struct place *b)
+{
+	const struct inlined *left = a->inlined, *right = b->inlined;
+
+	if (!same_line(code_symbol_of(a->host)->scope, code_symbol_of(b->host)->scope,
+		       DW_AT_decl_line))
+		return false;
+	for (; left && right; left = left->outer, right = right->outer) {
+		if (left->function->name != right->function->name ||
+		    !same_line(code_inlined_of(left)->scope, code_inlined_of(right)->scope,
+			       DW_AT_call_line))
+			return false;
+	}
+	return !left && !right;
+}
+
+static void find_twins(struct site_candidates *candidates)
+{
+	for (size_t i = 0; i < candidates->count; i++) {
+		struct site_candidate *candidate = &candidates->items[i];
+
+		while (candidate->twin < i &&
+		       !are_twins(candidates->items[candidate->twin].place, candidate->place))
+			candidate->twin++;
+	}
+}
+
+int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
+		       struct arena *arena, struct site_candidates **ret)
+{
+	struct namesakes namesakes __cleanup(namesakes_clear) = {};
+	struct site_candidates *candidates;
+	uint64_t offset = 0;
+	int err = find_site_symbols(addresses, site, &namesakes, &offset);
+
+	if (err)
+		return err;
+	candidates = arena_alloc(arena, sizeof(*candidates) +
+						namesakes.count * sizeof(*candidates->items));
+	if (!candidates)
+		return -ENOMEM;
+	for (size_t i = 0; i < namesakes.count; i++) {
+		const struct place *place;
+
+		err = find_place(namesakes.object, namesakes.items[i], offset, &place);
+		if (err)
+			return err;
+		if (place)
+			candidates->items[candidates->count++].place = place;
+	}
+	narrow_to_calls(candidates);
+	find_twins(candidates);
+	*ret = candidates;
+	return 0;
+}
+
+static int find_func_symbols(struct addresses *addresses, const struct func_ref *func,
+			     struct namesakes *namesakes)
+{
+	uint64_t offset;
+	int err;
+
+	if (strncmp(func->name, "0x", 2) == 0)
+		return find_by_addr(addresses, func->module,
+				    func->addr ?: strtoull(func->name, NULL, 16), namesakes,
+				    &offset);
+	err = find_by_name(addresses, func->name, func->module, func->addr, namesakes);
+	if (!err)
+		narrow_by_addr(addresses, namesakes, func->addr);
+	return err;
+}
+
+int candidates_of_func(struct addresses *addresses, const struct func_ref *func,
+		       struct arena *arena, struct func_candidates **ret)
+{
+	struct namesakes namesakes __cleanup(namesakes_clear) = {};
+	struct func_candidates *candidates;
+	int err = find_func_symbols(addresses, func, &namesakes);
+
+	if (err)
+		return err;
+	candidates = arena_alloc(arena, sizeof(*candidates) +
+						namesakes.count * sizeof(*candidates->items));
+	if (!candidates)
+		return -ENOMEM;
+	for (size_t i = 0; i < namesakes.count; i++) {
+		const struct symbol *symbol;
+
+		err = object_symbol_at(namesakes.object, namesakes.items[i]->address, &symbol);
+		if (err)
+			return err;
+		if (symbol)
+			candidates->items[candidates->count++] = symbol;
+	}
+	*ret = candidates;
+	return 0;
+}

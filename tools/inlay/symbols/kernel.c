@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/kernel.h"
+
+enum verdict {
+	VERDICT_OPEN, /* nothing speaks against it so far */
+	VERDICT_PROVEN, /* by its build ID */
+	VERDICT_FORCED,
+	VERDICT_STALE,
+};
+
+struct module {
+	struct object *object; /* NULL if none was found that fits */
+	bool is_explained; /* the user has been told why not */
+};
+
+static const struct debuginfo_config *config_of(const struct kernel *kernel)
+{
+	return kernel->search.debuginfo->config;
+}
+
+void kernel_init(struct kernel *kernel, struct debuginfo *debuginfo, const struct trace_info *info)
+{
+	*kernel = (struct kernel){
+		.info = info,
+		.search = { .debuginfo = debuginfo, .release = info->release },
+	};
+}
+
+void kernel_clear(struct kernel *kernel)
+{
+	strlist_clear(&kernel->open_modules);
+	search_clear(&kernel->search);
+	map_clear(&kernel->modules);
+	map_clear(&kernel->verdicts);
+	arena_clear(&kernel->arena);
+}
+
+static enum verdict verdict_of(const struct kernel *kernel, const struct object *object)
+{
+	const enum verdict *verdict = map_get(&kernel->verdicts, map_key(object), 0);
+
+	return verdict ? *verdict : VERDICT_OPEN;
+}
+
+static int set_verdict(struct kernel *kernel, const struct object *object, enum verdict verdict)
+{
+	enum verdict *copy = arena_copy(&kernel->arena, &verdict, sizeof(verdict));
+
+	return copy ? map_put(&kernel->verdicts, map_key(object), 0, copy) : -ENOMEM;
+}
+
+bool kernel_is_stale(const struct kernel *kernel, const struct object *object)
+{
+	return verdict_of(kernel, object) == VERDICT_STALE;
+}
+
+int kernel_mismatch(struct kernel *kernel, const struct object *object, const char *evidence)
+{
+	const char *path = object->image->path, *trace = kernel->info->name ?: "the trace";
+	bool guessed = kernel->fit.guessed && !object->module;
+
+	if (verdict_of(kernel, object) != VERDICT_OPEN)
+		return 0;
+	if (config_of(kernel)->force && !guessed) {
+		log_warning(
+			"%s is of another build than %s: %s\nusing it because of --force: frames may be wrong",
+			path, trace, evidence);
+		return set_verdict(kernel, object, VERDICT_FORCED);
+	}
+	if (set_verdict(kernel, object, VERDICT_STALE))
+		return -ENOMEM;
+	if (object->module) {
+		log_warning(
+			"%s is of another build than %s: %s\ncalls in %s get no frames; name the traced module with --modules",
+			path, trace, evidence, object->module);
+		return 0;
+	}
+	log_message(
+		guessed ? LOG_DEBUG : LOG_ERROR,
+		"%s is of another build than %s: %s\nname the traced kernel's vmlinux with -k, or install its debug package",
+		path, trace, evidence);
+	return -ESTALE;
+}
+
+static int check_build_id(struct kernel *kernel, const struct object *object, const char *traced)
+{
+	const char *own = object->image->build_id;
+	char evidence[256];
+
+	if (!traced)
+		return 0;
+	if (own == traced)
+		return set_verdict(kernel, object, VERDICT_PROVEN);
+	snprintf(evidence, sizeof(evidence), "its build ID is %.64s, not %.64s", own ?: "missing",
+		 traced);
+	return kernel_mismatch(kernel, object, evidence);
+}
+
+static int search_vmlinux(struct kernel *kernel)
+{
+	const char *build_id = kernel->info->build_id, *running = running_release();
+	struct found found;
+	bool guess;
+	int err;
+
+	/* A kernel that was rebuilt keeps its release, so even an equal one is only a guess. */
+	guess = !build_id && (!kernel->info->release || kernel->info->release == running);
+	if (guess) {
+		build_id = running_build_id(NULL);
+		kernel->search.release = running;
+	}
+	err = search_object(&kernel->search, NULL, build_id, &found);
+	if (err)
+		return err;
+	kernel->vmlinux = found.object;
+	kernel->other_build = found.other_build;
+	kernel->fit.guessed = guess && found.object;
+	return 0;
+}
+
+int kernel_find_vmlinux(struct kernel *kernel)
+{
+	const char *path = config_of(kernel)->vmlinux;
+	int err;
+
+	if (path)
+		err = debuginfo_open(kernel->search.debuginfo, path, NULL, LOG_ERROR,
+				     &kernel->vmlinux);
+	else
+		err = search_vmlinux(kernel);
+	if (err || !kernel->vmlinux)
+		return err;
+
+	kernel->search.vmlinux = kernel->vmlinux;
+	kernel->fit.path = kernel->vmlinux->image->path;
+	err = check_build_id(kernel, kernel->vmlinux, kernel->info->build_id);
+	kernel->fit.build_id_checked = verdict_of(kernel, kernel->vmlinux) == VERDICT_PROVEN;
+	return err;
+}
+
+void kernel_explain_absence(const struct kernel *kernel, enum log_level level)
+{
+	const struct trace_info *info = kernel->info;
+	const char *outcome = level == LOG_ERROR ? "" : ", so its inlined functions are not shown";
+
+	if (info->release || info->build_id)
+		log_message(level, "found no debug info for kernel %s%s",
+			    info->release ?: info->build_id, outcome);
+	else
+		log_message(level, "found no debug info for the traced kernel%s", outcome);
+	if (kernel->other_build)
+		log_message(level, "%s is of another build", kernel->other_build->image->path);
+	log_message(
+		level,
+		"name its vmlinux with -k, or install its debug package (linux-image-RELEASE-dbg, kernel-debuginfo)");
+}
+
+/* The latest load of @name; with @addr, the latest that holds it. NULL if none is known. */
+static const struct module_info *find_load(const struct kernel *kernel, const char *name,
+					   uint64_t addr)
+{
+	for (size_t i = kernel->info->nr_modules; i--;) {
+		const struct module_info *load = &kernel->info->modules[i];
+
+		if (load->name == name && (!addr || addr - load->addr < load->size))
+			return load;
+	}
+	return NULL;
+}
+
+static int open_module(struct kernel *kernel, const char *name, const char *build_id,
+		       struct module *module)
+{
+	struct search *search = &kernel->search;
+	const char *wanted = build_id ?: kernel->fit.guessed ? running_build_id(name) : NULL;
+	struct object *object;
+	struct found found;
+	int err;
+
+	if (!search->release && kernel->vmlinux)
+		search->release = image_release_name(kernel->vmlinux->image);
+	err = search_object(search, name, wanted, &found);
+	if (err)
+		return err;
+	object = found.object ?: found.other_build;
+	if (!object)
+		return 0;
+	module->is_explained = true;
+	/* The file stays good for the load that it does fit. */
+	if (!found.object && build_id && verdict_of(kernel, object) == VERDICT_PROVEN) {
+		log_warning(
+			"%s was loaded in two builds, and calls in one get no frames; name both files with --modules",
+			name);
+		return 0;
+	}
+	err = check_build_id(kernel, object, build_id);
+	if (err || kernel_is_stale(kernel, object))
+		return err;
+	module->object = object;
+	return strlist_add(&kernel->open_modules, name);
+}
+
+static int find_module(struct kernel *kernel, const char *name, uint64_t addr, struct object **ret)
+{
+	const struct module_info *load = find_load(kernel, name, addr) ?:
+									 find_load(kernel, name, 0);
+	const char *build_id = load ? load->build_id : NULL;
+	struct module *module = map_get(&kernel->modules, map_key(name), map_key(build_id));
+	int err = 0;
+
+	if (!module) {
+		module = arena_alloc(&kernel->arena, sizeof(*module));
+		if (!module || map_put(&kernel->modules, map_key(name), map_key(build_id), module))
+			return -ENOMEM;
+		err = open_module(kernel, name, build_id, module);
+	}
+	if (!err && !module->object && !module->is_explained && !kernel->is_browsing) {
+		log_note("found no debug info for module %s: name its file with --modules", name);
+		module->is_explained = true;
+	}
+	*ret = module->object;
+	return err;
+}
+
+int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, struct object **ret)
+{
+	struct object *object = kernel->vmlinux;
+	int err = module ? find_module(kernel, module, addr, &object) : 0;
+
+	if (!err)
+		*ret = object && !kernel_is_stale(kernel, object) ? object : NULL;
+	return err;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The objects that stand for one traced kernel and its modules, and how far they are trusted. */
+#ifndef INLAY_SYMBOLS_KERNEL_H
+#define INLAY_SYMBOLS_KERNEL_H
+
+#include "symbols/search.h"
+
+struct kernel {
+	const struct trace_info *info;
+	struct object *vmlinux; /* NULL if there is none */
+	struct symbols_fit fit;
+	struct strlist open_modules; /* their names, in the order they were opened */
+	bool is_browsing; /* modules are opened in case they matter: a missing one is not noted */
+
+	/* Private. */
+	struct search search;
+	const struct object *other_build; /* a vmlinux that the search turned down */
+	struct map modules; /* by name and build ID */
+	struct map verdicts; /* by object */
+	struct arena arena;
+};
+
+void kernel_init(struct kernel *kernel, struct debuginfo *debuginfo, const struct trace_info *info);
+void kernel_clear(struct kernel *kernel);
+
+/* Opens the file of -k, or searches. To find none is no error. */
+int kernel_find_vmlinux(struct kernel *kernel);
+/* Says at @level that there is no vmlinux, and how to get one. */
+void kernel_explain_absence(const struct kernel *kernel, enum log_level level);
+
+/*
+ * The object for @module, or for vmlinux if that is NULL. @addr, if not 0, chooses among loads of
+ * the module. *@ret is NULL if there is none or it is stale, which is said once.
+ */
+int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, struct object **ret);
+
+bool kernel_is_stale(const struct kernel *kernel, const struct object *object);
+/* As symbols_mismatch(). */
+int kernel_mismatch(struct kernel *kernel, const struct object *object, const char *evidence);
+
+#endif

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens and closes the symbols of one trace. */
+#include "symbols/symbols.h"
+
+#include "symbols/state.h"
+
+int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, struct symbols **ret)
+{
+	struct symbols *symbols __cleanup(symbols_release) = calloc(1, sizeof(*symbols));
+	const struct debuginfo_config *config = debuginfo->config;
+	bool usable;
+	int err;
+
+	if (!symbols)
+		return -ENOMEM;
+	symbols->config = config;
+	symbols->addresses.kernel = &symbols->kernel;
+	kernel_init(&symbols->kernel, debuginfo, info);
+	err = kernel_find_vmlinux(&symbols->kernel);
+	if (err)
+		return err;
+
+	usable = symbols->kernel.vmlinux || symbols->nr_stored || config->modules.count;
+	if (!usable && config->required) {
+		kernel_explain_absence(&symbols->kernel, LOG_ERROR);
+		return -ENOENT;
+	}
+	if (!symbols->kernel.vmlinux && !symbols_has_stored(symbols, NULL))
+		kernel_explain_absence(&symbols->kernel, LOG_NOTE);
+	*ret = usable ? take(symbols) : NULL;
+	return 0;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	if (!symbols)
+		return;
+	if (symbols->cache.free)
+		symbols->cache.free(symbols->cache.data);
+	map_clear(&symbols->sites);
+	map_clear(&symbols->funcs);
+	for (size_t kind = 0; kind < NR_QUESTION_KINDS; kind++)
+		map_clear(&symbols->answers[kind]);
+	map_clear(&symbols->generated);
+	map_clear(&symbols->stored_modules);
+	arena_clear(&symbols->arena);
+	kernel_clear(&symbols->kernel);
+	free(symbols);
+}
+
+void symbols_get_fit(const struct symbols *symbols, struct symbols_fit *ret)
+{
+	*ret = symbols->kernel.fit;
+}
