@@ -296,6 +296,18 @@ int stream_reopen(const struct stream *stream, struct stream **ret)
 	return fd < 0 ? fd : open_fd(fd, stream->name, bottom->start, stream->file_size, ret);
 }
 
+int stream_rewind(struct stream **stream)
+{
+	struct stream *fresh;
+	int err = stream_reopen(*stream, &fresh);
+
+	if (err)
+		return err;
+	stream_free(*stream);
+	*stream = fresh;
+	return 0;
+}
+
 static int copy_to(struct stream *stream, int fd)
 {
 	ssize_t got;

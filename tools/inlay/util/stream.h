@@ -13,7 +13,7 @@
 #include "util/compiler.h"
 
 /* So many bytes past the window may be loaded, for scanning a word at a time. They hold junk. */
-#define STREAM_SLACK 256
+#define STREAM_SLACK 512
 #define STREAM_WAIT (-1)
 
 struct stream {
@@ -32,6 +32,8 @@ struct stream {
 int stream_open(const char *path, struct stream **ret);
 /* A second reader of a file, from its start. */
 int stream_reopen(const struct stream *stream, struct stream **ret);
+/* Replaces the reader of a file by one at its start. */
+int stream_rewind(struct stream **stream);
 /* Accepts NULL. */
 void stream_free(struct stream *stream);
 DEFINE_RELEASE(stream_release, struct stream *, stream_free)

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/source.h"
+
+#include "input/text_formats.h"
+#include "util/intern.h"
+#include "util/log.h"
+
+/* Files that people mistake for a trace, or pack one in. */
+static int refuse_by_magic(const struct stream *stream)
+{
+	static const struct {
+		const char *magic, *what, *remedy;
+	} kinds[] = {
+		{ "\177ELF", "an ELF file",
+		  "a vmlinux goes after -k, and a module after --modules" },
+		{ "PERFILE2", "a perf.data file",
+		  "record a function_graph trace with: inlay record -- COMMAND" },
+		{ "BZh9", "compressed with bzip2", "unpack it first with bzip2 -d" },
+		{ "\004\"M\030", "compressed with lz4", "unpack it first with lz4 -d" },
+		{ "PK\003\004", "a zip archive", "unpack it first with unzip" },
+	};
+	struct slice start = { stream->data, stream->data + stream->len };
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (slice_starts(start, kinds[i].magic))
+			return log_fail(-EINVAL, "%s is not a function_graph trace: it is %s\n%s",
+					stream->name, kinds[i].what, kinds[i].remedy);
+	return 0;
+}
+
+static const char *describe(const char *format, const struct stream *stream)
+{
+	char text[256];
+
+	snprintf(text, sizeof(text), "%s%s%s", format, stream->encoding ? ", " : "",
+		 stream->encoding ?: "");
+	return intern(text);
+}
+
+/* On success the source owns the stream, and *@guarded is NULL. */
+static int open_text(struct stream **guarded, const struct source_config *config,
+		     struct source **ret)
+{
+	struct stream *stream = *guarded;
+	struct text_survey survey;
+	const char *description;
+	struct source *source;
+	int err = text_survey(stream, &survey);
+
+	if (err)
+		return err;
+	if (survey.format == FORMAT_FOLDED && !config->accept_folded)
+		return log_fail(
+			-EINVAL,
+			"%s holds folded stacks, which have lost the single calls and their "
+			"order\nname the trace they came from, or use inlay flame",
+			stream->name);
+	description = describe(survey.dialect, stream);
+	if (!description)
+		return -ENOMEM;
+	source = survey.format == FORMAT_FOLDED ? folded_source_new(stream, &survey, config) :
+						  text_source_new(stream, &survey, config);
+	if (!source)
+		return -ENOMEM;
+	source->info.name = stream->name;
+	source->info.format = survey.format;
+	source->info.description = description;
+	source->is_stream = !stream->is_file;
+	source->bytes_total = stream->file_size;
+	*guarded = NULL;
+	*ret = source;
+	return 0;
+}
+
+int source_open(const char *path, const struct source_config *config, struct source **ret)
+{
+	struct stream *stream __cleanup(stream_release) = NULL;
+	int err = stream_open(path, &stream);
+
+	if (!err)
+		err = stream_peek(stream, strlen("PERFILE2"));
+	if (!err)
+		err = refuse_by_magic(stream);
+	if (!err && config->rewindable)
+		err = stream_spool(&stream);
+	return err ?: open_text(&stream, config, ret);
+}
