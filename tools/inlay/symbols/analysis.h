@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What has been read of a kernel's machine code so far. It is kept with the symbols. */
+#ifndef INLAY_SYMBOLS_ANALYSIS_H
+#define INLAY_SYMBOLS_ANALYSIS_H
+
+#include "symbols/reach.h"
+
+struct analysis {
+	struct program *program;
+	struct reach untraced; /* looks through what the tracer cannot see */
+	struct reach any; /* looks through every function */
+};
+
+/* NULL if out of memory. */
+struct analysis *analysis_of(struct symbols *symbols);
+
+/* The name that routines know @func by, whichever alias the trace has. Also finds its symbol. */
+int analysis_name(struct symbols *symbols, const struct func_ref *func, const char **name,
+		  const struct symbol **symbol);
+
+#endif
