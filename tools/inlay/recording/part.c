@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "recording/part.h"
 
-#include "recording/bytes.h"
-
 #define CHECKED_SIZE 12
 
 /* FNV-1a. */
@@ -33,4 +31,16 @@ bool chunk_header_decode(const uint8_t bytes[CHUNK_HEADER_SIZE], struct chunk_he
 	ret->cpu = load32(bytes + 4, false);
 	ret->size = load32(bytes + 8, false);
 	return true;
+}
+
+struct part_layout part_layout_scan(struct scanner *body)
+{
+	struct part_layout layout;
+
+	layout.big_endian = scan_uint(body, 4);
+	layout.page_size = scan_uint(body, 4);
+	layout.clock = scan_string(body);
+	layout.header_page = scan_string(body);
+	layout.header_event = scan_string(body);
+	return layout;
 }

@@ -6,9 +6,7 @@
 #ifndef INLAY_RECORDING_PART_H
 #define INLAY_RECORDING_PART_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "recording/bytes.h"
 
 #define PART_MAGIC "\x89inlay.part\n"
 #define PART_MAGIC_SIZE 12
@@ -52,6 +50,7 @@ enum chunk_type {
 	CHUNK_WATERMARK = 13,
 	CHUNK_STATS = 14,
 	CHUNK_END = 15,
+	CHUNK_SYMBOLS_SLICE = 16, /* in a trace.dat: CHUNK_SYMBOLS, with its text in the kallsyms */
 };
 
 /* The flags of CHUNK_KERNEL. */
@@ -76,5 +75,16 @@ struct chunk_header {
 void chunk_header_encode(const struct chunk_header *header, uint8_t bytes[CHUNK_HEADER_SIZE]);
 /* False if the check word does not fit, as in the zeros that a crash can leave at the end. */
 bool chunk_header_decode(const uint8_t bytes[CHUNK_HEADER_SIZE], struct chunk_header *ret);
+
+/* What a CHUNK_LAYOUT holds. */
+struct part_layout {
+	bool big_endian;
+	uint32_t page_size; /* of a sub-buffer, header included; the same in both streams */
+	const char *clock; /* the name of the trace_clock, the same in both streams */
+	const char *header_page, *header_event; /* the files in events/ */
+};
+
+/* The strings point into @body. */
+struct part_layout part_layout_scan(struct scanner *body);
 
 #endif

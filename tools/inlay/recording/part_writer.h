@@ -24,13 +24,6 @@ DEFINE_RELEASE(part_writer_release, struct part_writer *, part_writer_free)
 /* The length of the whole chunks written so far. Never waits. */
 uint64_t part_writer_size(const struct part_writer *part);
 
-struct part_layout {
-	bool big_endian;
-	uint32_t page_size; /* of a sub-buffer, header included; the same in both streams */
-	const char *clock; /* the name of the trace_clock, the same in both streams */
-	const char *header_page, *header_event; /* the files in events/ */
-};
-
 int part_write_layout(struct part_writer *part, const struct part_layout *layout);
 
 /*

@@ -10,6 +10,8 @@
 #define FACT_BOOT_LINE "boot_line"
 #define FACT_MITIGATIONS "mitigations" /* "name: state" lines */
 #define FACT_CPU_MODEL "cpu_model"
+/* "SYMBOL 0xADDRESS" at run time: gives the KASLR offset where _stext is hidden. */
+#define FACT_ANCHOR "anchor"
 
 /* The run. */
 #define FACT_INLAY_VERSION "inlay_version"

@@ -89,6 +89,7 @@ struct trace_info {
 
 	/* Final once the last event is read. */
 	uint64_t nr_unmarked_lost; /* lost at no known place, so in no EVENT_LOST */
+	bool losses_counted; /* nr_unmarked_lost includes each EVENT_LOST that has no count */
 	uint64_t nr_unknown_lines;
 };
 
