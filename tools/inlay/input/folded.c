@@ -138,6 +138,8 @@ static int parse_line(struct folded_source *folded, struct slice line)
 				     "has one count, where the others have two");
 	if (!has_frame(text))
 		return bad_lines_add(&folded->bad, stack->line, line, "has no frame");
+	if (memchr(text.at, '\0', slice_len(text)))
+		return bad_lines_add(&folded->bad, stack->line, line, "holds a zero byte");
 	return split_frames(folded, text) ?: 1;
 }
 

@@ -200,6 +200,7 @@ static bool is_chatter(struct slice text)
 		/* perf-tools */
 		{ "Tracing \"", "..." },
 		{ "Tracing \"", "Ctrl-C to end." },
+		{ "^C", "" },
 		{ "Ending tracing...", "" },
 	};
 

@@ -103,12 +103,14 @@ static bool scan_prefix(struct slice *text)
 		"<9>", /* a log level */
 		"9,9,9,-;", /* /dev/kmsg */
 		"9,9,9,-,caller=a9;",
-		"^C",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(glued); i++)
 		if (scan_pattern(text, glued[i]))
 			return true;
+	/* A terminal echoes Ctrl-C in front of whatever comes next. */
+	if (slice_len(*text) > strlen("^C") && scan_word(text, "^C"))
+		return true;
 	if (scan_bracketed_stamp(text) || scan_date(text))
 		scan_log_source(text);
 	else if (!scan_word(text, ">") && !scan_word(text, "kernel:") &&
