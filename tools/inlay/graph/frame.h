@@ -44,6 +44,8 @@ struct frame {
 	uint16_t cpu; /* where its first call was entered */
 	uint8_t kind; /* enum frame_kind */
 	uint8_t flags; /* enum frame_flags */
+	/* With evidence: the kernel's depth, plus the added frames around, less the hidden ones. */
+	int16_t indent;
 };
 
 struct task {
@@ -68,8 +70,9 @@ struct evidence {
 	const struct record *record;
 	/* At open(): the frame's first record. An interrupt in the entry hook precedes the entry. */
 	const struct record *first;
+	const struct record *entry; /* of a traced call; NULL in a trace of exits only */
 	const struct symbol *symbol; /* of a traced call, if debug info knows it */
-	int indent; /* the kernel's depth, plus the added frames around it, less the hidden ones */
+	bool leaf; /* the call is one line: it was in the input, or nothing in it is shown */
 };
 
 /*
@@ -90,7 +93,7 @@ struct sink {
 
 	bool wants_evidence; /* else the evidence is NULL, and text() is never called */
 	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */
-	int (*text)(struct sink *sink, struct task *task, const struct evidence *evidence);
+	int (*text)(struct sink *sink, struct task *task, const struct record *record, int indent);
 	/*
 	 * No record before @serial is still to come. Returns 1 if the sink holds so much for the sake
 	 * of order that the graph should give up waiting for its oldest call.

@@ -60,6 +60,9 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 void graph_free(struct graph *graph);
 DEFINE_RELEASE(graph_release, struct graph *, graph_free)
 
+/* What event.place counts in such a trace: "line" or "byte". */
+const char *place_unit(const struct trace_info *info);
+
 int graph_feed(struct graph *graph, const struct event *events, size_t count);
 /* Hands over all that is held, and closes every frame. */
 int graph_finish(struct graph *graph);

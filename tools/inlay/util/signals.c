@@ -1,15 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/signals.h"
 
+#include <errno.h>
 #include <signal.h>
 
 #include "util/compiler.h"
 
 static volatile sig_atomic_t caught;
+static volatile sig_atomic_t notify_fd = -1;
 
 static void remember(int number)
 {
+	int saved_errno = errno;
+
 	caught = number;
+	/* If the pipe is full, it is awake already. */
+	if (notify_fd >= 0 && write(notify_fd, "", 1) < 0)
+		errno = saved_errno;
 }
 
 void signals_catch(void)
@@ -30,4 +37,9 @@ void signals_catch(void)
 int signals_caught(void)
 {
 	return caught;
+}
+
+void signals_notify(int fd)
+{
+	notify_fd = fd;
 }

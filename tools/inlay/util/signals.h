@@ -10,5 +10,7 @@
 void signals_catch(void);
 /* The last such signal, or 0. */
 int signals_caught(void);
+/* From here on such a signal also writes a byte to @fd, to wake another thread. -1 ends that. */
+void signals_notify(int fd);
 
 #endif

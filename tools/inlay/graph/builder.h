@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The state that the files which take in events share. Private to graph/. */
+#ifndef INLAY_GRAPH_BUILDER_H
+#define INLAY_GRAPH_BUILDER_H
+
+#include "graph/annotations.h"
+#include "graph/holds.h"
+#include "graph/targets.h"
+#include "graph/traits.h"
+
+struct cpu_state {
+	struct task_state
+		*task; /* that was last seen here, unless it has been seen elsewhere since */
+	uint64_t last_serial; /* of the latest event */
+	uint64_t break_serial; /* when the task last came back into sight */
+	int64_t slept_ns; /* before the task came back, and not yet given to a call */
+	bool after_break; /* the task has made no call since */
+	bool dying; /* the task will not run again once it leaves */
+	bool in_gap; /* between EVENT_GAP and EVENT_LOST */
+	bool suspect; /* the task outlived a loss elsewhere, and has not been seen since */
+};
+
+struct builder {
+	const struct trace_info *info;
+	struct sink *sink;
+	struct graph_stats stats;
+	uint64_t serial; /* of the event at hand */
+
+	struct tasks tasks;
+	struct cpu_state *cpus;
+	size_t nr_cpus;
+	unsigned int nr_gaps;
+
+	struct holds holds;
+	struct targets targets;
+	struct traits traits;
+	struct annotations annotations;
+};
+
+/* Reports that @event needs more than @limit of @what. Returns -E2BIG. */
+int builder_past_limit(const struct builder *builder, const struct event *event, const char *what,
+		       int limit);
+
+/* calls.c: these take the events of their name, for a task that has a hold. */
+int build_entry(struct builder *builder, struct task_state *task, const struct event *event);
+int build_exit(struct builder *builder, struct task_state *task, const struct event *event);
+int build_comment(struct builder *builder, struct task_state *task, const struct event *event);
+
+/* schedule.c: which task runs where, and whose stack can still be trusted. */
+int schedule_arrive(struct builder *builder, const struct event *event, struct task_state **ret);
+/* @task comes back into sight on @cpu, and may have run elsewhere meanwhile. */
+void schedule_break(struct builder *builder, struct task_state *task, struct cpu_state *cpu);
+int schedule_switch(struct builder *builder, const struct event *event);
+/* For EVENT_TASK_NEW and EVENT_TASK_END. */
+int schedule_end_task(struct builder *builder, const struct event *event);
+int schedule_gap(struct builder *builder, const struct event *event);
+int schedule_loss(struct builder *builder, const struct event *event);
+int schedule_end_all(struct builder *builder);
+
+#endif

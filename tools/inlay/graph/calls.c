@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns a task's entries, exits and comments into calls. */
+#include "graph/builder.h"
+
+#include <errno.h>
+
+#include "graph/records.h"
+#include "graph/repair.h"
+#include "graph/stack.h"
+#include "trace/limits.h"
+
+/* An interrupt makes a few calls. More parentless ones than this are not waiting for a parent. */
+#define MAX_WAITING_ROOTS 64
+
+static bool is_annotated(const struct builder *builder)
+{
+	return builder->info->content & TRACE_ANNOTATED || builder->annotations.open.count;
+}
+
+static int depth_of(struct builder *builder, const struct task_state *task,
+		    const struct event *event)
+{
+	if (unlikely(builder->annotations.open.count))
+		return annotations_depth(&builder->annotations, task, event);
+	return event->depth;
+}
+
+static int next_depth(const struct task_state *task)
+{
+	return task->top ? task->top->depth + 1 : 0;
+}
+
+static int keep_record(struct builder *builder, struct call *call, const struct event *event)
+{
+	return builder->sink->wants_evidence ?
+		       records_keep(&call->records, event, builder->serial) :
+		       0;
+}
+
+static struct call *new_call(struct builder *builder, struct task_state *task,
+			     const struct event *event, int depth)
+{
+	struct call *call = holds_new_call(&builder->holds, task);
+
+	if (!call)
+		return NULL;
+	call->func = event->func;
+	call->depth = depth;
+	call->frame.cpu = event->cpu;
+	call->frame.start_ns = event->flags & EVENT_HAS_TIME ? event->time_ns : 0;
+	if (!targets_include(&builder->targets, event))
+		call->flags |= CALL_UNSELECTED;
+	stack_add(task, call);
+	return keep_record(builder, call, event) ? NULL : call;
+}
+
+static bool follows_interrupt(const struct call *call)
+{
+	const struct call *before = call->next;
+
+	while (before && before->flags & CALL_TEXT)
+		before = before->next;
+	return before && before->flags & CALL_INTERRUPT;
+}
+
+/* @traits are those of the callee, with the TRAIT_*_CODE of its site. */
+static unsigned int flags_from_traits(const struct call *call, unsigned int traits)
+{
+	unsigned int flags = 0;
+
+	if (traits & (TRAIT_INTERRUPT | TRAIT_ENTRY_CODE) ||
+	    (traits & (TRAIT_AFTER_INTERRUPT | TRAIT_EXIT_CODE) && follows_interrupt(call)))
+		flags |= CALL_INTERRUPT;
+	if (traits & TRAIT_STARTS_INTERRUPTION)
+		flags |= CALL_STARTS_INTERRUPTION;
+	if (traits & TRAIT_SWITCHES_IN)
+		flags |= CALL_SWITCHES_IN;
+	if (traits & TRAIT_SLEEPS)
+		flags |= CALL_MAY_SLEEP;
+	return flags;
+}
+
+static unsigned int traits_of_event(struct builder *builder, const struct event *event)
+{
+	const unsigned int of_site = TRAIT_ENTRY_CODE | TRAIT_EXIT_CODE;
+	unsigned int traits = traits_of(&builder->traits, event->func->name) &
+			      ~(of_site | TRAIT_KNOWN);
+
+	if (event->site && event->site->symbol)
+		traits |= traits_of(&builder->traits, event->site->symbol) & of_site;
+	return traits;
+}
+
+static void classify(struct call *call, const struct event *event, unsigned int traits)
+{
+	const struct call *parent = call->parent;
+
+	if (traits)
+		call->flags |= flags_from_traits(call, traits);
+	if (event->flags & EVENT_HARDIRQ)
+		call->flags |= CALL_HARDIRQ | CALL_INTERRUPT;
+	/* Entry code may be traced itself, and its callees inherit its return address. */
+	if (parent && parent->flags & (CALL_HARDIRQ | CALL_INTERRUPT) &&
+	    !(traits & TRAIT_STARTS_INTERRUPTION))
+		call->flags &= ~CALL_INTERRUPT;
+	if (event->flags & EVENT_TAIL_CALL)
+		call->flags |= CALL_TAIL;
+	if (event->depth == DEPTH_UNKNOWN)
+		call->flags |= CALL_DEPTH_GUESSED;
+}
+
+/* Whether a later call may yet turn out to hold the top-level calls so far. */
+static bool awaits_parent(const struct builder *builder, const struct hold *hold)
+{
+	const struct call *last = hold->roots;
+
+	if (last->flags & CALL_LATE)
+		return false;
+	if (builder->info->content & TRACE_EXITS_ONLY)
+		return last->depth > 0;
+	if (hold->nr_roots > MAX_WAITING_ROOTS)
+		return false;
+	if (last->flags & CALL_DEPTH_GUESSED)
+		return last->flags & CALL_INTERRUPT;
+	return last->depth > 0;
+}
+
+static int release_if_complete(struct builder *builder, struct task_state *task)
+{
+	if (task->top || awaits_parent(builder, task->hold))
+		return 0;
+	return holds_release(&builder->holds, task);
+}
+
+/* Gives the time that the task was off the CPU to @call, or to the call that it slept in. */
+static void settle_sleep(struct cpu_state *cpu, struct call *call)
+{
+	if (call)
+		call->sleep_ns += cpu->slept_ns;
+	cpu->slept_ns = 0;
+}
+
+/* Closes the calls that an entry at @depth shows to have ended. */
+static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
+		      unsigned int traits)
+{
+	const struct call *top = task->top;
+
+	/* Old kernels lower the depth before they write the exit, and can be interrupted between. */
+	if (top->depth == depth && traits & TRAIT_INTERRUPT && !(top->flags & CALL_INTERRUPT) &&
+	    (!top->parent || top->parent->depth < depth))
+		return;
+	stack_unwind(task, depth);
+	cpu->after_break = true;
+}
+
+int build_entry(struct builder *builder, struct task_state *task, const struct event *event)
+{
+	struct cpu_state *cpu = &builder->cpus[event->cpu];
+	unsigned int traits = traits_of_event(builder, event);
+	int depth = depth_of(builder, task, event), err = 0;
+	struct call *call;
+
+	if (unlikely(traits & TRAIT_SWITCHES_IN) && !cpu->after_break)
+		schedule_break(builder, task, cpu);
+	if (depth == DEPTH_UNKNOWN)
+		depth = next_depth(task);
+	if (unlikely(depth < 0 || depth >= MAX_STACK_DEPTH))
+		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	if (unlikely(task->top && task->top->depth >= depth))
+		make_room(task, cpu, depth, traits);
+
+	call = new_call(builder, task, event, depth);
+	if (!call)
+		return -ENOMEM;
+	call->site = event->site;
+	classify(call, event, traits);
+	builder->stats.nr_entries++;
+
+	if (unlikely(cpu->after_break))
+		call->flags |= CALL_AFTER_BREAK;
+	if (unlikely(cpu->slept_ns))
+		settle_sleep(cpu, traits & TRAIT_SWITCHES_IN ? call : call->parent);
+	cpu->after_break = cpu->suspect = false;
+	cpu->dying |= !!(traits & TRAIT_DIES);
+	if (unlikely(is_annotated(builder)))
+		err = annotations_link(&builder->annotations, task, call->func, depth, call->parent,
+				       &call->link);
+
+	task->top = call;
+	if (err || event->type != EVENT_LEAF)
+		return err;
+	stack_close(task, event);
+	return release_if_complete(builder, task);
+}
+
+static int add_text(struct builder *builder, struct task_state *task, const struct event *event,
+		    int depth)
+{
+	struct call *text;
+
+	if (!builder->sink->wants_evidence || !builder->sink->text)
+		return 0;
+	text = new_call(builder, task, event,
+			depth < 0 ? next_depth(task) : min(depth, MAX_STACK_DEPTH));
+	if (!text)
+		return -ENOMEM;
+	text->flags |= CALL_TEXT | CALL_CLOSED;
+	return 0;
+}
+
+/* With tracing_thresh an exit is all there is of a call, and its callees came before it. */
+static int build_lone_exit(struct builder *builder, struct task_state *task,
+			   const struct event *event, int depth)
+{
+	struct event named = *event;
+	struct call *call;
+
+	if (!named.func) {
+		struct func_ref unknown = { .name = intern("<unknown>") };
+
+		named.func = unknown.name ? func_ref_get(&unknown) : NULL;
+	}
+	call = named.func ? new_call(builder, task, &named, max(depth, 0)) : NULL;
+	if (!call)
+		return -ENOMEM;
+	classify(call, &named, traits_of_event(builder, &named));
+	builder->stats.nr_entries++;
+
+	task->top = call;
+	stack_close(task, event);
+	repair_adopt_callees(call);
+	call->frame.start_ns -= min(call->frame.start_ns, (uint64_t)call->duration_ns);
+	return release_if_complete(builder, task);
+}
+
+/* An exit that closes no open call: its entry came before the trace, or was lost. */
+static int build_stray_exit(struct builder *builder, struct task_state *task,
+			    const struct event *event, int depth)
+{
+	if (task->top && depth != DEPTH_UNKNOWN && task->top->depth >= depth) {
+		stack_disown(task);
+		stack_unwind(task, depth);
+	}
+	return add_text(builder, task, event, depth) ?:
+		       task->top		     ? 0 :
+						       holds_release(&builder->holds, task);
+}
+
+int build_exit(struct builder *builder, struct task_state *task, const struct event *event)
+{
+	struct cpu_state *cpu = &builder->cpus[event->cpu];
+	int depth = depth_of(builder, task, event);
+	struct call *call = stack_match(task, depth, event->func);
+
+	if (unlikely(depth >= MAX_STACK_DEPTH))
+		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	cpu->suspect = false;
+	if (unlikely(cpu->slept_ns))
+		settle_sleep(cpu, task->top);
+	if (unlikely(!call)) {
+		if (builder->info->content & TRACE_EXITS_ONLY && !task->top)
+			return build_lone_exit(builder, task, event, depth);
+		return build_stray_exit(builder, task, event, depth);
+	}
+
+	while (task->top != call)
+		stack_close(task, NULL);
+	if (keep_record(builder, call, event))
+		return -ENOMEM;
+	stack_close(task, event);
+	return release_if_complete(builder, task);
+}
+
+int build_comment(struct builder *builder, struct task_state *task, const struct event *event)
+{
+	bool is_text = builder->info->format == FORMAT_TEXT, alone = !task->hold->roots;
+	int err = add_text(builder, task, event,
+			   is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);
+
+	return err || !alone ? err : holds_release(&builder->holds, task);
+}

@@ -1,0 +1,375 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "graph/emit.h"
+
+#include <errno.h>
+
+#include "graph/records.h"
+
+/* Calls that are printed apart from each other cannot share a frame. */
+#define PRINTED_APART (CALL_EARLY | CALL_LATE)
+
+struct added_frame {
+	struct frame frame;
+	struct frame *below; /* what was innermost before; the parent, but for a marker */
+	const struct chain *chain;
+	int depth; /* of the calls in it, */
+	unsigned int apart; /* and their PRINTED_APART */
+	int nr_levels; /* of indentation that the chain takes up to here */
+};
+
+static struct added_frame *as_added(struct frame *frame)
+{
+	return container_of(frame, struct added_frame, frame);
+}
+
+/* The frame in which the chains of @parent's callees start. */
+static struct frame *base_of(struct call *parent)
+{
+	if (!parent)
+		return NULL;
+	return parent->flags & CALL_SHOWN ? &parent->frame : parent->frame.parent;
+}
+
+static int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+		       const struct evidence *evidence)
+{
+	if (frame->parent)
+		frame->parent->total_ns += frame->total_ns;
+	return emitter->sink->close(emitter->sink, &task->task, frame,
+				    emitter->sink->wants_evidence ? evidence : NULL);
+}
+
+static int close_added(struct emitter *emitter, struct task_state *task)
+{
+	static const struct evidence none;
+	struct added_frame *added = as_added(task->shown);
+	int err = close_frame(emitter, task, &added->frame, &none);
+
+	task->shown = added->below;
+	pool_put(&emitter->frames, added);
+	return err;
+}
+
+static bool holds(const struct added_frame *added, const struct call *call)
+{
+	const struct chain *chain = call->link->chain;
+
+	while (chain && chain->length > added->chain->length)
+		chain = chain->outer;
+	return chain == added->chain && added->depth == call->depth &&
+	       added->apart == (call->flags & PRINTED_APART);
+}
+
+/* Closes the added frames above @base that do not also hold @next, which may be NULL. */
+static int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
+		       const struct call *next)
+{
+	bool joined = false;
+
+	while (task->shown != base && (joined || !next || !holds(as_added(task->shown), next))) {
+		int err;
+
+		joined = task->shown->flags & FRAME_JOINED;
+		err = close_added(emitter, task);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int levels_above(struct frame *base, struct frame *top)
+{
+	return top == base ? 0 : as_added(top)->nr_levels;
+}
+
+/* Where @call's line would go if it had no chain. */
+static int bare_indent(const struct call *call)
+{
+	const struct call *parent = call->parent;
+
+	if (!parent)
+		return call->depth;
+	if (!(parent->flags & CALL_CHAIN_SHOWN))
+		return parent->frame.indent + 1;
+	return max(parent->frame.indent + call->depth - parent->depth, 0);
+}
+
+/* A hidden call needs its chain only for the sake of its callees. */
+static bool opens_frames(const struct call *call)
+{
+	return !(call->flags & CALL_TEXT) &&
+	       (call->flags & (CALL_SHOWN | CALL_SHOWS_CONTENT) || !(call->flags & CALL_CLOSED));
+}
+
+static const struct call *next_to_open(const struct call *call)
+{
+	while (call && !opens_frames(call))
+		call = call->next;
+	return call;
+}
+
+/* Frames above a top-level call close with that call, unless they are what -G asks for. */
+static bool closes_its_chain(const struct call *call)
+{
+	return !call->parent || (call->flags & CALL_CHAIN_SHOWN && !call->parent->level &&
+				 !(call->link->flags & LINK_ROOT_IN_CHAIN));
+}
+
+/* Whether the calls from @call on leave @added's parent when they leave @added. */
+static bool ends_with_parent(struct added_frame *added, const struct call *call)
+{
+	if (closes_its_chain(call))
+		return true;
+	while (call && holds(added, call))
+		call = next_to_open(call->next);
+	return !call || !holds(as_added(added->below), call);
+}
+
+static bool can_join(const struct chain *chain)
+{
+	return chain->kind == FRAME_INLINE && chain->outer->kind == FRAME_INLINE &&
+	       chain->flags == chain->outer->flags;
+}
+
+struct opening {
+	struct call *call;
+	struct frame *base;
+	const struct chain *shared; /* the part of its chain that is open already */
+	int indent;
+	struct evidence evidence;
+};
+
+static int open_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+		      const struct evidence *evidence)
+{
+	task->shown = frame;
+	return emitter->sink->open(emitter->sink, &task->task, frame,
+				   emitter->sink->wants_evidence ? evidence : NULL);
+}
+
+static int open_chain(struct emitter *emitter, struct task_state *task, const struct chain *chain,
+		      const struct opening *opening)
+{
+	const struct call *call = opening->call;
+	struct added_frame *added;
+	int err;
+
+	if (chain == opening->shared)
+		return 0;
+	err = open_chain(emitter, task, chain->outer, opening);
+	if (err)
+		return err;
+	added = pool_get(&emitter->frames, sizeof(*added));
+	if (!added)
+		return -ENOMEM;
+
+	*added = (struct added_frame){
+		.frame = { .parent = chain->kind == FRAME_MARKER ? NULL : task->shown,
+			   .function = chain->function,
+			   .called_at = chain->called_at,
+			   .start_ns = call->frame.start_ns,
+			   .cpu = call->frame.cpu,
+			   .kind = chain->kind,
+			   .flags = chain->flags },
+		.below = task->shown,
+		.chain = chain,
+		.depth = call->depth,
+		.apart = call->flags & PRINTED_APART,
+		.nr_levels = levels_above(opening->base, task->shown),
+	};
+	if (emitter->times.config->join_chains && chain->outer != opening->shared &&
+	    can_join(chain) && ends_with_parent(added, call))
+		added->frame.flags |= FRAME_JOINED;
+	else if (chain->kind != FRAME_MARKER)
+		added->nr_levels++;
+	added->frame.indent = opening->indent + added->nr_levels - 1;
+	return open_frame(emitter, task, &added->frame, &opening->evidence);
+}
+
+static const struct record *entry_of(const struct call *call)
+{
+	const struct record *first = call->records ? &call->records->record : NULL;
+
+	return first && first->event.type != EVENT_EXIT ? first : NULL;
+}
+
+static const struct record *exit_of(const struct call *call)
+{
+	if (!call->records || !(call->flags & CALL_HAS_EXIT))
+		return NULL;
+	return &(call->records->next ?: call->records)->record;
+}
+
+static const struct record *first_record(const struct call *call)
+{
+	while (call->callees && (call->callees->flags & CALL_EARLY || !entry_of(call)))
+		call = call->callees;
+	return &call->records->record;
+}
+
+static bool is_leaf(const struct call *call)
+{
+	const struct record *entry = entry_of(call);
+
+	if (!entry || !(call->flags & CALL_HAS_EXIT) || call->flags & CALL_EMITTED)
+		return false;
+	/* Text that has an entry and an exit with nothing between stays as it is. */
+	return entry->event.type == EVENT_LEAF ||
+	       (!(call->flags & CALL_SHOWS_CONTENT) && (call->callees || !entry->event.line));
+}
+
+static void count_call(struct graph_stats *stats, const struct link *link)
+{
+	stats->nr_calls++;
+	stats->nr_under_inlined += !!(link->flags & LINK_UNDER_INLINED);
+	stats->nr_unresolved += !!(link->flags & LINK_UNRESOLVED);
+	stats->nr_inferred += !!(link->flags & LINK_INFERRED);
+}
+
+/* @extra_indent is that of the frames which are printed around the call, but do not hold it. */
+static int open_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		     int extra_indent, bool leaf)
+{
+	struct opening opening = { .call = call, .base = base_of(call->parent) };
+	struct frame *frame = &call->frame;
+	int err;
+
+	if (!opens_frames(call)) {
+		frame->parent = task->shown;
+		return 0;
+	}
+	err = close_until(emitter, task, opening.base, call);
+	if (err)
+		return err;
+
+	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
+	opening.indent = bare_indent(call) + extra_indent;
+	if (!call->parent && !(call->flags & CALL_CHAIN_SHOWN))
+		opening.indent = 0;
+	if (call->records) {
+		opening.evidence.record = entry_of(call);
+		opening.evidence.first = first_record(call);
+	}
+	err = open_chain(emitter, task, call->link->chain, &opening);
+	if (err)
+		return err;
+
+	frame->parent = task->shown;
+	frame->indent = opening.indent + levels_above(opening.base, task->shown);
+	if (!(call->flags & CALL_SHOWN)) {
+		frame->indent--;
+		return 0;
+	}
+	frame->function = call->link->function;
+	frame->called_at = call->link->called_at;
+	frame->flags = call->flags & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
+	count_call(emitter->times.stats, call->link);
+	opening.evidence.entry = opening.evidence.record;
+	opening.evidence.symbol = call->link->symbol;
+	opening.evidence.leaf = leaf;
+	return open_frame(emitter, task, frame, &opening.evidence);
+}
+
+/* The traced frame that gets @call's self time: its own, or the nearest caller's that is shown. */
+static struct frame *owner_of_time(const struct emitter *emitter, struct call *call)
+{
+	bool apart = emitter->times.config->irqs == IRQS_SEPARATE &&
+		     call->flags & CALL_IN_INTERRUPT;
+
+	while (call && !(call->flags & CALL_SHOWN))
+		call = call->parent;
+	return call && (!apart || call->flags & CALL_IN_INTERRUPT) ? &call->frame : NULL;
+}
+
+static int close_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		      bool leaf)
+{
+	struct graph_stats *stats = emitter->times.stats;
+	struct frame *frame = &call->frame, *owner = owner_of_time(emitter, call);
+	struct evidence evidence = { .symbol = call->link->symbol, .leaf = leaf };
+	int64_t self_ns;
+	int err;
+
+	err = times_settle(&emitter->times, call, &self_ns) ?:
+		      close_until(emitter, task, base_of(call), NULL);
+	if (err)
+		return err;
+	if (owner) {
+		owner->self_ns += self_ns;
+		stats->total_ns += self_ns;
+		stats->nr_charged += self_ns != 0;
+	}
+	if (!(call->flags & CALL_SHOWN))
+		return 0;
+
+	frame->total_ns += frame->self_ns;
+	if (!(call->flags & CALL_HAS_DURATION))
+		frame->flags |= FRAME_NO_EXIT;
+	stats->nr_unfinished += !(call->flags & CALL_HAS_EXIT);
+	evidence.entry = entry_of(call);
+	evidence.record = exit_of(call);
+	task->shown = frame->parent;
+	return close_frame(emitter, task, frame, &evidence);
+}
+
+/* A comment goes only into the frames that hold the calls on both sides of it. */
+static int emit_text(struct emitter *emitter, struct task_state *task, const struct call *text,
+		     int extra_indent)
+{
+	const struct call *next = text->parent ? next_to_open(text) : NULL;
+	struct frame *base = base_of(text->parent);
+	int err;
+
+	if (!(text->flags & CALL_SHOWN))
+		return 0;
+	err = close_until(emitter, task, base, next);
+	return err   ?:
+		       emitter->sink->text(emitter->sink, &task->task, &text->records->record,
+					   bare_indent(text) + extra_indent +
+						   levels_above(base, task->shown));
+}
+
+static int emit_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		     int extra_indent)
+{
+	bool leaf = call->records && is_leaf(call);
+	int err = 0;
+
+	if (!(call->flags & CALL_EMITTED))
+		err = open_call(emitter, task, call, extra_indent, leaf);
+	call->flags |= CALL_EMITTED;
+	if (!err && call->callees)
+		err = emit_calls(emitter, task, &call->callees);
+	if (err)
+		return err;
+	if (call->flags & CALL_CLOSED)
+		return close_call(emitter, task, call, leaf);
+	/* What the next callee will share is not known, and a sink should not have to wait. */
+	return call->callees ? 0 : close_until(emitter, task, base_of(call), NULL);
+}
+
+int emit_calls(struct emitter *emitter, struct task_state *task, struct call **list)
+{
+	int last_levels = 0;
+
+	for (struct call *call = *list; call; call = *list) {
+		int extra_indent = call->flags & CALL_LATE ? last_levels : 0;
+		int err = call->flags & CALL_TEXT ? emit_text(emitter, task, call, extra_indent) :
+						    emit_call(emitter, task, call, extra_indent);
+
+		if (err || !(call->flags & CALL_CLOSED))
+			return err;
+		if (!(call->flags & CALL_LATE))
+			last_levels = levels_above(base_of(call->parent), task->shown);
+		if (closes_its_chain(call))
+			err = close_until(emitter, task, base_of(call->parent), NULL);
+
+		*list = call->next;
+		if (call->records)
+			records_free(call->records);
+		pool_put(emitter->calls, call);
+		if (err)
+			return err;
+	}
+	return 0;
+}
