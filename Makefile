@@ -28,7 +28,8 @@ warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wfo
 	-Wno-format-nonliteral -Wno-unused-parameter -Wno-missing-field-initializers \
 	$(if $(WERROR),-Werror)
 inlay_cflags := -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-DINLAY_VERSION='"$(VERSION)"' $(feature_names:%=-DHAVE_%) -I$(src) -I$(O) $(warnings) \
+	-DINLAY_VERSION='"$(VERSION)"' -DINLAY_FEATURES='"$(or $(feature_pkgs),none)"' \
+	$(feature_names:%=-DHAVE_%) -I$(src) -I$(O) $(warnings) \
 	$(pkg_cflags)
 inlay_libs := $(if $(STATIC),-static) $(pkg_libs) -pthread -lm
 
@@ -62,7 +63,7 @@ $(O)/libinlay.a: $(lib_objects)
 
 link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(inlay_libs) $(LDLIBS)
 
-$(O)/inlay: $(O)/$(src)/main.o $(O)/libinlay.a
+$(O)/inlay: $(O)/$(src)/main.o $(filter $(O)/$(src)/cmd/%,$(lib_objects)) $(O)/libinlay.a
 	$(call say,LINK,$@)
 	$(Q)$(link)
 

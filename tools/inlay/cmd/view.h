@@ -20,6 +20,7 @@ struct view {
 	struct settings *settings;
 	unsigned int needs;
 	bool live;
+	bool infers; /* call sites, for want of return addresses or on request */
 	struct source *source; /* NULL if -F or --dry-run has left nothing to do */
 	struct debuginfo *debuginfo;
 	struct symbols *symbols; /* NULL without debug info */
@@ -42,6 +43,8 @@ int view_open_file(struct view *view, struct settings *settings, unsigned int ne
  */
 int view_observe(struct view *view, struct overhead *observer);
 int view_run(struct view *view, struct sink *sink);
+/* view_run() for the sake of the stats and of what the symbols learn, with no output. */
+int view_run_silently(struct view *view);
 /* The tracer's share in the times shown, from 0 to 1; negative if unknown or subtracted. */
 double view_tracer_share(const struct view *view);
 /* The closing notes and the summary line. Call it last, once the output is complete. */

@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/view.h"
+
+#include <string.h>
+
+#include "cmd/live.h"
+#include "trace/facts.h"
+#include "util/intern.h"
+#include "util/log.h"
+#include "util/signals.h"
+#include "util/units.h"
+
+#pragma weak live_open
+
+static bool subtracts(const struct view *view)
+{
+	return view->settings->overhead == OVERHEAD_SUBTRACT;
+}
+
+static bool knows_cost(const struct view *view)
+{
+	return view->cost.inner_ns > 0 || view->cost.outer_ns > 0;
+}
+
+static struct source_config source_config_of(const struct view *view)
+{
+	return (struct source_config){
+		.keep_lines = view->needs & VIEW_LINES,
+		.strict = view->settings->strict,
+		.rewindable = subtracts(view) && !view->live,
+		.accept_folded = view->needs & VIEW_FOLDED,
+		.call_sites = view->settings->call_sites,
+	};
+}
+
+static int feed(struct source *source, struct graph *graph, bool show_progress)
+{
+	const struct event *events;
+	int count;
+
+	while ((count = source_read(source, &events)) > 0) {
+		int err = graph_feed(graph, events, count);
+
+		if (err == -ENOMEM)
+			log_error("%s: cannot keep what is needed at %s %llu", source->info.name,
+				  place_unit(&source->info), (unsigned long long)events->place);
+		if (err)
+			return err;
+		if (show_progress && source->bytes_total)
+			log_progress("reading: %.0f%% of %s",
+				     100.0 * source->bytes_done / source->bytes_total,
+				     format_size(source->bytes_total).text);
+	}
+	return count ?: graph_finish(graph);
+}
+
+static int run_graph(struct view *view, const struct graph_config *config, struct symbols *symbols,
+		     struct sink *sink)
+{
+	/* A progress line would tear the lines that are being printed. */
+	bool show_progress = !sink->idle || !isatty(STDOUT_FILENO);
+	struct graph *graph __cleanup(graph_release) = NULL;
+	int err = graph_new(config, &view->source->info, symbols, sink, &graph);
+
+	if (err)
+		return err;
+	err = feed(view->source, graph, show_progress);
+	if (!view->live)
+		log_progress_end();
+	view->stats = *graph_get_stats(graph);
+	return err;
+}
+
+static int ignore_frame(struct sink *sink, struct task *task, struct frame *frame,
+			const struct evidence *evidence)
+{
+	return 0;
+}
+
+int view_run_silently(struct view *view)
+{
+	return view_run(view, &(struct sink){ .open = ignore_frame, .close = ignore_frame });
+}
+
+/* Reads the whole trace for what can be learnt from it, and goes back to its start. */
+static int survey(struct view *view, struct symbols *symbols, struct overhead *observer)
+{
+	static const struct selection everything;
+	struct graph_config config = { .selection = &everything,
+				       .infer = symbols && view->infers,
+				       .observer = observer };
+	struct sink sink = { .open = ignore_frame, .close = ignore_frame };
+	int err = run_graph(view, &config, symbols, &sink);
+
+	if (err && err != -ESTALE)
+		return err;
+	return source_rewind(view->source) ?: err;
+}
+
+int view_observe(struct view *view, struct overhead *observer)
+{
+	return survey(view, NULL, observer);
+}
+
+/* Sizes are checked as sites turn up, which is too late for lines that are already printed. */
+static int check_fit_first(struct view *view)
+{
+	struct symbols_fit fit;
+	int err;
+
+	symbols_get_fit(view->symbols, &fit);
+	if (fit.build_id_checked || fit.stored || view->source->is_stream ||
+	    !(fit.guessed || view->needs & VIEW_AS_IT_COMES))
+		return 0;
+	err = survey(view, view->symbols, NULL);
+	if (err != -ESTALE || !fit.guessed)
+		return err;
+
+	log_message(view->settings->inline_mode == INLINE_ON ? LOG_ERROR : LOG_NOTE,
+		    "%s is not of the running kernel, so inlined functions cannot be shown\n"
+		    "name the vmlinux of the traced kernel with -k",
+		    view->source->info.name);
+	symbols_free(take(view->symbols));
+	view->infers = false;
+	return view->settings->debuginfo.required ? err : 0;
+}
+
+static int choose_call_sites(struct view *view)
+{
+	const struct trace_info *info = &view->source->info;
+	enum call_sites wanted = view->settings->call_sites;
+	bool has_sites = info->content & TRACE_HAS_SITES;
+
+	if (info->content & TRACE_EXITS_ONLY) {
+		log_note("%s has exits only, so inlined functions cannot be shown\n"
+			 "trace with tracing_thresh at 0, and use --graph-opts thresh= here",
+			 info->name);
+		return 0;
+	}
+	if (!has_sites && (wanted == CALL_SITES_RETADDR || wanted == CALL_SITES_FUNCTION))
+		return log_fail(
+			-EINVAL,
+			"%s has no return addresses\nuse --call-sites=infer, or trace with inlay record",
+			info->name);
+	view->infers = wanted == CALL_SITES_INFER || !has_sites;
+	return 0;
+}
+
+static int open_symbols(struct view *view)
+{
+	const struct settings *settings = view->settings;
+	const struct trace_info *info = &view->source->info;
+	int err;
+
+	if (info->format == FORMAT_FOLDED || info->content & TRACE_ANNOTATED)
+		return 0;
+	/* Filters may still name inlined functions, and return values still have types. */
+	if (settings->inline_mode == INLINE_OFF && !settings->debuginfo.vmlinux &&
+	    !(view->live && settings->selection.graph.count) && !info->stored_symbols)
+		return 0;
+	err = symbols_open(view->debuginfo, info, &view->symbols);
+	if (err || !view->symbols)
+		return err;
+	return choose_call_sites(view) ?: check_fit_first(view);
+}
+
+static int check_selection(const struct view *view)
+{
+	const struct trace_info *info = &view->source->info;
+
+	if (view->settings->selection.delay_ms && !(info->content & TRACE_HAS_TIME))
+		return log_fail(
+			-EINVAL,
+			"%s has no time column, which -D needs\ntrace with the funcgraph-abstime option",
+			info->name);
+	return 0;
+}
+
+static int start(struct view *view, const char *path)
+{
+	struct source_config config = source_config_of(view);
+	int err;
+
+	if (view->live) {
+		signals_catch();
+		err = live_open(view->settings, view->debuginfo, &config, &view->source);
+	} else {
+		err = source_open(path, &config, &view->source) ?: check_selection(view);
+	}
+	if (err || !view->source)
+		return err;
+	if (view->source->is_stream)
+		signals_catch();
+	view->cost = view->source->info.cost;
+	return open_symbols(view);
+}
+
+int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
+		   const char *path, struct debuginfo *debuginfo)
+{
+	*view = (struct view){ .settings = settings, .needs = needs, .debuginfo = debuginfo };
+	return start(view, path);
+}
+
+static int check_operands(const struct command *command, const struct settings *settings)
+{
+	const struct strlist *operands = &settings->arguments.operands;
+
+	if (operands->count > 1)
+		return usage_error(command,
+				   "one trace at a time, but '%s' follows '%s'\n"
+				   "to trace a command, put -- before it",
+				   operands->items[1], operands->items[0]);
+	if (!operands->count && !settings_have_target(settings))
+		return usage_error(command,
+				   "name a trace (- for standard input), or what to trace:\n"
+				   "-- COMMAND, -p, --tid, -C, -a or -G");
+	if (operands->count && settings->arguments.workload)
+		return usage_error(command, "either read '%s' or trace a command, not both",
+				   operands->items[0]);
+	if (operands->count && (settings->dry_run || settings->list_functions ||
+				settings->duration > 0 || settings->max_size))
+		return usage_error(
+			command,
+			"-F, --dry-run, --duration and --max-size are for live tracing, not for '%s'",
+			operands->items[0]);
+	return 0;
+}
+
+int view_open(struct view *view, const struct command *command, struct settings *settings,
+	      unsigned int needs)
+{
+	const struct strlist *operands = &settings->arguments.operands;
+	int err = check_operands(command, settings);
+
+	*view = (struct view){ .settings = settings,
+			       .needs = needs,
+			       .live = !operands->count,
+			       .owns_debuginfo = true };
+	if (needs & VIEW_SOURCES)
+		settings->debuginfo.sources = true;
+	err = err ?: debuginfo_new(&settings->debuginfo, &view->debuginfo);
+	return err ?: start(view, view->live ? NULL : operands->items[0]);
+}
+
+/* The kernel had to record the hosts of the inlined functions among a recording's roots. */
+static int add_recorded_roots(const struct view *view, struct strlist *roots)
+{
+	const char *rest = view->symbols ? trace_info_fact(&view->source->info, FACT_ROOTS) : NULL;
+
+	while (rest && *rest) {
+		size_t len = strcspn(rest, "\n");
+		const char *root = intern_bytes(rest, len);
+
+		if (!root || strlist_add(roots, root))
+			return -ENOMEM;
+		rest += len + (rest[len] == '\n');
+	}
+	return 0;
+}
+
+/* What is left for the graph to select. The result borrows from the settings. */
+static struct selection remaining_selection(const struct view *view)
+{
+	const struct selection *asked = &view->settings->selection;
+
+	if (!view->live)
+		return *asked;
+	return (struct selection){ .comms = asked->comms,
+				   .graph = asked->graph,
+				   .nograph = asked->nograph,
+				   .max_depth = asked->max_depth,
+				   .thresh_ns = asked->thresh_ns };
+}
+
+static struct graph_config graph_config_of(const struct view *view)
+{
+	const struct settings *settings = view->settings;
+	struct graph_config config = {
+		.hide = &settings->hide,
+		.no_inline = settings->inline_mode == INLINE_OFF,
+		.infer = view->infers,
+		.join_chains = view->needs & VIEW_JOINED,
+		.irqs = settings->graph_opts & GRAPH_OPT_NOIRQS ? IRQS_DROP : settings->irqs,
+		.sleep = settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME ? SLEEP_DROP :
+									 settings->sleep,
+	};
+
+	if (subtracts(view))
+		config.subtract = view->cost;
+	return config;
+}
+
+static int estimate_cost(struct view *view, struct overhead *observer)
+{
+	const char *name = view->source->info.name;
+	int err = view->source->is_stream      ? 0 :
+		  view_observe(view, observer) ?:
+						 overhead_estimate(observer, &view->cost);
+
+	if (!err && !knows_cost(view))
+		log_warning(
+			"nothing is subtracted: %s has too few timed calls to tell the tracer's cost\n"
+			"trace more calls, or use inlay record, which measures it",
+			name);
+	return err;
+}
+
+int view_run(struct view *view, struct sink *sink)
+{
+	struct overhead *observer __cleanup(overhead_release) = NULL;
+	struct strlist roots __cleanup(strlist_clear) = {};
+	struct selection selection = remaining_selection(view);
+	bool can_estimate = !knows_cost(view) && !(view->source->info.content & TRACE_EXITS_ONLY);
+	struct graph_config config;
+	struct symbols_fit fit = {};
+	int err = 0;
+
+	if (!selection.graph.count) {
+		err = add_recorded_roots(view, &roots);
+		selection.graph = roots;
+	}
+	if (!err && can_estimate && (subtracts(view) || view->needs & VIEW_TIMES))
+		err = overhead_new(&observer);
+	if (!err && observer && subtracts(view))
+		err = estimate_cost(view, observer);
+	if (err)
+		return err;
+
+	config = graph_config_of(view);
+	config.selection = &selection;
+	config.observer = subtracts(view) ? NULL : observer;
+	err = run_graph(view, &config, view->symbols, sink);
+
+	if (view->symbols)
+		symbols_get_fit(view->symbols, &fit);
+	if (err == -ESTALE && fit.guessed)
+		log_error(
+			"%s is not of the running kernel\nname the vmlinux of the traced kernel with -k, or use --no-inline",
+			view->source->info.name);
+	return err ?: config.observer ? overhead_estimate(observer, &view->cost) : 0;
+}
+
+double view_tracer_share(const struct view *view)
+{
+	double cost_ns = (view->cost.inner_ns + view->cost.outer_ns) * view->stats.nr_charged;
+
+	if (subtracts(view) || cost_ns <= 0 || view->stats.total_ns <= 0 ||
+	    view->settings->sleep == SLEEP_ONLY)
+		return -1;
+	return min(cost_ns / view->stats.total_ns, 1.0);
+}
+
+void view_close(struct view *view)
+{
+	symbols_free(view->symbols);
+	source_free(view->source);
+	if (view->owns_debuginfo)
+		debuginfo_free(view->debuginfo);
+	*view = (struct view){};
+}
