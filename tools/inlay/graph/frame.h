@@ -55,6 +55,11 @@ struct task {
 	void *cookie; /* the sink's own; starts as NULL */
 };
 
+static inline bool is_per_cpu(int pid)
+{
+	return pid == 0 || pid == PID_UNKNOWN;
+}
+
 /* An event that is kept for printing. */
 struct record {
 	uint64_t serial; /* its place among all events */

@@ -46,9 +46,4 @@ int tasks_for_each(struct tasks *tasks, int (*visit)(struct task_state *task, vo
 		   void *context);
 void tasks_clear(struct tasks *tasks);
 
-static inline bool is_per_cpu(int pid)
-{
-	return pid == 0 || pid == PID_UNKNOWN;
-}
-
 #endif

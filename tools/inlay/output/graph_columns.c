@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "output/graph_columns.h"
+
+#include "util/clock.h"
+#include "util/escape.h"
+
+#define DURATION_WIDTH 14
+/* Wider than the kernel's 14, which cuts names at 7 bytes. */
+#define TASK_WIDTH 22
+
+/* The kernel's common_flags. */
+#define STATE_IRQS_OFF 0x01
+#define STATE_NEED_RESCHED_LAZY 0x02
+#define STATE_NEED_RESCHED 0x04
+#define STATE_HARDIRQ 0x08
+#define STATE_SOFTIRQ 0x10
+#define STATE_PREEMPT_RESCHED 0x20
+#define STATE_NMI 0x40
+#define STATE_BH_OFF 0x80
+
+void column_layout_init(struct column_layout *layout, const struct graph_style *style,
+			const struct trace_info *info)
+{
+	*layout = (struct column_layout){ .verbose = style->verbose, .cpu_width = 1 };
+	for (unsigned int limit = 10; limit < info->nr_cpus && layout->cpu_width < 4; limit *= 10)
+		layout->cpu_width++;
+}
+
+void columns_print_header(struct writer *out, const struct column_layout *layout)
+{
+	writer_str(out, "# tracer: function_graph\n#\n");
+	if (layout->verbose)
+		writer_str(out,
+			   "#     TIME           CPU        TASK/PID          FLAGS    DURATION                  FUNCTION CALLS\n"
+			   "#      |             |           |    |           |||||     |   |                     |   |   |   |\n");
+	else
+		writer_str(out, "# CPU  DURATION                  FUNCTION CALLS\n"
+				"# |     |   |                     |   |   |   |\n");
+}
+
+static void print_cpu(struct writer *out, const struct column_layout *layout, unsigned int cpu)
+{
+	writer_padded(out, cpu, layout->cpu_width + 1, ' ');
+	writer_str(out, ") ");
+}
+
+static void print_task(struct writer *out, const char *comm, int pid, size_t width)
+{
+	char number[16];
+	size_t len, padding;
+
+	comm = comm ?: "<...>";
+	len = strlen(comm) + snprintf(number, sizeof(number), "-%d", max(pid, 0));
+	padding = width - min(len, width);
+	writer_repeat(out, ' ', padding / 2);
+	escape_terminal(out, comm, strlen(comm));
+	writer_str(out, number);
+	writer_repeat(out, ' ', padding - padding / 2);
+}
+
+void columns_print_banner(struct writer *out, const struct column_layout *layout, unsigned int cpu,
+			  const char *previous_comm, int previous_pid, const char *comm, int pid)
+{
+	static const char rule[] = " ------------------------------------------\n";
+
+	writer_str(out, rule);
+	print_cpu(out, layout, cpu);
+	print_task(out, previous_comm, previous_pid, DURATION_WIDTH);
+	writer_str(out, " => ");
+	print_task(out, comm, pid, DURATION_WIDTH);
+	writer_char(out, '\n');
+	writer_str(out, rule);
+	writer_char(out, '\n');
+}
+
+static void print_flags(struct writer *out, uint32_t state)
+{
+	unsigned int off = !!(state & STATE_IRQS_OFF) | !!(state & STATE_BH_OFF) << 1;
+	unsigned int resched = !!(state & STATE_NEED_RESCHED) | !!(state & STATE_PREEMPT_RESCHED) << 1 |
+			       !!(state & STATE_NEED_RESCHED_LAZY) << 2;
+	unsigned int context = !!(state & STATE_HARDIRQ) | !!(state & STATE_SOFTIRQ) << 1 |
+			       !!(state & STATE_NMI) << 2;
+
+	writer_char(out, ".dbD"[off]);
+	writer_char(out, ".npNlbLB"[resched]);
+	writer_char(out, ".hsHzZzZ"[context]);
+	writer_char(out, ".123456789abcdef"[state >> 8 & 15]);
+	writer_char(out, ".123456789abcdef"[state >> 12 & 15]);
+}
+
+static void make_columns(struct columns *columns, const struct column_layout *layout,
+			 const struct event *event)
+{
+	struct writer *text = &columns->text;
+
+	if (layout->verbose) {
+		writer_padded(text, event->time_ns / NSEC_PER_SEC, 5, ' ');
+		writer_char(text, '.');
+		writer_padded(text, event->time_ns % NSEC_PER_SEC, 9, '0');
+		writer_str(text, " |  ");
+	}
+	print_cpu(text, layout, event->cpu);
+	if (layout->verbose) {
+		print_task(text, event->comm, event->pid, TASK_WIDTH);
+		writer_str(text, " |  ");
+		print_flags(text, event->cpu_state);
+		writer_str(text, " | ");
+	}
+	columns->split = text->len;
+	columns->duration_width = DURATION_WIDTH;
+	writer_str(text, "|  ");
+}
+
+static void copy_columns(struct columns *columns, struct column_layout *layout,
+			 const struct event *event)
+{
+	const struct event_line *line = event->line;
+	uint32_t width = line->duration.end - line->duration.start;
+	uint32_t before = width ? line->duration.start : line->indent.start;
+	uint32_t after = width ? line->duration.end : line->indent.start;
+
+	if (!(event->flags & EVENT_HAS_DURATION))
+		layout->blank_width = width;
+	escape_terminal(&columns->text, line->data, before);
+	columns->split = columns->text.len;
+	columns->duration_width = width ? layout->blank_width ?: width : 0;
+	escape_terminal(&columns->text, line->data + after, line->indent.start - after);
+}
+
+void columns_take(struct columns *columns, struct column_layout *layout, const struct event *event)
+{
+	/* A comment from binary input has a line, but that is its text alone. */
+	bool has_columns = event->line && event->line->head.end;
+
+	if (!has_columns && !layout->verbose && columns->text.len && columns->cpu == event->cpu)
+		return;
+	columns->text.len = 0;
+	columns->cpu = event->cpu;
+	if (has_columns)
+		copy_columns(columns, layout, event);
+	else
+		make_columns(columns, layout, event);
+}
+
+static void print_before(struct writer *out, const struct columns *columns)
+{
+	writer_bytes(out, columns->text.data, columns->split);
+}
+
+static void print_after(struct writer *out, const struct columns *columns, int indent)
+{
+	if (columns->text.len > columns->split)
+		writer_bytes(out, columns->text.data + columns->split, columns->text.len - columns->split);
+	writer_repeat(out, ' ', 2 * max(indent, 0));
+}
+
+void columns_print_blank(struct writer *out, const struct columns *columns, int indent)
+{
+	print_before(out, columns);
+	writer_repeat(out, ' ', columns->duration_width);
+	print_after(out, columns, indent);
+}
+
+static char mark_of(uint64_t ns)
+{
+	const char *mark = " +!#*@$";
+
+	for (uint64_t limit = 10 * NSEC_PER_USEC; ns > limit && mark[1]; limit *= 10)
+		mark++;
+	return *mark;
+}
+
+/* Microseconds, with decimals as long as that makes no more than seven digits. */
+static void print_duration(struct writer *out, uint64_t ns)
+{
+	uint64_t whole = ns / NSEC_PER_USEC, fraction = ns % NSEC_PER_USEC;
+	size_t decimals = 3;
+
+	for (uint64_t limit = 10000; whole >= limit && decimals; limit *= 10) {
+		fraction /= 10;
+		decimals--;
+	}
+	writer_uint(out, whole);
+	if (decimals) {
+		writer_char(out, '.');
+		writer_padded(out, fraction, decimals, '0');
+	}
+	writer_str(out, " us ");
+}
+
+void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark, int indent)
+{
+	size_t end;
+
+	print_before(out, columns);
+	end = out->len + columns->duration_width;
+	if (columns->duration_width) {
+		ns = max(ns, (int64_t)0);
+		/* trace-cmd's column is wider than the kernel's, and has its room in front. */
+		writer_repeat(out, ' ', columns->duration_width - min(columns->duration_width, (uint32_t)DURATION_WIDTH));
+		writer_char(out, mark ?: mark_of(ns));
+		writer_char(out, ' ');
+		print_duration(out, ns);
+		writer_repeat(out, ' ', end - min(end, out->len));
+	}
+	print_after(out, columns, indent);
+}
+
+void columns_print_copy(struct writer *out, const struct columns *columns,
+			const struct event_line *line, int indent)
+{
+	print_before(out, columns);
+	escape_terminal(out, line->data + line->duration.start, line->duration.end - line->duration.start);
+	print_after(out, columns, indent);
+}

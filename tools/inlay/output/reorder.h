@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Puts printed lines back into the order of the input. A zeroed buffer is empty. */
+#ifndef INLAY_OUTPUT_REORDER_H
+#define INLAY_OUTPUT_REORDER_H
+
+#include <stdbool.h>
+
+#include "util/writer.h"
+
+struct ordered_line {
+	uint64_t serial; /* lines of one serial keep the order in which they were added */
+	const char *comm; /* NULL for a line of no task */
+	size_t offset;
+	uint32_t len; /* with its newline */
+	int32_t pid;
+	uint16_t cpu;
+	bool is_call; /* the kernel's own line, not an added one */
+};
+
+struct reorder {
+	struct writer text; /* print a line here, then call reorder_add() */
+	struct ordered_line *lines;
+	size_t count, capacity;
+	size_t next_offset;
+	bool unsorted;
+};
+
+/* Ends the line that was printed since the last one. Fills in its offset and length. */
+int reorder_add(struct reorder *reorder, const struct ordered_line *line);
+/* Hands over the lines before @serial, in order, and forgets them. */
+int reorder_drain(struct reorder *reorder, uint64_t serial,
+		  int (*take_line)(const struct ordered_line *line, const char *text, void *context),
+		  void *context);
+void reorder_clear(struct reorder *reorder);
+
+#endif
