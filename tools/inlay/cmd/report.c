@@ -55,9 +55,11 @@ static int parse_error(void *field, const char *value)
 static const struct option_spec report_options[] = {
 	{ 0, "srcline", NULL, OPTION_FLAG, FIELD(srcline), "add the file and line of each call" },
 	{ 0, "per-task", NULL, OPTION_FLAG, FIELD(per_task), "each task's graph in one piece" },
-	{ 0, "compact", NULL, OPTION_FLAG, FIELD(compact), "a chain of inlined frames on one line" },
+	{ 0, "compact", NULL, OPTION_FLAG, FIELD(compact),
+	  "a chain of inlined frames on one line" },
 	{ 0, "error", "[ERRNO]", OPTION_CUSTOM, FIELD(error),
-	  "only the top-level calls that failed, with any error or one such as ENOENT; marks where it arose", parse_error },
+	  "only the top-level calls that failed, with any error or one such as ENOENT; marks where it arose",
+	  parse_error },
 	{ 0, "color", "[auto|always|never]", OPTION_CUSTOM, FIELD(color),
 	  "default: on a terminal, unless NO_COLOR is set", parse_color },
 	{ 0, "no-pager", NULL, OPTION_FLAG, FIELD(no_pager), "do not page on a terminal" },
@@ -70,7 +72,8 @@ static bool uses_color(enum color_mode mode)
 
 	if (mode != COLOR_AUTO)
 		return mode == COLOR_ALWAYS;
-	return isatty(STDOUT_FILENO) && !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0);
+	return isatty(STDOUT_FILENO) && !(no_color && *no_color) &&
+	       !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static bool leaves_calls_out(const struct selection *selection)
@@ -93,7 +96,8 @@ struct graph_style report_style(const struct view *view)
 		.tail = opts & GRAPH_OPT_TAIL,
 		.verbose = opts & GRAPH_OPT_VERBOSE,
 		.own_times = settings->overhead != OVERHEAD_KEEP || settings->irqs != IRQS_KEEP ||
-			     settings->sleep != SLEEP_KEEP || opts & (GRAPH_OPT_NOIRQS | GRAPH_OPT_NOSLEEP_TIME),
+			     settings->sleep != SLEEP_KEEP ||
+			     opts & (GRAPH_OPT_NOIRQS | GRAPH_OPT_NOSLEEP_TIME),
 		.filtered = leaves_calls_out(&settings->selection),
 	};
 }
@@ -103,19 +107,25 @@ static int check_return_values(const struct view *view)
 	const struct trace_info *info = &view->source->info;
 
 	if (!(info->content & TRACE_HAS_RETVAL))
-		return log_fail(-ENODATA, "%s has no return values, which --error needs\n"
-				"the kernel needs CONFIG_FUNCTION_GRAPH_RETVAL (Linux 6.5 or later)%s", info->name,
-				info->format == FORMAT_TEXT ? ", and text the funcgraph-retval option" : "");
+		return log_fail(
+			-ENODATA,
+			"%s has no return values, which --error needs\n"
+			"the kernel needs CONFIG_FUNCTION_GRAPH_RETVAL (Linux 6.5 or later)%s",
+			info->name,
+			info->format == FORMAT_TEXT ? ", and text the funcgraph-retval option" :
+						      "");
 	if (!view->symbols)
-		log_warning("without debug info, a leftover in the register of a void function passes for an error\n"
-			    "name the vmlinux of the traced kernel with -k");
+		log_warning(
+			"without debug info, a leftover in the register of a void function passes for an error\n"
+			"name the vmlinux of the traced kernel with -k");
 	return 0;
 }
 
 static int print_graph(const struct report *report, struct view *view, struct writer *out)
 {
 	struct graph_printer *printer __cleanup(graph_printer_release) = NULL;
-	struct graph_printer_config config = { report_style(view), &view->source->info, view->symbols, out };
+	struct graph_printer_config config = { report_style(view), &view->source->info,
+					       view->symbols, out };
 	int64_t nr_printed;
 	int err;
 
@@ -131,7 +141,8 @@ static int print_graph(const struct report *report, struct view *view, struct wr
 	if (nr_printed < 0)
 		return nr_printed;
 	if (report->error && !nr_printed)
-		log_note("no top-level call failed with %s", errno_name(report->error) ?: "such an error");
+		log_note("no top-level call failed with %s",
+			 errno_name(report->error) ?: "such an error");
 	return writer_flush(out);
 }
 
@@ -161,14 +172,17 @@ int report_run(const struct command *command, int argc, char **argv, bool live_o
 	struct report report __cleanup(report_clear) = {};
 	struct view view __cleanup(view_close) = {};
 	struct settings *settings = &report.settings;
-	const struct option_group groups[] = { { "The graph", report_options, &report }, VIEW_OPTION_GROUPS(settings), {} };
+	const struct option_group groups[] = { { "The graph", report_options, &report },
+					       VIEW_OPTION_GROUPS(settings),
+					       {} };
 	unsigned int needs = VIEW_LINES | VIEW_AS_IT_COMES;
 	int err = settings_parse(settings, command, groups, argc, argv);
 
 	if (err)
 		return err;
 	if (live_only && settings->arguments.operands.count)
-		return usage_error(command, "to trace '%s', put -- before it; to read it, use inlay report",
+		return usage_error(command,
+				   "to trace '%s', put -- before it; to read it, use inlay report",
 				   settings->arguments.operands.items[0]);
 	if (report.error)
 		settings->graph_opts |= GRAPH_OPT_RETVAL;

@@ -3,7 +3,9 @@
 #include "cmd/view.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "trace/facts.h"
 #include "util/log.h"
 #include "util/units.h"
 
@@ -64,10 +66,12 @@ static void note_gaps(const struct graph_stats *stats)
 			    stats->nr_entries, plural(stats->nr_entries));
 }
 
-void view_summarize(const struct view *view)
+int view_summarize(const struct view *view)
 {
 	const struct graph_stats *stats = &view->stats;
 	bool lost = stats->nr_lost || stats->nr_uncounted_losses || stats->nr_omissions;
+	const char *stopped = view->live ? trace_info_fact(&view->source->info, FACT_STOPPED) :
+					   NULL;
 	enum log_level level;
 
 	if (view->symbols)
@@ -81,4 +85,5 @@ void view_summarize(const struct view *view)
 		    "%" PRIu64 " calls, %" PRIu64 " under inlined functions, %" PRIu64
 		    " unresolved, %" PRIu64 " events lost",
 		    stats->nr_calls, stats->nr_under_inlined, stats->nr_unresolved, stats->nr_lost);
+	return stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cmd/live.h"
+#include "symbols/infer.h"
 #include "trace/facts.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -125,6 +126,20 @@ static int check_fit_first(struct view *view)
 	return view->settings->debuginfo.required ? err : 0;
 }
 
+static int start_inferring(struct view *view)
+{
+	const char *obstacle = inference_obstacle(view->symbols);
+
+	view->infers = !obstacle;
+	if (!obstacle)
+		return 0;
+	if (view->settings->call_sites == CALL_SITES_INFER)
+		return log_fail(-ENOTSUP, "cannot infer call sites: %s", obstacle);
+	log_note("%s has no return addresses, and call sites cannot be inferred: %s",
+		 view->source->info.name, obstacle);
+	return 0;
+}
+
 static int choose_call_sites(struct view *view)
 {
 	const struct trace_info *info = &view->source->info;
@@ -137,13 +152,16 @@ static int choose_call_sites(struct view *view)
 			 info->name);
 		return 0;
 	}
-	if (!has_sites && (wanted == CALL_SITES_RETADDR || wanted == CALL_SITES_FUNCTION))
-		return log_fail(
-			-EINVAL,
-			"%s has no return addresses\nuse --call-sites=infer, or trace with inlay record",
-			info->name);
-	view->infers = wanted == CALL_SITES_INFER || !has_sites;
-	return 0;
+	if (wanted == CALL_SITES_INFER || (wanted == CALL_SITES_AUTO && !has_sites))
+		return start_inferring(view);
+	if (wanted == CALL_SITES_AUTO ||
+	    (has_sites && wanted == (info->call_sites ?: CALL_SITES_RETADDR)))
+		return 0;
+	return log_fail(
+		-EINVAL,
+		"%s has no return addresses from %s\nleave out --call-sites to use the best that it has",
+		info->name,
+		wanted == CALL_SITES_RETADDR ? "funcgraph-retaddr" : "a function tracer");
 }
 
 static int open_symbols(struct view *view)

@@ -47,8 +47,11 @@ int view_run(struct view *view, struct sink *sink);
 int view_run_silently(struct view *view);
 /* The tracer's share in the times shown, from 0 to 1; negative if unknown or subtracted. */
 double view_tracer_share(const struct view *view);
-/* The closing notes and the summary line. Call it last, once the output is complete. */
-void view_summarize(const struct view *view);
+/*
+ * The closing notes and the summary line. Call it last, once the output is complete, and return
+ * its result: -ENOSPC if a full disk cut a live trace short.
+ */
+int view_summarize(const struct view *view);
 /* Accepts a zeroed view, so it is usable as a guard. Ends a live trace. */
 void view_close(struct view *view);
 

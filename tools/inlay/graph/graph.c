@@ -241,6 +241,8 @@ int graph_finish(struct graph *graph)
 	struct builder *builder = &graph->builder;
 
 	builder->stats.nr_lost += builder->info->nr_unmarked_lost;
+	if (builder->info->losses_counted)
+		builder->stats.nr_uncounted_losses = 0;
 	return schedule_end_all(builder) ?: advance(builder);
 }
 

@@ -71,11 +71,13 @@ static void forget_task(struct sink *sink, struct task *task)
 
 static struct reorder *lines_of(struct graph_printer *printer, const struct task *task)
 {
-	return printer->by_call ? &((struct printed_task *)task->cookie)->lines : &printer->stream.lines;
+	return printer->by_call ? &((struct printed_task *)task->cookie)->lines :
+				  &printer->stream.lines;
 }
 
 /* Lines from here on take the columns and the place of @record. */
-static void move_to(struct graph_printer *printer, struct printed_task *state, const struct record *record)
+static void move_to(struct graph_printer *printer, struct printed_task *state,
+		    const struct record *record)
 {
 	if (state->serial == record->serial)
 		return;
@@ -89,9 +91,12 @@ static int end_line(struct graph_printer *printer, const struct task *task, bool
 	const struct printed_task *state = task->cookie;
 
 	return state->columns.text.err ?:
-		       reorder_add(lines_of(printer, task),
-				   &(struct ordered_line){ .serial = state->serial, .comm = task->comm, .pid = task->pid,
-							   .cpu = state->columns.cpu, .is_call = is_call });
+					 reorder_add(lines_of(printer, task),
+						     &(struct ordered_line){ .serial = state->serial,
+									     .comm = task->comm,
+									     .pid = task->pid,
+									     .cpu = state->columns.cpu,
+									     .is_call = is_call });
 }
 
 static int print_opening(struct graph_printer *printer, struct task *task)
@@ -126,20 +131,25 @@ static int print_closing(struct graph_printer *printer, struct task *task, struc
 static int get_signature(const struct graph_printer *printer, const struct evidence *evidence,
 			 const struct signature **ret)
 {
-	bool needed = printer->config.style.typed_retval || (evidence->entry && evidence->entry->event.args);
+	bool needed = printer->config.style.typed_retval ||
+		      (evidence->entry && evidence->entry->event.args);
 
 	*ret = NULL;
-	return needed && evidence->symbol ? symbols_signature(printer->config.symbols, evidence->symbol, ret) : 0;
+	return needed && evidence->symbol ?
+		       symbols_signature(printer->config.symbols, evidence->symbol, ret) :
+		       0;
 }
 
 /* Without @exit it is an entry, without @entry an exit, else a leaf. */
 static int print_call(struct graph_printer *printer, struct task *task, const struct frame *frame,
-		      const struct record *entry, const struct record *exit, const struct signature *signature)
+		      const struct record *entry, const struct record *exit,
+		      const struct signature *signature)
 {
 	struct graph_style style = printer->config.style;
 	struct printed_task *state = task->cookie;
 	struct writer *out = &lines_of(printer, task)->text;
-	const struct event *timed = exit && exit->event.flags & EVENT_HAS_DURATION ? &exit->event : NULL;
+	const struct event *timed = exit && exit->event.flags & EVENT_HAS_DURATION ? &exit->event :
+										     NULL;
 
 	move_to(printer, state, entry ?: exit);
 	if (timed && style.own_times)
@@ -153,8 +163,10 @@ static int print_call(struct graph_printer *printer, struct task *task, const st
 
 	/* As the kernel does, name an exit whose entry is not right above it on this CPU. */
 	style.tail |= !entry && !exit->event.line &&
-		      (exit->event.cpu != frame->cpu || printer->config.info->content & TRACE_EXITS_ONLY);
-	body_print_call(out, &style, frame, entry ? &entry->event : NULL, exit ? &exit->event : NULL, signature);
+		      (exit->event.cpu != frame->cpu ||
+		       printer->config.info->content & TRACE_EXITS_ONLY);
+	body_print_call(out, &style, frame, entry ? &entry->event : NULL,
+			exit ? &exit->event : NULL, signature);
 	return end_line(printer, task, true);
 }
 
@@ -198,7 +210,8 @@ static void track_error(struct printed_task *state, const struct frame *frame,
 	int error = 0;
 
 	if (exit && exit->event.flags & EVENT_HAS_RETVAL)
-		error = value_errno(signature ? signature->result : (struct value_type){}, exit->event.retval);
+		error = value_errno(signature ? signature->result : (struct value_type){},
+				    exit->event.retval);
 	state->origin = error_tracker_leave(&state->errors, frame, error, state->serial);
 }
 
@@ -210,7 +223,8 @@ static int close_traced(struct graph_printer *printer, struct task *task, const 
 	int err = get_signature(printer, evidence, &signature);
 
 	if (!err && evidence->record)
-		err = print_call(printer, task, frame, evidence->leaf ? evidence->entry : NULL, evidence->record, signature);
+		err = print_call(printer, task, frame, evidence->leaf ? evidence->entry : NULL,
+				 evidence->record, signature);
 	else
 		state->serial = state->greatest_serial;
 
@@ -237,7 +251,8 @@ static int collect_line(const struct ordered_line *line, const char *text, void 
 	if (!collection->wanted)
 		return 0;
 	writer_bytes(out, text, line->len - 1);
-	if (collection->origin->error && line->is_call && line->serial == collection->origin->serial)
+	if (collection->origin->error && line->is_call &&
+	    line->serial == collection->origin->serial)
 		error_origin_print(out, &collection->printer->config.style, collection->origin);
 	writer_char(out, '\n');
 	return out->err;
@@ -248,8 +263,10 @@ static int deliver_call(struct graph_printer *printer, struct task *task)
 	const struct graph_printer_config *config = &printer->config;
 	struct printed_task *state = task->cookie;
 	int asked = config->style.error, got = state->origin.error;
-	struct collection collection = { printer, &state->origin,
-					 state->top.function && (!asked || (got && (asked == ANY_ERROR || asked == got))) };
+	struct collection collection = {
+		printer, &state->origin,
+		state->top.function && (!asked || (got && (asked == ANY_ERROR || asked == got)))
+	};
 	struct writer *text = &printer->call_text;
 	struct frame top = state->top;
 	int err;
@@ -262,7 +279,9 @@ static int deliver_call(struct graph_printer *printer, struct task *task)
 
 	printer->nr_calls_printed++;
 	if (config->take_call)
-		return config->take_call(&(struct printed_call){ task, &top, text->data, text->len }, config->context);
+		return config->take_call(&(struct printed_call){ task, &top, text->data,
+								 text->len },
+					 config->context);
 	task_title_print(config->out, task->comm, task->pid);
 	writer_bytes(config->out, text->data, text->len);
 	return config->out->err;
@@ -289,10 +308,12 @@ static int print_plain(struct graph_printer *printer, const struct record *recor
 	const struct event *event = &record->event;
 	struct reorder *lines = &printer->stream.lines;
 
-	if (printer->by_call || (event->flags & EVENT_BANNER && (style->filtered || style->per_task)))
+	if (printer->by_call ||
+	    (event->flags & EVENT_BANNER && (style->filtered || style->per_task)))
 		return 0;
 	if (event->type == EVENT_LOST && event->nr_lost)
-		writer_printf(&lines->text, "CPU:%u [LOST %llu EVENTS]", event->cpu, (unsigned long long)event->nr_lost);
+		writer_printf(&lines->text, "CPU:%u [LOST %llu EVENTS]", event->cpu,
+			      (unsigned long long)event->nr_lost);
 	else if (event->type == EVENT_LOST)
 		writer_printf(&lines->text, "CPU:%u [LOST EVENTS]", event->cpu);
 	else if (event->line)
@@ -341,7 +362,8 @@ static int show(struct sink *sink)
 
 int graph_printer_new(const struct graph_printer_config *config, struct graph_printer **ret)
 {
-	struct graph_printer *printer __cleanup(graph_printer_release) = calloc(1, sizeof(*printer));
+	struct graph_printer *printer __cleanup(graph_printer_release) = calloc(1,
+										sizeof(*printer));
 	const struct graph_style *style = &config->style;
 	bool is_text = config->info->format == FORMAT_TEXT;
 	bool names_tasks = is_text ? config->info->content & TRACE_HAS_TASK : style->verbose;
@@ -351,12 +373,18 @@ int graph_printer_new(const struct graph_printer_config *config, struct graph_pr
 	list_init(&printer->tasks);
 	printer->config = *config;
 	printer->by_call = config->take_call || style->error;
-	printer->sink = (struct sink){ .open = open_frame, .close = close_frame, .forget = forget_task,
-				       .wants_evidence = true, .text = print_text, .advance = advance,
+	printer->sink = (struct sink){ .open = open_frame,
+				       .close = close_frame,
+				       .forget = forget_task,
+				       .wants_evidence = true,
+				       .text = print_text,
+				       .advance = advance,
 				       .idle = config->take_call ? NULL : show };
 	column_layout_init(&printer->layout, style, config->info);
-	printer->stream = (struct graph_stream){ .out = config->out, .layout = &printer->layout,
-						 .makes_banners = (!is_text || style->filtered) && !names_tasks };
+	printer->stream = (struct graph_stream){ .out = config->out,
+						 .layout = &printer->layout,
+						 .makes_banners = (!is_text || style->filtered) &&
+								  !names_tasks };
 
 	if (style->per_task && !printer->by_call && task_spool_new(&printer->stream.spool))
 		return -ENOMEM;

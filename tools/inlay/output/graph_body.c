@@ -8,10 +8,8 @@
 void body_highlight(struct writer *out, const struct graph_style *style, enum highlight highlight)
 {
 	static const char *const codes[] = {
-		[HIGHLIGHT_NONE] = "\033[m",
-		[HIGHLIGHT_INLINE] = "\033[36m",
-		[HIGHLIGHT_UNTRACED] = "\033[33m",
-		[HIGHLIGHT_ASIDE] = "\033[2m",
+		[HIGHLIGHT_NONE] = "\033[m",	   [HIGHLIGHT_INLINE] = "\033[36m",
+		[HIGHLIGHT_UNTRACED] = "\033[33m", [HIGHLIGHT_ASIDE] = "\033[2m",
 		[HIGHLIGHT_ERROR] = "\033[1;31m",
 	};
 
@@ -61,7 +59,8 @@ void body_print_position(struct writer *out, const struct position *position)
 	writer_uint(out, position->line);
 }
 
-static void print_srcline(struct writer *out, const struct graph_style *style, const struct frame *frame)
+static void print_srcline(struct writer *out, const struct graph_style *style,
+			  const struct frame *frame)
 {
 	if (!style->srcline || !frame->called_at->file)
 		return;
@@ -89,7 +88,8 @@ static void print_site(struct writer *out, const struct site_ref *site)
 
 static bool shows_site(const struct graph_style *style, const struct event *entry)
 {
-	return entry && style->retaddr && (entry->line ? !is_empty(entry->line->retaddr) : !!entry->site);
+	return entry && style->retaddr &&
+	       (entry->line ? !is_empty(entry->line->retaddr) : !!entry->site);
 }
 
 /* Whether the return value is printed from its register, not copied from the text. */
@@ -98,15 +98,16 @@ static bool formats_result(const struct graph_style *style, const struct event *
 	return exit && exit->flags & EVENT_HAS_RETVAL && (style->typed_retval || style->hex_retval);
 }
 
-static bool shows_result(const struct graph_style *style, const struct event *exit, struct value_type type)
+static bool shows_result(const struct graph_style *style, const struct event *exit,
+			 struct value_type type)
 {
 	if (formats_result(style, exit))
 		return style->hex_retval || type.kind != VALUE_VOID;
 	return exit && exit->line && !is_empty(exit->line->retval);
 }
 
-static void print_result(struct writer *out, const struct graph_style *style, const struct event *exit,
-			 struct value_type type)
+static void print_result(struct writer *out, const struct graph_style *style,
+			 const struct event *exit, struct value_type type)
 {
 	if (!formats_result(style, exit)) {
 		print_span(out, exit->line, exit->line->retval);
@@ -162,8 +163,8 @@ static void compose(struct writer *out, const struct graph_style *style, const s
 }
 
 /* The one line of the input that says all there is to say, if there is one. */
-static const struct event_line *line_to_copy(const struct graph_style *style, const struct event *entry,
-					     const struct event *exit)
+static const struct event_line *line_to_copy(const struct graph_style *style,
+					     const struct event *entry, const struct event *exit)
 {
 	const struct event *event = entry ?: exit;
 
@@ -188,7 +189,8 @@ void body_print_call(struct writer *out, const struct graph_style *style, const 
 		print_srcline(out, style, frame);
 }
 
-void body_print_other(struct writer *out, const struct graph_style *style, const struct event *event)
+void body_print_other(struct writer *out, const struct graph_style *style,
+		      const struct event *event)
 {
 	if (event->line && event->line->head.end) {
 		print_verbatim(out, event->line);
@@ -207,7 +209,8 @@ void body_print_other(struct writer *out, const struct graph_style *style, const
 }
 
 /* Returns the outermost of the frames. */
-static const struct frame *print_joined(struct writer *out, const struct frame *frame, const char *suffix)
+static const struct frame *print_joined(struct writer *out, const struct frame *frame,
+					const char *suffix)
 {
 	const struct frame *outermost = frame;
 
@@ -220,19 +223,23 @@ static const struct frame *print_joined(struct writer *out, const struct frame *
 	return outermost;
 }
 
-static void start_added(struct writer *out, const struct graph_style *style, const struct frame *frame)
+static void start_added(struct writer *out, const struct graph_style *style,
+			const struct frame *frame)
 {
-	body_highlight(out, style, frame->kind == FRAME_INLINE ? HIGHLIGHT_INLINE : HIGHLIGHT_UNTRACED);
+	body_highlight(out, style,
+		       frame->kind == FRAME_INLINE ? HIGHLIGHT_INLINE : HIGHLIGHT_UNTRACED);
 }
 
-static void end_added(struct writer *out, const struct graph_style *style, const struct frame *frame)
+static void end_added(struct writer *out, const struct graph_style *style,
+		      const struct frame *frame)
 {
 	writer_str(out, frame->kind == FRAME_INLINE ? " (inline" : " (untraced");
 	writer_str(out, frame->flags & FRAME_INFERRED ? ", inferred) */" : ") */");
 	body_highlight(out, style, HIGHLIGHT_NONE);
 }
 
-void body_print_opening(struct writer *out, const struct graph_style *style, const struct frame *frame)
+void body_print_opening(struct writer *out, const struct graph_style *style,
+			const struct frame *frame)
 {
 	const struct frame *outermost;
 
@@ -243,7 +250,8 @@ void body_print_opening(struct writer *out, const struct graph_style *style, con
 	print_srcline(out, style, outermost);
 }
 
-void body_print_closing(struct writer *out, const struct graph_style *style, const struct frame *frame)
+void body_print_closing(struct writer *out, const struct graph_style *style,
+			const struct frame *frame)
 {
 	start_added(out, style, frame);
 	writer_str(out, "} /* ");

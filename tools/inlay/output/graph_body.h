@@ -10,10 +10,13 @@ void body_print_call(struct writer *out, const struct graph_style *style, const 
 		     const struct event *entry, const struct event *exit,
 		     const struct signature *signature);
 /* A comment, or an exit that closes nothing. */
-void body_print_other(struct writer *out, const struct graph_style *style, const struct event *event);
+void body_print_other(struct writer *out, const struct graph_style *style,
+		      const struct event *event);
 /* For an added frame and those that it is FRAME_JOINED to. */
-void body_print_opening(struct writer *out, const struct graph_style *style, const struct frame *frame);
-void body_print_closing(struct writer *out, const struct graph_style *style, const struct frame *frame);
+void body_print_opening(struct writer *out, const struct graph_style *style,
+			const struct frame *frame);
+void body_print_closing(struct writer *out, const struct graph_style *style,
+			const struct frame *frame);
 void body_print_position(struct writer *out, const struct position *position);
 
 /* Parts of a line that stand out in colour. */

@@ -30,9 +30,10 @@ void columns_print_header(struct writer *out, const struct column_layout *layout
 {
 	writer_str(out, "# tracer: function_graph\n#\n");
 	if (layout->verbose)
-		writer_str(out,
-			   "#     TIME           CPU        TASK/PID          FLAGS    DURATION                  FUNCTION CALLS\n"
-			   "#      |             |           |    |           |||||     |   |                     |   |   |   |\n");
+		writer_str(
+			out,
+			"#     TIME           CPU        TASK/PID          FLAGS    DURATION                  FUNCTION CALLS\n"
+			"#      |             |           |    |           |||||     |   |                     |   |   |   |\n");
 	else
 		writer_str(out, "# CPU  DURATION                  FUNCTION CALLS\n"
 				"# |     |   |                     |   |   |   |\n");
@@ -73,13 +74,18 @@ void columns_print_banner(struct writer *out, const struct column_layout *layout
 	writer_char(out, '\n');
 }
 
+/* Three bits of @state, as a number from 0 to 7. */
+static unsigned int gather(uint32_t state, uint32_t one, uint32_t two, uint32_t four)
+{
+	return (state & one ? 1 : 0) + (state & two ? 2 : 0) + (state & four ? 4 : 0);
+}
+
 static void print_flags(struct writer *out, uint32_t state)
 {
-	unsigned int off = !!(state & STATE_IRQS_OFF) | !!(state & STATE_BH_OFF) << 1;
-	unsigned int resched = !!(state & STATE_NEED_RESCHED) | !!(state & STATE_PREEMPT_RESCHED) << 1 |
-			       !!(state & STATE_NEED_RESCHED_LAZY) << 2;
-	unsigned int context = !!(state & STATE_HARDIRQ) | !!(state & STATE_SOFTIRQ) << 1 |
-			       !!(state & STATE_NMI) << 2;
+	unsigned int off = gather(state, STATE_IRQS_OFF, STATE_BH_OFF, 0);
+	unsigned int resched = gather(state, STATE_NEED_RESCHED, STATE_PREEMPT_RESCHED,
+				      STATE_NEED_RESCHED_LAZY);
+	unsigned int context = gather(state, STATE_HARDIRQ, STATE_SOFTIRQ, STATE_NMI);
 
 	writer_char(out, ".dbD"[off]);
 	writer_char(out, ".npNlbLB"[resched]);
@@ -150,7 +156,8 @@ static void print_before(struct writer *out, const struct columns *columns)
 static void print_after(struct writer *out, const struct columns *columns, int indent)
 {
 	if (columns->text.len > columns->split)
-		writer_bytes(out, columns->text.data + columns->split, columns->text.len - columns->split);
+		writer_bytes(out, columns->text.data + columns->split,
+			     columns->text.len - columns->split);
 	writer_repeat(out, ' ', 2 * max(indent, 0));
 }
 
@@ -188,7 +195,8 @@ static void print_duration(struct writer *out, uint64_t ns)
 	writer_str(out, " us ");
 }
 
-void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark, int indent)
+void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark,
+			int indent)
 {
 	size_t end;
 
@@ -197,7 +205,9 @@ void columns_print_time(struct writer *out, const struct columns *columns, int64
 	if (columns->duration_width) {
 		ns = max(ns, (int64_t)0);
 		/* trace-cmd's column is wider than the kernel's, and has its room in front. */
-		writer_repeat(out, ' ', columns->duration_width - min(columns->duration_width, (uint32_t)DURATION_WIDTH));
+		writer_repeat(out, ' ',
+			      columns->duration_width -
+				      min(columns->duration_width, (uint32_t)DURATION_WIDTH));
 		writer_char(out, mark ?: mark_of(ns));
 		writer_char(out, ' ');
 		print_duration(out, ns);
@@ -210,6 +220,7 @@ void columns_print_copy(struct writer *out, const struct columns *columns,
 			const struct event_line *line, int indent)
 {
 	print_before(out, columns);
-	escape_terminal(out, line->data + line->duration.start, line->duration.end - line->duration.start);
+	escape_terminal(out, line->data + line->duration.start,
+			line->duration.end - line->duration.start);
 	print_after(out, columns, indent);
 }

@@ -30,7 +30,8 @@ void columns_print_banner(struct writer *out, const struct column_layout *layout
 void columns_take(struct columns *columns, struct column_layout *layout, const struct event *event);
 void columns_print_blank(struct writer *out, const struct columns *columns, int indent);
 /* A @mark of 0 stands for the kernel's mark of how long it was. */
-void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark, int indent);
+void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark,
+			int indent);
 /* With the duration as it stands in @line. */
 void columns_print_copy(struct writer *out, const struct columns *columns,
 			const struct event_line *line, int indent);

@@ -21,7 +21,8 @@ static int print_banner(struct graph_stream *stream, const struct ordered_line *
 		return 0;
 	}
 	if (line->pid != PID_UNKNOWN)
-		columns_print_banner(stream->out, stream->layout, line->cpu, last->comm, last->pid, line->comm, line->pid);
+		columns_print_banner(stream->out, stream->layout, line->cpu, last->comm, last->pid,
+				     line->comm, line->pid);
 	*last = *line;
 	return 0;
 }
@@ -58,7 +59,8 @@ int graph_stream_advance(struct graph_stream *stream, uint64_t serial)
 		if (err)
 			return err;
 	}
-	return lines->count > MAX_WAITING && lines->lines[lines->count - 1].serial > serial + MAX_WAITING / 2;
+	return lines->count > MAX_WAITING &&
+	       lines->lines[lines->count - 1].serial > serial + MAX_WAITING / 2;
 }
 
 int graph_stream_show(struct graph_stream *stream)

@@ -10,7 +10,8 @@ int reorder_add(struct reorder *reorder, const struct ordered_line *line)
 	struct ordered_line *added;
 
 	writer_char(&reorder->text, '\n');
-	if (reorder->text.err || array_reserve(&reorder->lines, &reorder->capacity, reorder->count + 1))
+	if (reorder->text.err ||
+	    array_reserve(&reorder->lines, &reorder->capacity, reorder->count + 1))
 		return -ENOMEM;
 	added = &reorder->lines[reorder->count++];
 	*added = *line;
@@ -39,7 +40,8 @@ static size_t merge_runs(const struct ordered_line *from, struct ordered_line *t
 		size_t end = end_of_run(from, middle, count);
 
 		while (left < middle || right < end) {
-			bool left_first = right == end || (left < middle && from[left].serial <= from[right].serial);
+			bool left_first = right == end || (left < middle &&
+							   from[left].serial <= from[right].serial);
 
 			*to++ = from[left_first ? left++ : right++];
 		}
@@ -88,13 +90,15 @@ static int keep_rest(struct reorder *reorder, size_t nr_done)
 }
 
 int reorder_drain(struct reorder *reorder, uint64_t serial,
-		  int (*take_line)(const struct ordered_line *line, const char *text, void *context),
+		  int (*take_line)(const struct ordered_line *line, const char *text,
+				   void *context),
 		  void *context)
 {
 	int err = reorder->unsorted ? sort(reorder) : 0;
 	size_t nr_done = 0;
 
-	for (; !err && nr_done < reorder->count && reorder->lines[nr_done].serial < serial; nr_done++) {
+	for (; !err && nr_done < reorder->count && reorder->lines[nr_done].serial < serial;
+	     nr_done++) {
 		const struct ordered_line *line = &reorder->lines[nr_done];
 
 		err = take_line(line, reorder->text.data + line->offset, context);

@@ -29,7 +29,8 @@ struct reorder {
 int reorder_add(struct reorder *reorder, const struct ordered_line *line);
 /* Hands over the lines before @serial, in order, and forgets them. */
 int reorder_drain(struct reorder *reorder, uint64_t serial,
-		  int (*take_line)(const struct ordered_line *line, const char *text, void *context),
+		  int (*take_line)(const struct ordered_line *line, const char *text,
+				   void *context),
 		  void *context);
 void reorder_clear(struct reorder *reorder);
 

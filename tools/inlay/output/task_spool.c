@@ -79,8 +79,12 @@ static int spill(struct task_spool *spool)
 			return -ENOMEM;
 		err = file_write_all(spool->fd, task->recent.data, task->recent.len);
 		if (err)
-			return log_fail(err, "cannot write " SPOOL_NAME ": %s\nset TMPDIR to a directory with more room", strerror(-err));
-		task->extents[task->nr_extents++] = (struct extent){ spool->file_size, task->recent.len };
+			return log_fail(err,
+					"cannot write " SPOOL_NAME
+					": %s\nset TMPDIR to a directory with more room",
+					strerror(-err));
+		task->extents[task->nr_extents++] = (struct extent){ spool->file_size,
+								     task->recent.len };
 		spool->file_size += task->recent.len;
 		writer_clear(&task->recent);
 	}
@@ -125,7 +129,8 @@ void task_title_print(struct writer *out, const char *comm, int pid)
 	writer_char(out, '\n');
 }
 
-static int print_extent(const struct task_spool *spool, const struct extent *extent, struct writer *out)
+static int print_extent(const struct task_spool *spool, const struct extent *extent,
+			struct writer *out)
 {
 	char *room = writer_reserve(out, extent->len);
 	int err;

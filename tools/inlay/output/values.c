@@ -75,12 +75,14 @@ void value_print_result(struct writer *out, struct value_type type, uint64_t val
 void value_print_arguments(struct writer *out, const struct signature *signature,
 			   const uint64_t *registers, unsigned int nr_registers)
 {
-	bool known = signature && (signature->nr_parameters || signature->result.kind != VALUE_UNKNOWN);
+	bool known = signature &&
+		     (signature->nr_parameters || signature->result.kind != VALUE_UNKNOWN);
 
 	if (known)
 		nr_registers = min(nr_registers, signature->nr_parameters);
 	for (unsigned int i = 0; i < nr_registers; i++) {
-		struct parameter parameter = known ? signature->parameters[i] : (struct parameter){};
+		struct parameter parameter = known ? signature->parameters[i] :
+						     (struct parameter){};
 
 		if (i)
 			writer_str(out, ", ");
