@@ -41,6 +41,17 @@ static inline bool vector_is_zero(byte_vector vector)
 	return !(words[0] | words[1]);
 }
 
+/* Compares the bytes that @mask has ones for. @len is a constant number of vectors. */
+static __always_inline bool equal_where(const char *a, const char *b, const char *mask, size_t len)
+{
+	byte_vector differences = {};
+
+#pragma GCC unroll 6
+	for (size_t i = 0; i < len; i += VECTOR_SIZE)
+		differences |= (load_vector(a + i) ^ load_vector(b + i)) & load_vector(mask + i);
+	return vector_is_zero(differences);
+}
+
 /* Bit N tells whether byte N is @c. */
 static inline uint64_t match_16(const char *at, char c)
 {
@@ -56,10 +67,14 @@ static inline uint64_t match_16(const char *at, char c)
 #endif
 }
 
+static inline uint64_t match_32(const char *at, char c)
+{
+	return match_16(at, c) | match_16(at + 16, c) << 16;
+}
+
 static inline uint64_t match_64(const char *at, char c)
 {
-	return match_16(at, c) | match_16(at + 16, c) << 16 | match_16(at + 32, c) << 32 |
-	       match_16(at + 48, c) << 48;
+	return match_32(at, c) | match_32(at + 32, c) << 32;
 }
 
 /* The value of eight decimal digits as load_word() gives them, or -1 if one is no digit. */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/text_fast.h"
 
-#include <errno.h>
-
 #include "input/bytemask.h"
+#include "input/text_bodies.h"
 #include "util/clock.h"
 
 #define MAX_PREFIX 96
@@ -18,11 +17,6 @@
 #define MIN_DURATION_WIDTH 12
 #define MAX_DURATION_WIDTH 14
 #define MARGIN 2
-
-#define MAX_BODY 96
-#define NR_BODIES 16384
-#define NR_BODY_SLOTS (8 * NR_BODIES)
-#define BODY_PROBES 4
 
 /* Where the parts of a line are. The prefix is all before the duration. */
 struct layout {
@@ -40,57 +34,37 @@ struct prefix {
 	uint16_t cpu, flags;
 };
 
-struct short_span {
-	uint8_t start, end;
-};
-
-/* What a body says that has neither arguments nor a return value. */
-struct body {
-	const struct func_ref *func;
-	const struct site_ref *site;
-	uint16_t flags;
-	uint8_t type, len, head_len;
-	struct short_span retaddr;
-	char text[MAX_BODY] __attribute__((aligned(VECTOR_SIZE)));
-};
-
 struct text_fast {
-	struct text_refs *refs;
-	struct trace_info *info;
+	struct text_bodies *bodies;
 
 	struct layout layout;
 	unsigned int nr_misfits;
 	char prefix_mask[MAX_PREFIX];
-	char blank[VECTOR_SIZE]; /* an entry's duration column, with its bar */
+	char blank[VECTOR_SIZE],
+		blank_mask[VECTOR_SIZE]; /* an entry's duration column, with its bar */
 	/* What follows the decimals, up to the bar, by the number of digits before the point. */
 	uint64_t units[MAX_WHOLE_DIGITS + 1], unit_masks[MAX_WHOLE_DIGITS + 1];
 
 	uint64_t generation; /* prefixes of another are forgotten */
 	const struct prefix *last; /* NULL if there is none */
 	struct prefix prefixes[NR_PREFIXES];
-
-	/* MAX_BODY bytes of ones, then as many zeros: a mask of any length is a window on it. */
-	char ones[2 * MAX_BODY];
-	size_t nr_bodies;
-	uint16_t body_slots[NR_BODY_SLOTS]; /* indexes from 1 */
-	struct body bodies[NR_BODIES];
 };
 
 struct text_fast *text_fast_new(struct text_refs *refs, struct trace_info *info)
 {
-	struct text_fast *fast = calloc(1, sizeof(*fast));
+	struct text_fast *fast __cleanup(memory_release) = calloc(1, sizeof(*fast));
 
 	if (!fast)
 		return NULL;
-	fast->refs = refs;
-	fast->info = info;
 	fast->generation = 1;
-	memset(fast->ones, 0xff, MAX_BODY);
-	return fast;
+	fast->bodies = text_bodies_new(refs, info);
+	return fast->bodies ? take(fast) : NULL;
 }
 
 void text_fast_free(struct text_fast *fast)
 {
+	if (fast)
+		free(fast->bodies);
 	free(fast);
 }
 
@@ -112,6 +86,8 @@ static void set_layout(struct text_fast *fast, struct layout layout)
 		memset(fast->prefix_mask + layout.fraction_at, 0, FRACTION_DIGITS);
 	memset(fast->blank, ' ', VECTOR_SIZE);
 	fast->blank[width] = '|';
+	memset(fast->blank_mask, 0, VECTOR_SIZE);
+	memset(fast->blank_mask, 0xff, width + 1);
 	for (unsigned int digits = 1; digits <= MAX_WHOLE_DIGITS; digits++) {
 		unsigned int bar = width - (MARK_WIDTH + digits + 1 + DECIMALS);
 		char unit[sizeof(uint64_t) + 1] = " us     ";
@@ -177,16 +153,6 @@ void text_fast_learn(struct text_fast *fast, const struct text_line *line,
 	memcpy(prefix->text, line->text.at, layout.prefix_len);
 }
 
-static inline bool equal_where(const char *a, const char *b, const char *mask, size_t len)
-{
-	byte_vector differences = {};
-
-#pragma GCC unroll 6
-	for (size_t i = 0; i < len; i += VECTOR_SIZE)
-		differences |= (load_vector(a + i) ^ load_vector(b + i)) & load_vector(mask + i);
-	return vector_is_zero(differences);
-}
-
 static inline bool prefix_matches(const struct text_fast *fast, const struct prefix *prefix,
 				  const char *at)
 {
@@ -195,7 +161,7 @@ static inline bool prefix_matches(const struct text_fast *fast, const struct pre
 	return equal_where(prefix->text, at, fast->prefix_mask, MAX_PREFIX);
 }
 
-static inline bool read_prefix(struct text_fast *fast, const char *at, struct event *event)
+static __always_inline bool read_prefix(struct text_fast *fast, const char *at, struct event *event)
 {
 	const struct prefix *prefix = fast->last;
 	int64_t us = 0;
@@ -217,12 +183,12 @@ static inline bool read_prefix(struct text_fast *fast, const char *at, struct ev
 }
 
 /* Blank, or up to four digits, three decimals and " us". Which it is cannot be predicted. */
-static inline bool read_duration(const struct text_fast *fast, const char *at, struct event *event)
+static __always_inline bool read_duration(const struct text_fast *fast, const char *at,
+					  struct event *event)
 {
 	static const bool marks[256] = { [' '] = true, ['+'] = true, ['!'] = true, ['#'] = true };
 	const uint64_t zeros = 0x3030303030303030;
-	unsigned int width = fast->layout.duration_width;
-	bool blank = equal_where(at, fast->blank, fast->ones + MAX_BODY - width - 1, VECTOR_SIZE);
+	bool blank = equal_where(at, fast->blank, fast->blank_mask, VECTOR_SIZE);
 	unsigned int point = __builtin_ctz(match_16(at, '.') >> MARK_WIDTH >> 1 | BIT(3)) + 1;
 	const char *number = at + MARK_WIDTH, *unit = number + point + 1 + DECIMALS;
 	/* "12.345" becomes "00012345". */
@@ -236,132 +202,19 @@ static inline bool read_duration(const struct text_fast *fast, const char *at, s
 	return timed | blank;
 }
 
-/* The name's start and the return address's end tell nearly all bodies apart. */
-static inline size_t hash_body(const char *at, size_t len, const char *mask)
-{
-	const char *tail = at + len - min(len, (size_t)19);
-	uint64_t hash = (load_word(at) & load_word(mask)) * 0x9e3779b97f4a7c15 +
-			(load_word(at + 8) & load_word(mask + 8)) * 0xc2b2ae3d27d4eb4f +
-			(load_word(at + 16) & load_word(mask + 16)) * 0x165667b19e3779f9 +
-			(load_word(tail) & load_word(mask)) * 0xff51afd7ed558ccd +
-			(load_word(tail + 8) & load_word(mask + 8)) * 0xc4ceb9fe1a85ec53;
-
-	return (hash ^ hash >> 29 ^ len) * 0xd6e8feb86659fd93 >> 40;
-}
-
-/* On a miss, *@free_slot is where the body belongs. */
-static inline const struct body *find_body(struct text_fast *fast, struct slice text,
-					   uint16_t **free_slot)
-{
-	size_t len = slice_len(text), hash;
-	const char *mask;
-
-	if (unlikely(len > MAX_BODY))
-		return NULL;
-	mask = fast->ones + MAX_BODY - len;
-	hash = hash_body(text.at, len, mask);
-	for (size_t i = 0; i < BODY_PROBES; i++) {
-		uint16_t *slot = &fast->body_slots[(hash + i) % NR_BODY_SLOTS];
-		const struct body *body = &fast->bodies[*slot];
-
-		if (unlikely(!*slot)) {
-			*free_slot = slot;
-			break;
-		}
-		if (likely((body->len == len) & equal_where(body->text, text.at, mask, MAX_BODY)))
-			return body;
-	}
-	return NULL;
-}
-
-static void remember_body(struct text_fast *fast, struct slice text, const struct line_body *parsed,
-			  const struct event *event, uint16_t *slot)
-{
-	struct span retaddr = span_of(parsed->site.text, text.at);
-	struct body *body;
-
-	if (++fast->nr_bodies == NR_BODIES) {
-		memset(fast->body_slots, 0, sizeof(fast->body_slots));
-		fast->nr_bodies = 1;
-	}
-	*slot = fast->nr_bodies;
-	body = &fast->bodies[*slot];
-	*body = (struct body){
-		.func = event->func,
-		.site = event->site,
-		.flags = parsed->flags,
-		.type = parsed->kind,
-		.len = slice_len(text),
-		.head_len = slice_len(parsed->head),
-		.retaddr = { retaddr.start, retaddr.end },
-	};
-	memcpy(body->text, text.at, slice_len(text));
-}
-
-/* Returns 1 for a call, 0 for anything else, or -ENOMEM. */
-static __attribute__((noinline)) int parse_body(struct text_fast *fast, struct slice text,
-						uint16_t *slot, struct event *event,
-						struct event_line *line)
-{
-	struct line_body body;
-
-	if (slice_len(text) > MAX_LINE_LENGTH / 2 || !text_body_parse(text, &body) ||
-	    body.kind > LINE_LEAF)
-		return 0;
-	if (text_refs_func(fast->refs, body.function, &event->func) ||
-	    text_refs_site(fast->refs, &body, &event->site))
-		return -ENOMEM;
-	event->type = body.kind;
-	event->flags |= body.flags;
-	event->retval = body.retval;
-	fast->info->content |= body_content(&body);
-	if (line) {
-		line->head = span_of(body.head, line->data);
-		line->retaddr = span_of(body.site.text, line->data);
-		line->retval = span_of(body.retval_text, line->data);
-	}
-	if (slot && slice_empty(body.args) && slice_empty(body.retval_text))
-		remember_body(fast, text, &body, event, slot);
-	return 1;
-}
-
-static inline int read_body(struct text_fast *fast, struct slice text, struct event *event,
-			    struct event_line *line)
-{
-	uint16_t *slot = NULL;
-	const struct body *body = find_body(fast, text, &slot);
-
-	if (unlikely(!body))
-		return parse_body(fast, text, slot, event, line);
-	event->type = body->type;
-	event->flags |= body->flags;
-	event->func = body->func;
-	event->site = body->site;
-	if (line) {
-		uint32_t start = text.at - line->data;
-
-		line->head = (struct span){ start, start + body->head_len };
-		if (body->retaddr.end)
-			line->retaddr = (struct span){ start + body->retaddr.start,
-						       start + body->retaddr.end };
-	}
-	return 1;
-}
-
 /* Stops at @end, or soon after. */
 static inline const char *skip_spaces(const char *at, const char *end)
 {
-	uint64_t others;
+	uint32_t others;
 
-	while (unlikely(!(others = ~match_64(at, ' ')) && at + 64 < end))
-		at += 64;
-	return others ? at + __builtin_ctzll(others) : end;
+	while (unlikely(!(others = ~match_32(at, ' '))) && at + 32 < end)
+		at += 32;
+	return others ? at + __builtin_ctz(others) : end;
 }
 
-/* @text has a newline after it. Returns as parse_body() does. */
-static inline __attribute__((always_inline)) int read_line(struct text_fast *fast,
-							   struct slice text, struct event *event,
-							   struct event_line *line)
+/* @text has a newline after it. Returns as text_bodies_read() does. */
+static __always_inline int read_line(struct text_fast *fast, struct slice text, struct event *event,
+				     struct event_line *line)
 {
 	const char *duration = text.at + fast->layout.prefix_len;
 	const char *indent = duration + fast->layout.duration_width + 1 + MARGIN;
@@ -386,7 +239,7 @@ static inline __attribute__((always_inline)) int read_line(struct text_fast *fas
 		};
 		event->line = line;
 	}
-	return read_body(fast, body, event, line);
+	return text_bodies_read(fast->bodies, body, event, line);
 }
 
 /* NULL if there is none before @end. Lines are short, so two blocks mostly settle it. */
@@ -396,15 +249,23 @@ static inline const char *find_newline(const char *at, const char *end)
 	uint64_t in_second = -(uint64_t)!first, found = first | (second & in_second);
 
 	if (unlikely(!found))
-		return memchr(at, '\n', end - at);
+		return memchr(at, '\n', min(end - at, (ptrdiff_t)MAX_LINE_LENGTH / 2));
 	at += (64 & in_second) + __builtin_ctzll(found);
 	return at < end ? at : NULL;
 }
 
-static inline __attribute__((always_inline)) int read_lines(struct text_fast *fast,
-							    struct stream *stream,
-							    struct text_batch *batch,
-							    uint64_t *number, bool keep_lines)
+/* Assigning a whole event would make gcc use "rep stos", which is slow to start. */
+static inline void clear_event(struct event *event, uint64_t place)
+{
+	event->nr_args = 0;
+	event->cpu_state = 0;
+	event->args = NULL;
+	event->line = NULL;
+	event->place = place;
+}
+
+static __always_inline int read_lines(struct text_fast *fast, struct stream *stream,
+				      struct text_batch *batch, uint64_t *number, bool keep_lines)
 {
 	const char *at = stream->data, *end = at + stream->len;
 	/* All of a line that is accepted is checked, so no newline can hide before its body. */
@@ -417,7 +278,7 @@ static inline __attribute__((always_inline)) int read_lines(struct text_fast *fa
 
 		if (unlikely(!newline))
 			break;
-		batch->events[count] = (struct event){ .place = place + 1 };
+		clear_event(&batch->events[count], place + 1);
 		result = read_line(fast, (struct slice){ at, newline }, &batch->events[count],
 				   keep_lines ? &batch->lines[count] : NULL);
 		if (unlikely(result <= 0))
