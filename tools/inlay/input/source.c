@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/source.h"
 
+#include "input/binary.h"
 #include "input/text_formats.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -35,6 +36,22 @@ static const char *describe(const char *format, const struct stream *stream)
 	snprintf(text, sizeof(text), "%s%s%s", format, stream->encoding ? ", " : "",
 		 stream->encoding ?: "");
 	return intern(text);
+}
+
+static int open_binary(struct stream *stream, const struct source_config *config,
+		       struct source **ret)
+{
+	struct source *source __cleanup(source_release) = NULL;
+	int fd __cleanup(fd_release) = stream_to_fd(stream);
+	int err = fd < 0 ? fd : binary_open(fd, stream->name, config, &source);
+
+	if (err)
+		return err;
+	source->info.description = describe(source->info.description, stream);
+	if (!source->info.description)
+		return -ENOMEM;
+	*ret = take(source);
+	return 0;
 }
 
 /* On success the source owns the stream, and *@guarded is NULL. */
@@ -78,9 +95,12 @@ int source_open(const char *path, const struct source_config *config, struct sou
 	int err = stream_open(path, &stream);
 
 	if (!err)
-		err = stream_peek(stream, strlen("PERFILE2"));
-	if (!err)
-		err = refuse_by_magic(stream);
+		err = stream_peek(stream, BINARY_MAGIC_SIZE);
+	if (err)
+		return err;
+	if (stream->len && binary_matches(stream->data, stream->len))
+		return open_binary(stream, config, ret);
+	err = refuse_by_magic(stream);
 	if (!err && config->rewindable)
 		err = stream_spool(&stream);
 	return err ?: open_text(&stream, config, ret);

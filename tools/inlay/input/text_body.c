@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The part of a line after the indentation: a call, a closing brace or a comment. */
 #include "input/text_line.h"
+#include "util/errnames.h"
 
 static bool is_symbol_char(char c)
 {
@@ -71,7 +72,7 @@ static bool parse_negative(struct slice text, uint64_t *ret)
 	uint64_t number;
 
 	if (!scan_decimal(&text, &number) || !slice_empty(text))
-		return false;
+		number = errno_by_name(text.at, slice_len(text));
 	*ret = -number;
 	return number;
 }
