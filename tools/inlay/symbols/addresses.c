@@ -3,17 +3,34 @@
 
 #include <string.h>
 
+#include "trace/facts.h"
+
+/* Takes the offset from where the function @name was at run time. */
+static void anchor_at(struct addresses *addresses, const char *name, uint64_t addr)
+{
+	const struct symtab *symtab = addresses->kernel->vmlinux->symtab;
+	const struct elf_symbol *symbol = symtab_named(symtab, name, NULL);
+
+	if (addr && symbol && !symtab_named(symtab, name, symbol)) {
+		addresses->slide = addr - symbol->address;
+		addresses->has_slide = true;
+	}
+}
+
 static bool know_slide(struct addresses *addresses)
 {
-	const struct kernel *kernel = addresses->kernel;
-	const struct elf_symbol *stext;
+	const struct trace_info *info = addresses->kernel->info;
+	const char *anchor, *space;
+	char name[256];
 
-	if (addresses->has_slide || !kernel->info->stext || !kernel->vmlinux)
+	if (addresses->has_slide || !addresses->kernel->vmlinux)
 		return addresses->has_slide;
-	stext = symtab_named(kernel->vmlinux->symtab, "_stext", NULL);
-	if (stext) {
-		addresses->slide = kernel->info->stext - stext->address;
-		addresses->has_slide = true;
+	anchor_at(addresses, "_stext", info->stext);
+	anchor = addresses->has_slide ? NULL : trace_info_fact(info, FACT_ANCHOR);
+	space = anchor ? strchr(anchor, ' ') : NULL;
+	if (space) {
+		snprintf(name, sizeof(name), "%.*s", (int)(space - anchor), anchor);
+		anchor_at(addresses, name, strtoull(space, NULL, 16));
 	}
 	return addresses->has_slide;
 }

@@ -3,15 +3,15 @@
 
 #include "symbols/state.h"
 
-static uint64_t key_of(const struct question *question)
+static const void *key_of(const struct question *question)
 {
-	return question->func ? map_key(question->func) : map_key(question->other);
+	return question->func ? (const void *)question->func : question->other;
 }
 
 const struct answer *symbols_recall(const struct symbols *symbols, const struct question *question)
 {
-	const struct kept_answer *kept = map_get(&symbols->answers[question->kind],
-						 map_key(question->symbol), key_of(question));
+	const struct kept_answer *kept = memo_get(&symbols->answers[question->kind],
+						  question->symbol, key_of(question));
 
 	return kept && !symbols_is_stale(symbols, question->symbol) ? &kept->answer : NULL;
 }
@@ -30,8 +30,7 @@ const struct answer *symbols_remember(struct symbols *symbols, const struct ques
 		if (!kept->answer.places)
 			return NULL;
 	}
-	if (map_put(&symbols->answers[question->kind], map_key(question->symbol), key_of(question),
-		    kept))
+	if (memo_put(&symbols->answers[question->kind], question->symbol, key_of(question), kept))
 		return NULL;
 	return &kept->answer;
 }

@@ -235,6 +235,7 @@ int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
 		if (place)
 			candidates->items[candidates->count++].place = place;
 	}
+	candidates->site = site;
 	narrow_to_calls(candidates);
 	find_twins(candidates);
 	*ret = candidates;
@@ -279,6 +280,7 @@ int candidates_of_func(struct addresses *addresses, const struct func_ref *func,
 		if (symbol)
 			candidates->items[candidates->count++] = symbol;
 	}
+	candidates->func = func;
 	*ret = candidates;
 	return 0;
 }

@@ -14,11 +14,13 @@ struct site_candidate {
 };
 
 struct site_candidates {
+	const struct site_ref *site;
 	size_t count;
 	struct site_candidate items[];
 };
 
 struct func_candidates {
+	const struct func_ref *func;
 	size_t count;
 	const struct symbol *items[];
 };

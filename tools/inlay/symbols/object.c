@@ -74,13 +74,6 @@ const struct function *object_function(struct object *object, Dwarf_Die *die, co
 	return function_get(&key);
 }
 
-static bool is_cold(const struct elf_symbol *symbol)
-{
-	const char *suffix = strstr(symbol->name, ".cold");
-
-	return suffix && (suffix[5] == '\0' || suffix[5] == '.');
-}
-
 static bool is_padding(const struct elf_symbol *symbol)
 {
 	return strncmp(symbol->name, "__pfx_", 6) == 0 || strncmp(symbol->name, "__cfi_", 6) == 0;
@@ -102,14 +95,14 @@ static const struct elf_symbol *find_entry(const struct object *object,
 {
 	Dwarf_Addr base, start, end;
 
-	if (!scope || (symbol->type == STT_FUNC && !is_cold(symbol)) ||
+	if (!scope || (symbol->type == STT_FUNC && !elf_symbol_is_cold(symbol)) ||
 	    die_is_assembly(&scope->die))
 		return symbol;
 	for (ptrdiff_t next = 0;
 	     (next = dwarf_ranges(&scope->die, next, &base, &start, &end)) > 0;) {
 		const struct elf_symbol *entry = start < end ? range_symbol(object, start) : NULL;
 
-		if (entry && !is_cold(entry))
+		if (entry && !elf_symbol_is_cold(entry))
 			return entry;
 	}
 	return symbol;
@@ -139,7 +132,7 @@ static int find_ranges(struct object *object, struct code_symbol *code,
 	       (next = dwarf_ranges(&code->scope->die, next, &base, &start, &end)) > 0) {
 		const struct elf_symbol *part = start < end ? range_symbol(object, start) : NULL;
 
-		if (part && part != entry && is_cold(part))
+		if (part && part != entry && elf_symbol_is_cold(part))
 			ranges[count++] = extent_of(object, part);
 	}
 	code->ranges = arena_copy(&object->arena, ranges, count * sizeof(*ranges));

@@ -3,6 +3,7 @@
 #include "symbols/symbols.h"
 
 #include "symbols/state.h"
+#include "symbols/stored.h"
 
 int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, struct symbols **ret)
 {
@@ -16,7 +17,9 @@ int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, str
 	symbols->config = config;
 	symbols->addresses.kernel = &symbols->kernel;
 	kernel_init(&symbols->kernel, debuginfo, info);
-	err = kernel_find_vmlinux(&symbols->kernel);
+	err = info->stored_symbols && !config->vmlinux ? stored_load(symbols, info) : 0;
+	if (!err && !symbols_has_stored(symbols, NULL))
+		err = kernel_find_vmlinux(&symbols->kernel);
 	if (err)
 		return err;
 
@@ -37,10 +40,10 @@ void symbols_free(struct symbols *symbols)
 		return;
 	if (symbols->cache.free)
 		symbols->cache.free(symbols->cache.data);
-	map_clear(&symbols->sites);
-	map_clear(&symbols->funcs);
+	memo_clear(&symbols->sites);
+	memo_clear(&symbols->funcs);
 	for (size_t kind = 0; kind < NR_QUESTION_KINDS; kind++)
-		map_clear(&symbols->answers[kind]);
+		memo_clear(&symbols->answers[kind]);
 	map_clear(&symbols->generated);
 	map_clear(&symbols->stored_modules);
 	arena_clear(&symbols->arena);

@@ -75,6 +75,13 @@ static int order_in_vmlinux(const void *left, const void *right)
 	return compare(strspn(a->name, "_"), strspn(b->name, "_")) ?: strcmp(a->name, b->name);
 }
 
+bool elf_symbol_is_cold(const struct elf_symbol *symbol)
+{
+	const char *suffix = strstr(symbol->name, ".cold");
+
+	return suffix && (suffix[5] == '\0' || suffix[5] == '.');
+}
+
 Elf_Data *symtab_data(const struct image *image, size_t *names)
 {
 	GElf_Shdr header;

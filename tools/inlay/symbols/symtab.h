@@ -15,6 +15,9 @@ struct elf_symbol {
 	uint8_t type, binding; /* STT_*, STB_* */
 };
 
+/* Whether it is the unlikely part of a function, which the compiler has moved away. */
+bool elf_symbol_is_cold(const struct elf_symbol *symbol);
+
 struct symtab;
 
 int symtab_new(const struct image *image, enum log_level level, struct symtab **ret);
