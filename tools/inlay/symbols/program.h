@@ -34,11 +34,6 @@ struct routine {
 	const struct flow *flow; /* see flow_get() */
 };
 
-static inline bool elf_symbol_is_cold(const struct elf_symbol *symbol)
-{
-	return strstr(symbol->name, ".cold");
-}
-
 struct program;
 
 /* NULL if out of memory. */
