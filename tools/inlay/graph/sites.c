@@ -3,12 +3,16 @@
 
 #include <errno.h>
 
-#include "util/arena.h"
+#include "graph/inferred.h"
+#include "graph/link.h"
+#include "symbols/jumps.h"
 #include "util/intern.h"
 #include "util/map.h"
 
 struct sites {
 	struct symbols *symbols;
+	struct inferred *inferred; /* does all the work, if set */
+	bool filtered;
 	struct map links; /* by callee and site, and by parent */
 	struct arena arena;
 };
@@ -16,12 +20,15 @@ struct sites {
 int sites_new(const struct graph_config *config, const struct trace_info *info,
 	      struct symbols *symbols, struct sites **ret)
 {
-	struct sites *sites = calloc(1, sizeof(*sites));
+	struct sites *sites __cleanup(memory_release) = calloc(1, sizeof(*sites));
 
 	if (!sites)
 		return -ENOMEM;
 	sites->symbols = symbols;
-	*ret = sites;
+	sites->filtered = info->content & TRACE_FILTERED;
+	if (symbols && config->infer && inferred_new(symbols, sites->filtered, &sites->inferred))
+		return -ENOMEM;
+	*ret = take(sites);
 	return 0;
 }
 
@@ -29,29 +36,10 @@ void sites_free(struct sites *sites)
 {
 	if (!sites)
 		return;
+	inferred_free(sites->inferred);
 	map_clear(&sites->links);
 	arena_clear(&sites->arena);
 	free(sites);
-}
-
-static int add_inlined(const struct inlined *inlined, const struct chain **chain)
-{
-	if (!inlined)
-		return 0;
-	if (add_inlined(inlined->outer, chain))
-		return -ENOMEM;
-	*chain = chain_get(&(struct chain){ .outer = *chain,
-					    .function = inlined->function,
-					    .called_at = &inlined->called_at,
-					    .instance = inlined,
-					    .kind = FRAME_INLINE });
-	return *chain ? 0 : -ENOMEM;
-}
-
-static int start_untraced(const struct function *function, const struct chain **chain)
-{
-	*chain = chain_get(&(struct chain){ .function = function, .kind = FRAME_UNTRACED });
-	return *chain ? 0 : -ENOMEM;
 }
 
 static bool lies_in(struct sites *sites, const struct place *place, const struct call *parent)
@@ -63,67 +51,72 @@ static bool lies_in(struct sites *sites, const struct place *place, const struct
 	return symbols_may_be(sites->symbols, parent->func, place->host);
 }
 
-static int set_place(struct sites *sites, struct link *link, const struct place *place,
-		     const struct call *parent)
+static int link_tail_call(struct sites *sites, const struct call *call, struct link **ret)
 {
-	link->called_at = &place->position;
-	if (place->inlined)
-		link->flags |= LINK_UNDER_INLINED;
+	const struct link *parent = call->parent->link;
+	const struct route *route = NULL;
+	const struct symbol *symbol;
+	int err = 0;
 
-	if (start_untraced(place->host->function, &link->lone_chain) ||
-	    add_inlined(place->inlined, &link->lone_chain))
+	if (parent->symbol)
+		err = symbols_route_to_tail_call(sites->symbols, parent->symbol, call->func,
+						 sites->filtered, &route);
+	if (!err)
+		err = symbols_find(sites->symbols, call->func, route ? route->site : NULL, &symbol);
+	if (err)
+		return err;
+	*ret = link_new(&sites->arena, call->func, symbol);
+	if (!*ret || (route && link_add_route(*ret, route, 0)))
 		return -ENOMEM;
-	if (lies_in(sites, place, parent))
-		return add_inlined(place->inlined, &link->chain);
-	link->chain = link->lone_chain;
-	return 0;
+	return link_add_parent(*ret, parent->function);
 }
 
-static int resolve(struct sites *sites, struct link *link, const struct call *call, bool tail)
+static int add_site(struct sites *sites, struct link *link, const struct call *call,
+		    const struct place *place)
 {
 	const struct call *parent = call->parent;
-	const struct place *place = NULL;
-	int status = SITE_UNKNOWN, err = 0;
+	bool in_parent = lies_in(sites, place, parent);
+	const struct route *route = NULL;
+	int err = 0;
 
-	if (tail && parent) {
-		err = start_untraced(parent->link->function, &link->lone_chain);
-	} else if (call->site) {
-		status = symbols_resolve(sites->symbols, call->site,
-					 parent ? parent->link->symbol : NULL, call->func, &place);
-		if (status < 0)
-			return status;
-		if (status != SITE_RESOLVED)
-			link->flags |= LINK_UNRESOLVED;
-		if (status == SITE_RESOLVED || status == SITE_GENERATED)
-			err = set_place(sites, link, place, parent);
-	}
-	return err   ?:
-		       symbols_find(sites->symbols, call->func,
-				    status == SITE_RESOLVED ? place : NULL, &link->symbol);
+	if (!in_parent && parent && parent->link->symbol && !(call->flags & CALL_INTERRUPT))
+		err = symbols_route_to_caller(sites->symbols, parent->link->symbol, place->host,
+					      sites->filtered, &route);
+	if (!err && route)
+		err = link_add_route(link, route, 0);
+	return err ?: link_add_site(link, place, in_parent);
+}
+
+static int link_by_site(struct sites *sites, const struct call *call, struct link **ret)
+{
+	const struct symbol *parent = call->parent ? call->parent->link->symbol : NULL, *symbol;
+	const struct place *place = NULL;
+	int status = SITE_UNKNOWN, err;
+
+	if (call->site)
+		status = symbols_resolve(sites->symbols, call->site, parent, call->func, &place);
+	if (status < 0)
+		return status;
+	err = symbols_find(sites->symbols, call->func, status == SITE_RESOLVED ? place : NULL,
+			   &symbol);
+	if (err)
+		return err;
+	*ret = link_new(&sites->arena, call->func, symbol);
+	if (!*ret)
+		return -ENOMEM;
+	if (call->site && status != SITE_RESOLVED)
+		(*ret)->flags |= LINK_UNRESOLVED;
+	if (status == SITE_RESOLVED || status == SITE_GENERATED)
+		return add_site(sites, *ret, call, place);
+	return 0;
 }
 
 static int make_link(struct sites *sites, const struct call *call, bool tail, struct link **ret)
 {
-	struct link *link = arena_alloc(&sites->arena, sizeof(*link));
-	struct function named = { .name = call->func->name, .module = call->func->module };
-	int err;
-
-	if (!link)
-		return -ENOMEM;
-	link->called_at = &unknown_position;
-	err = sites->symbols ? resolve(sites, link, call, tail) : 0;
-	if (err)
-		return err;
-
-	/* The trace's name stands, unless it is only an address: a symbol may have several. */
-	if (link->symbol) {
-		named = *link->symbol->function;
-		if (strncmp(call->func->name, "0x", 2) != 0)
-			named.name = call->func->name;
-	}
-	link->function = function_get(&named);
-	*ret = link;
-	return link->function ? 0 : -ENOMEM;
+	if (sites->symbols)
+		return (tail && call->parent ? link_tail_call : link_by_site)(sites, call, ret);
+	*ret = link_new(&sites->arena, call->func, NULL);
+	return *ret ? 0 : -ENOMEM;
 }
 
 /* A tail call inherits its parent's return address. So does recursion through one site. */
@@ -161,7 +154,7 @@ static int link_call(struct sites *sites, struct call *call)
 	return 0;
 }
 
-int sites_link(struct sites *sites, struct call *first)
+static int link_calls(struct sites *sites, struct call *first)
 {
 	call_for_each_child(call, first) {
 		int err = 0;
@@ -169,9 +162,14 @@ int sites_link(struct sites *sites, struct call *first)
 		if (!call->link && !(call->flags & CALL_TEXT))
 			err = link_call(sites, call);
 		if (!err && call->callees)
-			err = sites_link(sites, call->callees);
+			err = link_calls(sites, call->callees);
 		if (err)
 			return err;
 	}
 	return 0;
+}
+
+int sites_link(struct sites *sites, struct call *first)
+{
+	return sites->inferred ? inferred_link(sites->inferred, first) : link_calls(sites, first);
 }

@@ -88,6 +88,7 @@ const struct route *route_get(const struct place *const *candidates, size_t coun
 	} room;
 	struct route *route = memset(&room, 0, sizeof(room));
 
+	route->site = count == 1 ? candidates[0] : NULL;
 	for (size_t i = 0;
 	     i < count && !route->is_partial && route->nr_places < ROUTE_MAX_PLACES;) {
 		struct place *shared = &route->places[route->nr_places++];

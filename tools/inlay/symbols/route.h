@@ -13,6 +13,7 @@
  * too. Interned.
  */
 struct route {
+	const struct place *site; /* the candidate, if there was only one in all */
 	uint32_t nr_places;
 	bool is_partial; /* the candidates for the last place differ in their frames */
 	struct place places[];
