@@ -29,3 +29,13 @@ double stats_median(double *values, size_t count)
 	stats_sort(values, count);
 	return stats_quantile(values, count, 0.5);
 }
+
+double stats_student_95(size_t freedom)
+{
+	double x = 1 / (double)freedom;
+
+	if (freedom <= 2)
+		return freedom == 1 ? 12.706 : 4.303;
+	/* Fisher's expansion, which is within 0.2% from here on. */
+	return STATS_NORMAL_95 + x * (2.3723 + x * (2.8225 + x * (2.5558 + x * 1.5895)));
+}

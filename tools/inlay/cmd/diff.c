@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* inlay diff: what got slower between two runs or two kernels, and why. */
+#include "cmd/commands.h"
+#include "cmd/diff_suite.h"
+#include "cmd/stacks.h"
+#include "output/diff.h"
+#include "util/log.h"
+#include "util/outfile.h"
+
+#define DEFAULT_TOP 6
+
+enum coloring {
+	COLOR_BY_SELF,
+	COLOR_BY_TOTAL,
+};
+
+struct diff_options {
+	struct strlist vmlinux, modules[NR_SIDES];
+	struct gate gate;
+	const char *normalize, *metric;
+
+	bool json, markdown, folded, all;
+	uint64_t top;
+	const char *output, *svg;
+	enum coloring color_by;
+};
+
+#define FIELD(name) offsetof(struct diff_options, name)
+
+static int parse_limit(void *gate, const char *value)
+{
+	return gate_add(gate, value);
+}
+
+static const struct option_spec judge_options[] = {
+	{ 0, "fail-above", "LIMIT", OPTION_CUSTOM, FIELD(gate),
+	  "exit with 1 if the total (15%), or a function with its callees (vfs_read=5%), is this much slower; may repeat",
+	  parse_limit },
+	{ 0, "normalize", "FUNCTION", OPTION_STRING, FIELD(normalize),
+	  "compare per call of this function" },
+	{ 0, "metric", "NAME", OPTION_STRING, FIELD(metric),
+	  "judge the total by trace, wall, system, user or a counter (default: the best there is)" },
+	{},
+};
+
+static const struct option_spec output_options[] = {
+	{ 0, "json", NULL, OPTION_FLAG, FIELD(json), "print JSON instead of the table" },
+	{ 0, "markdown", NULL, OPTION_FLAG, FIELD(markdown), "print the table as Markdown" },
+	{ 0, "folded", NULL, OPTION_FLAG, FIELD(folded), "print folded stacks with two counts" },
+	{ 'o', "output", "FILE", OPTION_STRING, FIELD(output), "print to this file" },
+	{ 0, "top", "N", OPTION_UINT, FIELD(top),
+	  "the table shows this many functions (default: 6)" },
+	{ 0, "all", NULL, OPTION_FLAG, FIELD(all), "every function, and every list in full" },
+	{ 0, "svg", "FILE", OPTION_STRING, FIELD(svg), "also draw a differential flame graph" },
+	{ 0, "color-by", "self|total", OPTION_CHOICE, FIELD(color_by),
+	  "which change its colours show at first" },
+	{},
+};
+
+static const struct option_spec side_options[] = {
+	{ 'k', "vmlinux", "FILE", OPTION_LIST, FIELD(vmlinux),
+	  "the kernel with debug info: once for both sides, or twice, for BASE then NEW" },
+	{ 0, "base-modules", "PATH", OPTION_LIST, FIELD(modules[SIDE_BASE]),
+	  "as --modules, for BASE only" },
+	{ 0, "new-modules", "PATH", OPTION_LIST, FIELD(modules[SIDE_NEW]),
+	  "as --modules, for NEW only" },
+	{},
+};
+
+static void diff_options_clear(struct diff_options *options)
+{
+	strlist_clear(&options->vmlinux);
+	for_each_side(side)
+		strlist_clear(&options->modules[side]);
+	gate_clear(&options->gate);
+}
+
+static bool is_stdout(const char *path)
+{
+	return !path || !strcmp(path, "-");
+}
+
+static int check_usage(const struct command *command, const struct diff_options *options,
+		       const struct arguments *arguments)
+{
+	const struct strlist *operands = &arguments->operands;
+	int nr_formats = options->json + options->markdown + options->folded;
+
+	if (operands->count != NR_SIDES)
+		return usage_error(command,
+				   "name BASE and NEW: each a trace, or a directory of them");
+	if (!strcmp(operands->items[SIDE_BASE], "-") && !strcmp(operands->items[SIDE_NEW], "-"))
+		return usage_error(command, "only one side can be standard input");
+	if (options->vmlinux.count > NR_SIDES)
+		return usage_error(command, "-k goes once, or twice: for BASE, then for NEW");
+	if (nr_formats > 1)
+		return usage_error(command, "choose one of --json, --markdown and --folded");
+	if (nr_formats && options->svg && is_stdout(options->svg) && is_stdout(options->output))
+		return usage_error(command, "--svg - takes standard output: use -o for the rest");
+	return 0;
+}
+
+static int parse(const struct command *command, int argc, char **argv, struct diff_options *options,
+		 struct settings *settings, struct tree_config *tree)
+{
+	const struct option_group groups[] = {
+		{ "Judgement", judge_options, options },
+		{ "Output", output_options, options },
+		{ "Stacks", stacks_options, tree },
+		{ "Frames and times (default: subtract, drop, drop)", view_options, settings },
+		{ "Debug info of each side", side_options, options },
+		/* The first is -k, which here may come twice. */
+		{ "Debug info", debuginfo_options + 1, settings },
+		{ "What to compare", selection_options, settings },
+		{},
+	};
+	int err = settings_parse(settings, command, groups, argc, argv);
+
+	/* There is no command to trace, so "--" only ends the options. */
+	for (char **word = settings->arguments.workload; !err && word && *word; word++)
+		err = strlist_add(&settings->arguments.operands, *word);
+	settings->arguments.workload = NULL;
+	return err ?: check_usage(command, options, &settings->arguments);
+}
+
+/* The result borrows from @options and @common. */
+static int settings_for_side(struct diff_options *options, const struct settings *common,
+			     enum side_id side, struct settings *ret)
+{
+	const struct strlist *vmlinux = &options->vmlinux, *modules = &common->debuginfo.modules;
+
+	for (size_t i = 0; i < modules->count; i++) {
+		if (strlist_add(&options->modules[side], modules->items[i]))
+			return -ENOMEM;
+	}
+	*ret = *common;
+	ret->debuginfo.modules = options->modules[side];
+	ret->debuginfo.sources = true;
+	if (vmlinux->count) {
+		ret->debuginfo.vmlinux = vmlinux->items[side == SIDE_BASE ? 0 : vmlinux->count - 1];
+		ret->debuginfo.required = true;
+	}
+	return 0;
+}
+
+static int write_text(const struct diff_options *options, const struct suite *suite)
+{
+	const struct diff_report report = { suite->results, suite->count, options->top,
+					    options->all };
+	struct outfile file __cleanup(outfile_discard) = {};
+	int (*write)(struct writer * out,
+		     const struct diff_report *report) = options->json	   ? diff_write_json :
+							 options->markdown ? diff_write_markdown :
+							 options->folded   ? diff_write_folded :
+									     diff_write_table;
+
+	if (options->svg && is_stdout(options->svg) && is_stdout(options->output))
+		return 0;
+	/* An earlier file is not replaced by an empty one. */
+	if (!options->json && !suite->results->name && suite->results->refusal)
+		return 0;
+	return outfile_open(&file, options->output, 0666) ?:
+		       write(&file.writer, &report)	  ?:
+							    outfile_commit(&file);
+}
+
+/* In a suite, "diff.svg" becomes "diff-NAME.svg". */
+static int write_picture(const struct diff_options *options, const struct result *result)
+{
+	struct outfile file __cleanup(outfile_discard) = {};
+	struct writer path __cleanup(writer_clear) = {};
+	size_t stem = strlen(options->svg);
+
+	if (result->name && is_stdout(options->svg))
+		return log_fail(-EINVAL,
+				"--svg needs a file for a suite: each benchmark gets its own");
+	if (stem >= 4 && !strcmp(options->svg + stem - 4, ".svg"))
+		stem -= 4;
+	writer_printf(&path, "%.*s%s%s%s", (int)stem, options->svg, result->name ? "-" : "",
+		      result->name ?: "", options->svg + stem);
+	if (!writer_string(&path))
+		return -ENOMEM;
+	return outfile_open(&file, path.data, 0666)						 ?:
+		       diff_write_svg(&file.writer, result, options->color_by == COLOR_BY_TOTAL) ?:
+		       outfile_commit(&file);
+}
+
+static int write_all(const struct diff_options *options, const struct suite *suite)
+{
+	int err = 0;
+
+	for (size_t i = 0; options->svg && i < suite->count && !err; i++) {
+		if (!suite->results[i].refusal)
+			err = write_picture(options, &suite->results[i]);
+	}
+	err = err ?: write_text(options, suite);
+	/* A reader that has seen enough does not change the verdict. */
+	return err == -EPIPE ? 0 : err;
+}
+
+static int compare_sides(const struct diff_options *options, struct load_config *load)
+{
+	const struct settings *const *settings = load->settings;
+	struct debuginfo *base __cleanup(debuginfo_release) = NULL;
+	struct debuginfo *new __cleanup(debuginfo_release) = NULL;
+	struct suite suite __cleanup(suite_clear) = {};
+	struct result_config judge = {
+		.comparison = { .same_build = options->vmlinux.count == 1,
+				.normalize = options->normalize },
+		.gate = &options->gate,
+		.metric = options->metric,
+		.force = settings[SIDE_BASE]->force,
+	};
+	int err = debuginfo_new(&settings[SIDE_BASE]->debuginfo, &base) ?:
+			  debuginfo_new(&settings[SIDE_NEW]->debuginfo, &new);
+
+	load->debuginfo[SIDE_BASE] = base;
+	load->debuginfo[SIDE_NEW] = new;
+	err = err ?:
+		      suite_judge(&suite, settings[SIDE_BASE]->arguments.operands.items, load, &judge) ?:
+		      write_all(options, &suite);
+	return err ?: (int)suite_status(&suite);
+}
+
+static int run_diff(const struct command *command, int argc, char **argv)
+{
+	struct settings common __cleanup(settings_clear) = {
+		.overhead = OVERHEAD_SUBTRACT,
+		.irqs = IRQS_DROP,
+		.sleep = SLEEP_DROP,
+	};
+	struct diff_options options __cleanup(diff_options_clear) = { .top = DEFAULT_TOP };
+	struct settings base, new;
+	struct load_config load = { .settings = { &base, &new } };
+
+	return parse(command, argc, argv, &options, &common, &load.tree)      ?:
+		       settings_for_side(&options, &common, SIDE_BASE, &base) ?:
+		       settings_for_side(&options, &common, SIDE_NEW, &new)   ?:
+		       compare_sides(&options, &load);
+}
+
+const struct command cmd_diff = {
+	.name = "diff",
+	.summary = "what got slower between two runs or two kernels, and why",
+	.usage = "[OPTION...] BASE NEW",
+	.examples = "inlay diff -k old/vmlinux -k new/vmlinux old-runs/ new-runs/\n"
+		    "inlay diff base.dat new.dat --svg diff.svg\n"
+		    "inlay diff --fail-above 15% --fail-above vfs_read=5% base/ new/\n",
+	.run = run_diff,
+	.failure_status = DIFF_ABORT,
+};
