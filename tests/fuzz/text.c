@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Text traces. Every line must come through once, and each call must be what its line says. */
+/*
+ * Text traces, and the graph behind them. Every line must come through once, each call must be
+ * what its line says, and every frame that opens must close.
+ */
 #include "fuzz/fuzz.h"
+#include "graph/graph.h"
 #include "input/source.h"
 #include "input/text_line.h"
 #include "trace/limits.h"
@@ -55,19 +59,58 @@ static void check_event(const struct event *event, uint64_t *nr_lines)
 		check_call(event);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+struct checking_sink {
+	struct sink sink;
+	size_t nr_open;
+};
+
+static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
+		      const struct evidence *evidence)
 {
-	const struct source_config config = { .keep_lines = true };
-	struct source *source __cleanup(source_release) = NULL;
+	require(task->comm && frame->function->name);
+	container_of(sink, struct checking_sink, sink)->nr_open++;
+	return 0;
+}
+
+static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
+		       const struct evidence *evidence)
+{
+	require(container_of(sink, struct checking_sink, sink)->nr_open--);
+	return 0;
+}
+
+static void read_through_graph(struct source *source, bool wants_evidence)
+{
+	struct checking_sink checking = {
+		.sink = { open_frame, close_frame, .wants_evidence = wants_evidence },
+	};
+	const struct selection everything = {};
+	const struct strlist nothing = {};
+	const struct graph_config config = { .selection = &everything, .hide = &nothing };
+	struct graph *graph __cleanup(graph_release) = NULL;
 	const struct event *events;
 	uint64_t nr_lines = 0;
 	int count;
 
-	if (source_open(fuzz_begin(data, size), &config, &source) ||
-	    source->info.format != FORMAT_TEXT)
-		return 0;
-	while ((count = source_read(source, &events)) > 0)
+	if (graph_new(&config, &source->info, NULL, &checking.sink, &graph))
+		return;
+	while ((count = source_read(source, &events)) > 0) {
 		for (int i = 0; i < count; i++)
 			check_event(&events[i], &nr_lines);
+		if (graph_feed(graph, events, count))
+			return;
+	}
+	if (!count && !graph_finish(graph))
+		require(!checking.nr_open);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct source_config config = { .keep_lines = true };
+	struct source *source __cleanup(source_release) = NULL;
+
+	if (!source_open(fuzz_begin(data, size), &config, &source) &&
+	    source->info.format == FORMAT_TEXT)
+		read_through_graph(source, size % 2);
 	return 0;
 }

@@ -196,7 +196,7 @@ static struct slice find_hex_value(struct slice text, uint64_t *ret)
 	/* The columns and the margin come before a body, so the window lies in the line. */
 	digits.at = window + 31 - __builtin_clz(match_16(window, 'x') << 1 | 1);
 	rest = digits;
-	if (digits.at < text.at + strlen("=0x") || memcmp(digits.at - 3, "=0x", 3) != 0 ||
+	if (digits.at < text.at + strlen("0x") || memcmp(digits.at - 2, "0x", 2) != 0 ||
 	    !scan_hex(&rest, ret) || !slice_empty(rest))
 		return (struct slice){ text.end, text.end };
 	return digits;

@@ -79,10 +79,8 @@ static bool scan_microseconds(struct slice *text, uint64_t *ret)
 	negative = scan_word(text, "-");
 	if (!scan_fixed_point(text, NSEC_PER_USEC, ret) || !scan_token(text, "us"))
 		return false;
-	if (*ret > MAX_DURATION_NS)
+	if (negative || *ret > MAX_DURATION_NS)
 		*ret = 0;
-	if (negative)
-		*ret = -*ret;
 	return true;
 }
 

@@ -7,8 +7,6 @@
 #include "input/text_lookahead.h"
 #include "util/log.h"
 
-/* The most that one write to trace_marker stores. */
-#define MAX_MARKER_LENGTH 4096
 #define BANNER_RULE_LENGTH 42
 #define CHAIN_SEPARATOR " > "
 
@@ -31,10 +29,9 @@ struct text_decoder {
 	struct text_fast *fast;
 	struct lookahead *lookahead;
 
-	bool has_calls, has_omission, has_section, warned_of_cpus;
+	bool has_calls, has_omission, has_section;
 	struct task_id section; /* from "# task:" */
 	size_t marker_left; /* how long a comment that is still open can go on */
-	struct event marker;
 	uint64_t last_rule; /* its line number */
 	int64_t banner_cpu;
 
@@ -284,7 +281,6 @@ static int decode_comment(struct text_decoder *decoder, const struct text_line *
 	event = add_owned(decoder, line, EVENT_COMMENT, task);
 	if (kind != LINE_COMMENT)
 		event->depth = DEPTH_UNKNOWN;
-	decoder->marker = *event;
 	return 0;
 }
 
@@ -300,14 +296,7 @@ static int continue_marker(struct text_decoder *decoder, const struct text_line 
 	decoder->marker_left -= min(decoder->marker_left, slice_len(line->text) + 1);
 	if (closes)
 		decoder->marker_left = 0;
-	if (context->batch.keep_lines) {
-		struct event *event = add_event(decoder, EVENT_COMMENT);
-
-		*event = decoder->marker;
-		event->depth = DEPTH_UNKNOWN;
-		event->place = context->number;
-		add_line(decoder, line->text);
-	}
+	add_text(decoder, line, 0);
 	if (!line_is_frame(line) && line->body.kind != LINE_BANNER)
 		return 0;
 	return bad_lines_add(&context->bad, context->number, line->text,
@@ -322,8 +311,8 @@ static unsigned int banner_cpu(struct text_decoder *decoder, const struct text_l
 	if (info->content & (TRACE_HAS_CPU | TRACE_HAS_TASK) || !info->content)
 		return line->cpu;
 	if (decoder->banner_cpu >= 0 && decoder->banner_cpu != (int64_t)line->cpu &&
-	    !decoder->warned_of_cpus) {
-		decoder->warned_of_cpus = true;
+	    !decoder->context->warned_of_cpus) {
+		decoder->context->warned_of_cpus = true;
 		log_warning("%s:%" PRIu64
 			    ": several CPUs ran, but no column tells their lines apart, "
 			    "so stacks may be mixed up\n"
@@ -368,7 +357,13 @@ static void decode_loss(struct text_decoder *decoder, const struct text_line *li
 /* Banners may be among the lines left out, so no CPU's task is known any more. */
 static void decode_omission(struct text_decoder *decoder)
 {
+	struct text_context *context = decoder->context;
+
 	add_event(decoder, EVENT_OMITTED);
+	if (!context->warned_of_omission)
+		log_warning("%s:%" PRIu64 ": lines are left out; at each such place, all stacks end",
+			    context->stream->name, context->number);
+	context->warned_of_omission = true;
 	if (!decoder->has_calls)
 		return;
 	decoder->has_omission = true;
@@ -390,11 +385,11 @@ static int decode_bad_line(struct text_decoder *decoder, struct slice raw,
 	struct text_context *context = decoder->context;
 	const char *cause = "is no part of a trace";
 
-	if (kind == LINE_DAMAGED && !decoder->has_calls)
+	if (kind == LINE_DAMAGED && !decoder->has_calls) {
 		cause = "is cut or damaged";
-	else if (kind == LINE_DAMAGED && is_unterminated(context, raw))
+	} else if (kind == LINE_DAMAGED && is_unterminated(context, raw)) {
 		cause = "is cut short";
-	else if (kind == LINE_DAMAGED) {
+	} else if (kind == LINE_DAMAGED) {
 		cause = "is damaged, so the stacks end there";
 		add_event(decoder, EVENT_OMITTED);
 	}
@@ -422,6 +417,8 @@ static enum line_kind kind_in_context(const struct text_context *context, struct
 
 	if (line_has_owner(line) && line_rank(line) < context->survey.rank)
 		return line->columns ? LINE_DAMAGED : LINE_UNKNOWN;
+	if (kind == LINE_BLANK && !slice_empty(line->text) && is_unterminated(context, raw))
+		return LINE_DAMAGED;
 	return line_is_call(line) && is_cut(context, raw, line) ? LINE_DAMAGED : kind;
 }
 

@@ -17,6 +17,7 @@ struct text_context {
 	struct bad_lines bad;
 	struct text_batch batch;
 	uint64_t number; /* of the last line consumed */
+	bool warned_of_omission, warned_of_cpus; /* on any pass */
 };
 
 /* NULL if out of memory. */

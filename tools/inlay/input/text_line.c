@@ -133,7 +133,8 @@ static bool parse_irq_arrow(struct slice text, struct text_line *line)
 		line->body.kind = LINE_IRQ_END;
 	else
 		return false;
-	scan_token(&text, "|");
+	if (scan_token(&text, "|"))
+		line->columns |= COLUMN_DURATION;
 	return slice_empty(slice_trim(text));
 }
 

@@ -6,6 +6,9 @@
 #include "input/scan.h"
 #include "trace/event.h"
 
+/* The most that one write to trace_marker stores. */
+#define MAX_MARKER_LENGTH 4096
+
 enum line_kind {
 	/* These have the value of their event. */
 	LINE_ENTRY = EVENT_ENTRY,

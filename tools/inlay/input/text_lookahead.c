@@ -36,7 +36,24 @@ void lookahead_free(struct lookahead *lookahead)
 	free(lookahead);
 }
 
-static int examine(struct lookahead *lookahead, struct slice text)
+/* Whether a marker that began in @before is still open, and so forges what follows. */
+static bool in_marker(struct slice before)
+{
+	const char *star;
+
+	if (slice_len(before) > MAX_MARKER_LENGTH)
+		before.at = before.end - MAX_MARKER_LENGTH;
+	while ((star = memrchr(before.at, '*', slice_len(before)))) {
+		if (star[1] == '/')
+			return false;
+		if (star - before.at >= 2 && !memcmp(star - 2, " /* ", 4))
+			return true;
+		before.end = star;
+	}
+	return false;
+}
+
+static int examine(struct lookahead *lookahead, const char *window, struct slice text)
 {
 	struct text_line line;
 	int err;
@@ -45,7 +62,7 @@ static int examine(struct lookahead *lookahead, struct slice text)
 		return 0;
 	err = text_unwrap_parse(text, TABS_DEFAULT, &lookahead->scratch, &line);
 	if (err || line.body.kind != LINE_BANNER || line.cpu >= MAX_CPUS ||
-	    lookahead->cpus[line.cpu].found)
+	    lookahead->cpus[line.cpu].found || in_marker((struct slice){ window, text.at }))
 		return err;
 	lookahead->cpus[line.cpu].found = true;
 	return text_refs_task(&line.task, &lookahead->cpus[line.cpu].task);
@@ -66,7 +83,7 @@ static int search(struct lookahead *lookahead, struct slice text)
 		}
 		before = memrchr(text.at, '\n', arrow - text.at);
 		after = memchr(arrow, '\n', text.end - arrow) ?: text.end;
-		err = examine(lookahead, (struct slice){ before ? before + 1 : text.at, after });
+		err = examine(lookahead, text.at, (struct slice){ before ? before + 1 : text.at, after });
 		if (err)
 			return err;
 		arrow = after;

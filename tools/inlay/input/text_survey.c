@@ -39,7 +39,7 @@ struct frame_tally {
 
 struct tally {
 	size_t offset;
-	uint64_t nr_lines, nr_nonblank, nr_headers;
+	uint64_t nr_lines, nr_nonblank, nr_unknown;
 	struct frame_tally ranks[RANK_COLUMNS + 1];
 	uint64_t nr_records, nr_function_records;
 	uint64_t nr_stacks, nr_clear_stacks, nr_two_counts;
@@ -113,7 +113,6 @@ static int tally_header(struct tally *tally, struct slice text)
 
 	text = slice_trim(text);
 	release = slice_find(text, before_release);
-	tally->nr_headers++;
 	tally_nr_cpus(tally, text, "#P:");
 	if (release) {
 		release += strlen(before_release);
@@ -160,6 +159,9 @@ static int tally_line(struct tally *tally, const struct text_line *line, struct 
 	} else if (!line_has_owner(line)) {
 		for (size_t i = 0; i < ARRAY_SIZE(tally->ranks); i++)
 			tally->ranks[i].has_previous = false;
+	}
+	if (kind >= LINE_DAMAGED) {
+		tally->nr_unknown++;
 		tally_stack(tally, text_strip_ends(raw));
 	}
 	return 0;
@@ -173,7 +175,7 @@ static int trace_rank(const struct tally *tally)
 	for (int rank = RANK_NUMBERED; rank >= RANK_BARE; rank--) {
 		const struct frame_tally *frames = &tally->ranks[rank];
 		uint64_t count = frames->count - frames->nr_like_c;
-		bool most = 2 * count > tally->nr_nonblank - tally->nr_headers;
+		bool most = count > tally->nr_unknown;
 
 		if (!frames->nr_entries && !frames->nr_named_exits)
 			continue;
@@ -186,7 +188,7 @@ static int trace_rank(const struct tally *tally)
 
 static bool is_folded(const struct tally *tally)
 {
-	return 2 * tally->nr_stacks >= tally->nr_nonblank - tally->nr_headers &&
+	return 2 * tally->nr_stacks >= tally->nr_unknown &&
 	       2 * tally->nr_clear_stacks >= tally->nr_stacks && tally->nr_stacks;
 }
 
@@ -298,8 +300,10 @@ static bool is_tail_of(uint64_t part, uint64_t whole)
 /* The rest of a line may well parse: with fewer columns, or with a shorter first number. */
 static bool is_cut(const struct sample *first, const struct sample *second)
 {
-	if (!second->number || first->columns != second->columns)
-		return second->number && !(first->columns & ~second->columns);
+	if (!second->number || (first->columns & COLUMN_EVENT))
+		return false;
+	if (first->columns != second->columns)
+		return !(first->columns & ~second->columns);
 	if (first->number != 1 || !first->starts_with_digit)
 		return false;
 	if (first->columns & COLUMN_TIME)
