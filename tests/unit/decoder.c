@@ -37,6 +37,7 @@ static const struct example x86[] = {
 	{ "nopl", CODE("\x0f\x1f\x44\0\0"), INSN_NOP },
 	{ "wrpkru", CODE("\x0f\x01\xef"), INSN_PLAIN },
 	{ "serialize", CODE("\x0f\x01\xe8"), INSN_PLAIN },
+	{ "lkgs", CODE("\xf2\x0f\0\xf7"), INSN_PLAIN },
 	{ "rdpid", CODE("\xf3\x0f\xc7\xf8"), INSN_PLAIN },
 };
 

@@ -9,6 +9,8 @@
 
 /* Calls that their parent did not make, though the trace puts them under it. */
 #define FOREIGN (CALL_INTERRUPT | CALL_EARLY | CALL_LATE)
+/* More than the scheduler makes to choose a task and switch to it. */
+#define MAX_SCHEDULER_CALLS 24
 
 struct inferred {
 	struct inference *inference;
@@ -16,9 +18,10 @@ struct inferred {
 	struct arena arena;
 
 	/* Of one parent's callees at a time. */
+	struct call **calls;
 	const struct func_ref **funcs;
 	const struct guess **guesses;
-	size_t funcs_capacity, guesses_capacity;
+	size_t calls_capacity, funcs_capacity, guesses_capacity;
 };
 
 int inferred_new(struct symbols *symbols, bool filtered, struct inferred **ret)
@@ -40,6 +43,7 @@ void inferred_free(struct inferred *inferred)
 	inference_free(inferred->inference);
 	map_clear(&inferred->links);
 	arena_clear(&inferred->arena);
+	free(inferred->calls);
 	free(inferred->funcs);
 	free(inferred->guesses);
 	free(inferred);
@@ -86,9 +90,61 @@ static int link_alone(struct inferred *inferred, struct call *call)
 		       set_link(inferred, call, guess, false);
 }
 
-static bool is_own_callee(const struct call *call)
+static int add_callee(struct inferred *inferred, struct call *call, size_t *count)
 {
-	return call->parent && !(call->flags & (FOREIGN | CALL_TEXT));
+	if (array_reserve(&inferred->calls, &inferred->calls_capacity, *count + 1) ||
+	    array_reserve(&inferred->funcs, &inferred->funcs_capacity, *count + 1) ||
+	    array_reserve(&inferred->guesses, &inferred->guesses_capacity, *count + 1))
+		return -ENOMEM;
+	inferred->calls[*count] = call;
+	inferred->funcs[(*count)++] = call->func;
+	return 0;
+}
+
+/* The call with which the task came back, if @first starts the scheduler's calls for a switch. */
+static struct call *end_of_switch(struct call *first)
+{
+	struct call *call = first->next;
+
+	for (int i = 0; call && i < MAX_SCHEDULER_CALLS; i++, call = call->next) {
+		if (call->flags & (CALL_SWITCHES_IN | CALL_STARTS_INTERRUPTION))
+			return call->flags & CALL_SWITCHES_IN ? call : NULL;
+	}
+	return NULL;
+}
+
+static int align_listed(struct inferred *inferred, struct callees *callees)
+{
+	int err;
+
+	if (!callees->count)
+		return 0;
+	callees->funcs = inferred->funcs;
+	err = inference_guess(inferred->inference, callees, inferred->guesses);
+	for (size_t i = 0; i < callees->count && !err; i++)
+		if (!(inferred->calls[i]->flags & CALL_EMITTED))
+			err = set_link(inferred, inferred->calls[i], inferred->guesses[i], true);
+	return err;
+}
+
+/*
+ * Moves *@call on to the last call of the preemption that it starts. If the task kept the CPU, nothing
+ * marks that call, so the sequence is broken off, and starts again where it must have passed.
+ */
+static int skip_preemption(struct inferred *inferred, struct callees *callees, struct call **call)
+{
+	struct call *end = end_of_switch(*call);
+	int err;
+
+	if (end) {
+		*call = end;
+		return 0;
+	}
+	for (int i = 0; i < MAX_SCHEDULER_CALLS && (*call)->next; i++)
+		*call = (*call)->next;
+	err = align_listed(inferred, callees);
+	*callees = (struct callees){ .parent = callees->parent };
+	return err;
 }
 
 static int align_callees(struct inferred *inferred, const struct call *parent)
@@ -96,33 +152,25 @@ static int align_callees(struct inferred *inferred, const struct call *parent)
 	struct callees callees = {
 		.parent = parent->link->symbol,
 		.from_entry = !(parent->flags & CALL_EMITTED),
-		.to_exit = parent->flags & CALL_HAS_EXIT,
 	};
-	size_t next = 0;
-	int err;
 
 	call_for_each_child(call, parent->callees) {
-		if (!is_own_callee(call))
-			continue;
-		if (array_reserve(&inferred->funcs, &inferred->funcs_capacity, callees.count + 1))
-			return -ENOMEM;
-		inferred->funcs[callees.count++] = call->func;
-	}
-	if (!callees.count)
-		return 0;
-	if (array_reserve(&inferred->guesses, &inferred->guesses_capacity, callees.count))
-		return -ENOMEM;
-	callees.funcs = inferred->funcs;
-	err = inference_guess(inferred->inference, &callees, inferred->guesses);
+		int is_own = true, err;
 
-	for (struct call *call = parent->callees; call && !err; call = call->next) {
-		if (!is_own_callee(call))
+		if (call->flags & (FOREIGN | CALL_TEXT))
 			continue;
-		if (!(call->flags & CALL_EMITTED))
-			err = set_link(inferred, call, inferred->guesses[next], true);
-		next++;
+		if (call->flags & CALL_STARTS_INTERRUPTION && callees.parent)
+			is_own = inference_can_call(inferred->inference, callees.parent,
+						    call->func);
+		if (is_own < 0)
+			return is_own;
+		err = is_own ? add_callee(inferred, call, &callees.count) :
+			       skip_preemption(inferred, &callees, &call);
+		if (err)
+			return err;
 	}
-	return err;
+	callees.to_exit = parent->flags & CALL_HAS_EXIT;
+	return align_listed(inferred, &callees);
 }
 
 static int link_calls(struct inferred *inferred, struct call *first)

@@ -9,6 +9,7 @@ struct analysis {
 	struct program *program;
 	struct reach untraced; /* looks through what the tracer cannot see */
 	struct reach any; /* looks through every function */
+	bool has_noted_filter;
 };
 
 /* NULL if out of memory. */

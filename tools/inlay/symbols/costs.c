@@ -7,7 +7,7 @@
 /* Only the order of these matters, and which of them lie within ALIGN_MARGIN of each other. */
 enum {
 	COST_DIRECT = 0,
-	COST_BEHIND_UNTRACED = 1,
+	COST_BEHIND_UNTRACED = 0,
 	COST_INDIRECT = 2,
 	COST_INDIRECT_UNSEEN = 2, /* the pointer led to an untraced function */
 	COST_EXCEPTION = 3,
@@ -15,6 +15,7 @@ enum {
 	COST_INDIRECT_BEHIND_UNTRACED = 4,
 	COST_BEHIND_INDIRECT = 5,
 	COST_TRAP = 6,
+	COST_PROBE = 7,
 	COST_SKIPPED = COST_MISFIT,
 	COST_STRAY = COST_MISFIT + 2,
 };
@@ -59,6 +60,8 @@ int cost_of_calling(struct reach *reach, const struct flow_node *node, const cha
 		ret->again = COST_BEHIND_UNTRACED;
 	else if (behind == REACH_PERHAPS)
 		ret->again = COST_INDIRECT_BEHIND_UNTRACED;
+	else if (node->kind == FLOW_PROBES)
+		ret->again = COST_PROBE;
 	else if (node->kind != FLOW_DIRECT || !node->target->code)
 		ret->again = COST_BEHIND_INDIRECT;
 	return 0;

@@ -134,8 +134,8 @@ static void x86_operand(const cs_insn *insn, struct instruction *ret)
 }
 
 /*
- * The size of a system instruction that capstone 4 may not know: the register forms of the opcodes
- * 0f 01 (wrpkru, serialize), 0f ae (tpause) and 0f c7 (rdpid). None transfers control in the kernel.
+ * The size of a system instruction that capstone may not know: the register forms of the opcodes
+ * 0f 00 (lkgs), 0f 01 (wrpkru, serialize), 0f ae (tpause) and 0f c7 (rdpid). None is a jump.
  */
 static unsigned int x86_system_size(const uint8_t *code, size_t size)
 {
@@ -147,7 +147,7 @@ static unsigned int x86_system_size(const uint8_t *code, size_t size)
 		at++;
 	if (at + 3 > size || code[at] != 0x0f || code[at + 2] < 0xc0)
 		return 0;
-	return code[at + 1] == 0x01 || code[at + 1] == 0xae || code[at + 1] == 0xc7 ? at + 3 : 0;
+	return memchr("\x00\x01\xae\xc7", code[at + 1], 4) ? at + 3 : 0;
 }
 
 static bool x86_read(struct decoder *decoder, const uint8_t *code, size_t size, uint64_t addr,

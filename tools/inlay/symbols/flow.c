@@ -156,6 +156,8 @@ static void add_call(struct builder *builder, struct step *from, enum flow_kind 
 	} else if (target && target->role == ROLE_STATIC_CALL) {
 		kind = FLOW_PATCHED;
 		target = trampoline_target(builder, target);
+	} else if (target && target->role == ROLE_TRACEPOINT) {
+		kind = FLOW_PROBES;
 	} else if (target && target->role != ROLE_FUNCTION) {
 		connect(builder, from, next);
 		return;
@@ -173,6 +175,9 @@ static void add_call(struct builder *builder, struct step *from, enum flow_kind 
 		.tail = tail,
 	};
 	connect(builder, from, call);
+	/* A call that does not come back still needs a node to stand at afterwards. */
+	if (!next && (next = new_step(builder)))
+		next->is_explored = true;
 	connect(builder, call, next);
 }
 

@@ -14,6 +14,7 @@ enum flow_kind {
 	FLOW_DIRECT,
 	FLOW_INDIRECT,
 	FLOW_PATCHED, /* a static or paravirt call: to its first target, another, or none */
+	FLOW_PROBES, /* of a tracepoint, which are seldom traced */
 };
 
 /* The first two nodes of every flow. */

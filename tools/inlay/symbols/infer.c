@@ -189,23 +189,58 @@ static int find_callee(const struct callee *callee, const struct candidate *cand
 	return only && only->code ? object_symbol_at(only->code->object, only->address, ret) : 0;
 }
 
+static bool is_candidate(const struct flow_node *node, const struct candidate *candidates,
+			 size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (candidates[i].node == node)
+			return true;
+	return false;
+}
+
+/*
+ * A return address does not tell which jump made a tail call, nor which call led to an untraced
+ * caller. Order is not trusted with that either, so that every inferred frame can be checked.
+ */
+static int is_rival(const struct parent *parent, const struct flow_node *node, const char *name,
+		    bool behind, bool tail)
+{
+	if (tail && node->tail) {
+		int may = reach_may_lead_to(parent->reach, node, name);
+
+		if (may)
+			return may;
+	}
+	if (node->target && node->target->name == name)
+		return false;
+	return behind ? reach_leads_to(parent->reach, node, name) : false;
+}
+
 static int find_route(const struct parent *parent, const struct callee *callee,
 		      const struct candidate *candidates, size_t count, const struct route **ret)
 {
+	const struct flow *flow = parent->routine->flow;
 	struct trail trail __cleanup(trail_clear) = {};
-	const char *goal = callee->name;
-	int err;
+	bool some_behind = false, all_behind = true, some_tail = false;
+	int err = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct flow_node *node = candidates[i].node;
-
-		/* Behind a patched call's first target lies only what is called again. */
-		if (!candidates[i].again)
-			goal = NULL;
-		if ((!i || node != candidates[i - 1].node) && trail_add(&trail, node))
-			return -ENOMEM;
+		some_behind |= candidates[i].again;
+		all_behind &= candidates[i].again;
+		some_tail |= candidates[i].node->tail;
 	}
-	err = trail_follow(&trail, parent->reach, parent->routine, goal);
+	for (uint32_t i = 0; i < flow->nr_nodes && !err; i++) {
+		const struct flow_node *node = &flow->nodes[i];
+
+		err = is_candidate(node, candidates, count) ?
+			      true :
+			      is_rival(parent, node, callee->name, some_behind, some_tail);
+		if (err > 0)
+			err = trail_add(&trail, node);
+	}
+	if (!err)
+		err = trail_follow(&trail, parent->reach, parent->routine,
+				   all_behind ? callee->name : NULL);
 	if (err || !trail.count)
 		return err;
 	*ret = route_get(trail.places, trail.count);
@@ -333,6 +368,15 @@ static int count_misfit(struct parent *parent)
 	return symbols_mismatch(inference->symbols, parent->routine->code->object, evidence);
 }
 
+static void note_filter(struct inference *inference)
+{
+	inference->filtered = true;
+	if (!inference->analysis->has_noted_filter)
+		log_note(
+			"the trace lacks calls that the code makes: it was filtered, or is of another build");
+	inference->analysis->has_noted_filter = true;
+}
+
 static int guess_under(struct parent *parent, const struct callees *callees, const void **items)
 {
 	struct inference *inference = parent->inference;
@@ -342,10 +386,23 @@ static int guess_under(struct parent *parent, const struct callees *callees, con
 	if (!err && parent->misfit && !lenient) {
 		log_debug("%s may have hidden callees, given %s", parent->routine->name,
 			  parent->misfit);
-		inference->filtered = ++inference->nr_lenient >= PARENTS_THAT_SHOW_A_FILTER;
+		if (++inference->nr_lenient >= PARENTS_THAT_SHOW_A_FILTER)
+			note_filter(inference);
 		err = align(parent, callees, true, items);
 	}
 	return !err && parent->misfit && !parent->is_counted ? count_misfit(parent) : err;
+}
+
+int inference_can_call(struct inference *inference, const struct symbol *parent,
+		       const struct func_ref *func)
+{
+	struct parent *known;
+	int err = get_parent(inference, parent, &known);
+
+	if (err || !known->routine)
+		return err;
+	err = reach_behind(known->reach, known->routine, inference->callees[intern_id(func)]->name);
+	return err < 0 ? err : err == REACH_YES;
 }
 
 int inference_guess(struct inference *inference, const struct callees *callees,

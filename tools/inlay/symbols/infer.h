@@ -20,6 +20,10 @@ int inference_see(struct inference *inference, const struct func_ref *func);
 /* Whether functions are taken to be hidden. If that changes, earlier guesses are best made again. */
 bool inference_is_filtered(const struct inference *inference);
 
+/* Whether the code of @parent calls @func, itself or through untraced functions; or an error. */
+int inference_can_call(struct inference *inference, const struct symbol *parent,
+		       const struct func_ref *func);
+
 /* Interned. */
 struct guess {
 	const struct func_ref *func;

@@ -29,13 +29,7 @@ static int is_candidate(const struct search *search, struct reach *reach,
 {
 	if (!search->tail)
 		return reach_leads_to(reach, node, search->name);
-	if (!node->tail)
-		return false;
-	if (node->kind != FLOW_DIRECT || node->target->name == search->name)
-		return true;
-	if (!reach_looks_through(reach, node->target))
-		return false;
-	return reach_behind(reach, node->target, search->name);
+	return node->tail ? reach_may_lead_to(reach, node, search->name) : false;
 }
 
 static int search_code(struct search *search, struct reach *reach, struct routine *routine)

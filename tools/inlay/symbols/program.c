@@ -86,6 +86,8 @@ static enum routine_role role_of(const char *name)
 		{ "__x86_indirect_*", ROLE_RETPOLINE },
 		{ "__x86_retpoline_*", ROLE_RETPOLINE },
 		{ "__SCT__preempt_schedule*", ROLE_PREEMPTION },
+		{ "__SCT__tp_func_*", ROLE_TRACEPOINT },
+		{ "__traceiter_*", ROLE_TRACEPOINT },
 		{ "__SCT__*", ROLE_STATIC_CALL },
 		{ "__fentry__", ROLE_HOOK },
 		{ "mcount", ROLE_HOOK },

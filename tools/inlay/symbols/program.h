@@ -21,6 +21,7 @@ enum routine_role {
 	ROLE_RETURN, /* a return thunk */
 	ROLE_RETPOLINE,
 	ROLE_STATIC_CALL, /* its trampoline */
+	ROLE_TRACEPOINT, /* its trampoline, or the loop over its probes */
 	ROLE_HOOK, /* where the tracer is entered */
 	ROLE_PREEMPTION, /* may also strike in the tracer's hooks, so no site is to blame */
 };

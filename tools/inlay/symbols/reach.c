@@ -53,7 +53,8 @@ static int search_routine(struct search *search, const struct visit *visit)
 	for (uint32_t i = 0; i < flow->nr_nodes; i++) {
 		struct routine *target = flow->nodes[i].target;
 
-		search->is_open |= flow->nodes[i].kind > FLOW_DIRECT;
+		search->is_open |= flow->nodes[i].kind == FLOW_INDIRECT ||
+				   flow->nodes[i].kind == FLOW_PATCHED;
 		if (!target || map_get(&reach->found, map_key(search->root), map_key(target->name)))
 			continue;
 		if (map_put(&reach->found, map_key(search->root), map_key(target->name),
@@ -105,6 +106,18 @@ int reach_leads_to(struct reach *reach, const struct flow_node *node, const char
 		return false;
 	answer = reach_behind(reach, node->target, name);
 	return answer < 0 ? answer : answer == REACH_YES;
+}
+
+int reach_may_lead_to(struct reach *reach, const struct flow_node *node, const char *name)
+{
+	int answer;
+
+	if (node->kind != FLOW_DIRECT || node->target->name == name)
+		return flow_is_call(node);
+	if (!reach_looks_through(reach, node->target))
+		return false;
+	answer = reach_behind(reach, node->target, name);
+	return answer < 0 ? answer : answer != REACH_NO;
 }
 
 void trail_clear(struct trail *trail)

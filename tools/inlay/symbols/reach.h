@@ -32,6 +32,8 @@ enum reach_answer {
 int reach_behind(struct reach *reach, struct routine *routine, const char *name);
 /* Whether @node calls @name, itself or surely from behind its target, or a negative errno. */
 int reach_leads_to(struct reach *reach, const struct flow_node *node, const char *name);
+/* The same, but what a pointer may lead to counts too. */
+int reach_may_lead_to(struct reach *reach, const struct flow_node *node, const char *name);
 
 /* The candidates for route_get(). A zeroed trail is empty. */
 struct trail {
