@@ -67,6 +67,16 @@ static int draw(struct writer *out, const struct view *view, const struct tree *
 	return flame_add_notes(config, tree, &run) ?: flame_write(out, tree, config);
 }
 
+static int summarize(const struct view *view, const struct tree *tree)
+{
+	if (tree->config.weight != WEIGHT_SAMPLES)
+		return view_summarize(view);
+	log_note("%.15g samples in %zu distinct frame%s",
+		 (double)tree->top->total_ns / (double)tree->scale, tree->nr_nodes - 1,
+		 plural(tree->nr_nodes - 1));
+	return 0;
+}
+
 static int run_flame(const struct command *command, int argc, char **argv)
 {
 	struct flame_settings flame __cleanup(
@@ -99,9 +109,7 @@ static int run_flame(const struct command *command, int argc, char **argv)
 	err = stacks_read(&view, &stacks, &tree);
 	err = err ?: draw(&out.writer, &view, tree, &flame.config);
 	err = err ?: outfile_commit(&out);
-	if (!err)
-		view_summarize(&view);
-	return err;
+	return err ?: summarize(&view, tree);
 }
 
 const struct command cmd_flame = {

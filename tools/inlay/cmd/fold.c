@@ -34,9 +34,7 @@ static int run_fold(const struct command *command, int argc, char **argv)
 	err = stacks_read(&view, &config, &tree);
 	err = err ?: folded_write(&out.writer, tree);
 	err = err ?: outfile_commit(&out);
-	if (!err)
-		view_summarize(&view);
-	return err;
+	return err ?: view_summarize(&view);
 }
 
 const struct command cmd_fold = {

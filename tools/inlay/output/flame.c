@@ -38,7 +38,7 @@ static uint32_t fill(const struct flame_picture *picture, const struct flame_nod
 static void describe_weight(const struct flame_picture *picture, const char *label, double weight,
 			    struct writer *out)
 {
-	writer_printf(out, "\n%s: ", label);
+	writer_printf(out, "\n%s ", label);
 	flame_amount_write(out, weight, picture->unit);
 	if (to_plain(picture)->tree->config.weight == WEIGHT_TIME && weight >= 1000) {
 		writer_str(out, " (");
@@ -52,12 +52,16 @@ static void describe(const struct flame_picture *picture, const struct flame_nod
 		     struct writer *out)
 {
 	double everywhere = paint_of(picture, node)->self_share;
+	bool is_sum = to_plain(picture)->tree->config.weight == WEIGHT_TIME &&
+		      (node->kind == FRAME_INLINE || node->kind == FRAME_UNTRACED);
 
-	describe_weight(picture, "total", node->total[WEIGHT], out);
+	describe_weight(picture, is_sum ? "total: at least" : "total:", node->total[WEIGHT], out);
 	if (node->kind == FRAME_MARKER)
 		return;
-	if (!to_plain(picture)->reverse)
-		describe_weight(picture, "self", node->self[WEIGHT], out);
+	if (!to_plain(picture)->reverse && is_sum)
+		writer_str(out, "\nself: not measured");
+	else if (!to_plain(picture)->reverse)
+		describe_weight(picture, "self:", node->self[WEIGHT], out);
 	if (everywhere > 0)
 		writer_printf(out, "\nself in all stacks: %.2f%%", 100 * everywhere);
 	if (node->self[CALLS] > 0) {

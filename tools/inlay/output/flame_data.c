@@ -99,6 +99,7 @@ static void write_layout(struct json *json, const struct flame_page *page, unsig
 	json_uint(json, "row", FLAME_ROW);
 	json_uint(json, "padding", FLAME_PADDING);
 	json_real(json, "character", FLAME_CHARACTER, 2);
+	json_uint(json, "patterned", FLAME_PATTERNED);
 	json_real(json, "thinnest", flame_thinnest(page), 6);
 	json_end_object(json);
 }

@@ -20,8 +20,6 @@ static const struct flame_swatch origin_colors[] = {
 	{ 0xd3b594, "kernel/rcu" },
 	{ 0xb9e2f8, "kernel/locking" },
 	{ 0xa5a9e8, "block" },
-	{ 0xcfeccb, "security" },
-	{ 0xfbd9c2, "kernel/time" },
 };
 
 /* Each is for half the self weight of the one before. */

@@ -66,7 +66,7 @@ void flame_box_write(struct writer *out, const struct flame_node *node, uint32_t
 
 	write_rect(out, x, y, width);
 	writer_printf(out, "fill=\"#%06x\"/>", color);
-	if (pattern) {
+	if (pattern && width >= FLAME_PATTERNED) {
 		write_rect(out, x, y, width);
 		writer_printf(out, "fill=\"url(#%s)\"/>", pattern);
 	}

@@ -11,6 +11,7 @@
 #define FLAME_PADDING 3 /* before a label */
 #define FLAME_CHARACTER 6.65 /* in the monospace font that viewer/style.css sets */
 #define FLAME_THINNEST 0.3 /* drawn without zooming, unless --min-width says otherwise */
+#define FLAME_PATTERNED 2 /* a thinner frame has no room for a pattern */
 
 /* For frames that are no functions, or of which nothing is known. */
 #define FLAME_GRAY 0xdcdfe4

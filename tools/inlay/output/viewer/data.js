@@ -17,7 +17,7 @@
  * @property {string} unit
  * @property {number} omitted frames that are too thin to be in the file
  * @property {{width: number, grows: boolean, inverted: boolean, header: number, margin: number,
- *	row: number, padding: number, character: number, thinnest: number}} layout
+ *	row: number, padding: number, character: number, thinnest: number, patterned: number}} layout
  * @property {{sign: string, words: string}[]} marks
  * @property {{coloring: string, reverse: boolean}} [plain]
  * @property {{scope: string, measure: string, shades: string[]}} [diff]

@@ -36,8 +36,8 @@ function layOut(span) {
 	return boxes;
 }
 
-/** @type {(box: Box, y: number, matches: Set<Func>) => Element} */
-function drawBox({ frame, x, width, above }, y, matches) {
+/** @type {(box: Box, y: number) => Element} */
+function drawBox({ frame, x, width, above }, y) {
 	const kind = frame.func.kind,
 		text = label(frame, width);
 	const rect = {
@@ -55,8 +55,7 @@ function drawBox({ frame, x, width, above }, y, matches) {
 	group.classList.toggle("inlined", kind === "inlined");
 	group.classList.toggle("marked", frame.mark > 0);
 	group.classList.toggle("ancestor", !!above);
-	group.classList.toggle("match", matches.has(frame.func));
-	if (kind === "inlined" || kind === "untraced")
+	if ((kind === "inlined" || kind === "untraced") && width >= layout.patterned)
 		group.append(
 			shape("rect", {
 				...rect,
@@ -92,11 +91,9 @@ function drawHeader(width) {
 /** Draws all, and scrolls so that the frame zoomed to stays in its place in the window. */
 function draw() {
 	const width = layout.grows ? Math.max(layout.width, innerWidth - SCROLLBAR) : layout.width;
-	const matches = findMatches(),
-		before = topOf(zoomed);
+	const before = topOf(zoomed);
 	const top = drawHeader(width) + layout.margin / 2;
 	if (!mode.weight(zoomed)) zoomed = shown[0];
-	matched.textContent = reportMatches(matches);
 
 	const boxes = layOut(width - 2 * layout.margin),
 		drawing = document.createDocumentFragment();
@@ -105,13 +102,10 @@ function draw() {
 	drawn.clear();
 	for (const box of boxes) {
 		const row = layout.inverted ? box.depth : rows - 1 - box.depth;
-		drawn.set(
-			drawing.appendChild(drawBox(box, top + row * layout.row, matches)),
-			box.frame,
-		);
+		drawn.set(drawing.appendChild(drawBox(box, top + row * layout.row)), box.frame);
 	}
 	canvas.replaceChildren(drawing);
-	canvas.classList.toggle("searching", !!search.value);
+	markMatches();
 	// At least the window's height, so that a tooltip has room.
 	const paper = Math.max(height, Math.min(innerHeight - SCROLLBAR, height + TOOLTIP_ROOM));
 	setAttributes(svg, { width, height: paper, viewBox: `0 0 ${width} ${paper}` });

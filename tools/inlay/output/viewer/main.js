@@ -75,9 +75,9 @@ const mode = data.diff
 const search = html("input", {
 	id: "search",
 	type: "search",
-	placeholder: "Search names (regular expression)",
+	placeholder: "Search (regular expression)",
 	title: "Keys: / or Ctrl-F to search, Esc to clear",
-	oninput: () => draw(),
+	oninput: markMatches,
 });
 const inlined = html("input", {
 	id: "show-inlined",

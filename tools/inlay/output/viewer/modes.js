@@ -26,9 +26,12 @@ function plainMode(start) {
 		fill: (frame) => frame.func.colors?.[column] ?? "",
 		share: (part, whole) => percent(part[WEIGHT], whole[WEIGHT]),
 		describe({ func, self, total }) {
-			const lines = [`total: ${weigh(total[WEIGHT])}`];
+			const isSum =
+				data.unit === "ns" && ["inlined", "untraced"].includes(func.kind);
+			const lines = [`total: ${isSum ? "at least " : ""}${weigh(total[WEIGHT])}`];
 			if (func.kind === "marker") return lines;
-			if (!start.reverse) lines.push(`self: ${weigh(self[WEIGHT])}`);
+			if (!start.reverse)
+				lines.push(`self: ${isSum ? "not measured" : weigh(self[WEIGHT])}`);
 			if (func.share) lines.push(`self in all stacks: ${percent(func.share, 1)}`);
 			if (self[CALLS]) lines.push(`calls: ${grouped.format(self[CALLS])}`);
 			return lines;

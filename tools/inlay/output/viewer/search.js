@@ -40,3 +40,11 @@ function reportMatches(matches) {
 	const overall = `Matched: ${data.omitted ? "at least " : ""}${matchedShare(shown[0], matches)}`;
 	return zoomed.parent ? `${overall} of all, ${matchedShare(zoomed, matches)} here` : overall;
 }
+
+function markMatches() {
+	const matches = findMatches();
+	for (const [element, frame] of drawn)
+		element.classList.toggle("match", matches.has(frame.func));
+	canvas.classList.toggle("searching", !!search.value);
+	matched.textContent = reportMatches(matches);
+}
