@@ -30,6 +30,7 @@ struct capture_config {
 
 	/* Serves to find the hosts of inlined functions. May be NULL. */
 	struct debuginfo *debuginfo;
+	bool debuginfod; /* opening it may mean a download */
 };
 
 /* Why a capture ended. */
@@ -48,6 +49,10 @@ struct capture_result {
 	uint64_t nr_lost_sites; /* the same for the function tracer */
 	uint64_t buffer_size; /* bytes for each CPU */
 };
+
+/* Prints the functions that match @pattern, inlined ones too if there is debug info. */
+int capture_list_functions(const struct capture_config *config, const char *pattern,
+			   struct writer *out);
 
 struct capture;
 

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The same batch of system calls is timed without the tracers and with them. The difference, over
+ * the calls that the batch recorded, is the cost of one. The part of that inside a call's own
+ * duration shows in the shortest calls, which themselves do next to nothing.
+ */
+#include "capture/calibrate.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/stat.h>
+
+#include "capture/machine.h"
+#include "util/log.h"
+#include "util/stats.h"
+
+/* A batch is short enough for most to see no interrupt, and all fit a buffer of the default size. */
+#define NR_BATCHES 25
+#define ROUNDS_PER_BATCH 8
+#define SHORT_CALL_QUANTILE 0.1
+/* Other code is colder, and reaches the hooks by other paths. */
+#define MIN_RELATIVE_ERROR 0.005
+/* What a batch calls that is hooked in addition to -T. */
+#define HOOKED_FUNCTION "*sys_getppid"
+
+struct batch {
+	uint64_t start, end;
+	uint64_t nr_calls;
+};
+
+struct calibration {
+	struct batch untraced[NR_BATCHES], traced[NR_BATCHES];
+	double *durations;
+	size_t nr_durations, capacity;
+};
+
+static void run_batches(struct batch *batches)
+{
+	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++) {
+		struct stat status;
+
+		batch->start = machine_trace_time();
+		for (int i = 0; i < ROUNDS_PER_BATCH; i++) {
+			getppid();
+			stat("/", &status);
+		}
+		batch->end = machine_trace_time();
+	}
+}
+
+static int note_record(struct calibration *calibration, const struct page_record *record)
+{
+	for (struct batch *batch = calibration->traced; batch < calibration->traced + NR_BATCHES;
+	     batch++) {
+		if (record->time < batch->start || record->time >= batch->end)
+			continue;
+		batch->nr_calls++;
+		if (array_reserve(&calibration->durations, &calibration->capacity,
+				  calibration->nr_durations + 1))
+			return -ENOMEM;
+		calibration->durations[calibration->nr_durations++] = record->duration;
+	}
+	return 0;
+}
+
+/* Returns 0, a negative errno, or 1 if the records are not all there. */
+static int read_records(struct calibration *calibration, const struct page_format *format, int fd)
+{
+	struct page_cursor *cursor __cleanup(page_cursor_release) = NULL;
+	char *page __cleanup(memory_release) = malloc(getpagesize());
+	int err = page ? page_cursor_new(format, &cursor) : -ENOMEM;
+	struct page_record record;
+
+	while (!err && page_read(fd, page) > 0) {
+		err = page_cursor_load(cursor, page);
+		while (!err && page_cursor_next(cursor, &record)) {
+			if (record.kind == PAGE_RECORD_EXIT)
+				err = note_record(calibration, &record);
+		}
+	}
+	return err;
+}
+
+static struct tracer_cost work_out(struct calibration *calibration)
+{
+	double untraced[NR_BATCHES], costs[NR_BATCHES], baseline, total, spread, inner;
+	size_t count = 0;
+
+	for (size_t i = 0; i < NR_BATCHES; i++)
+		untraced[i] = calibration->untraced[i].end - calibration->untraced[i].start;
+	baseline = stats_median(untraced, NR_BATCHES);
+	for (size_t i = 0; i < NR_BATCHES; i++) {
+		const struct batch *batch = &calibration->traced[i];
+
+		if (batch->nr_calls)
+			costs[count++] = (batch->end - batch->start - baseline) / batch->nr_calls;
+	}
+	total = count > NR_BATCHES / 2 ? stats_median(costs, count) : 0;
+	if (total <= 0)
+		return (struct tracer_cost){};
+
+	spread = stats_quantile(costs, count, 0.75) - stats_quantile(costs, count, 0.25);
+	stats_sort(calibration->durations, calibration->nr_durations);
+	inner = min(total, stats_quantile(calibration->durations, calibration->nr_durations,
+					  SHORT_CALL_QUANTILE));
+	return (struct tracer_cost){ inner, total - inner,
+				     max(spread / 2, total * MIN_RELATIVE_ERROR) };
+}
+
+/* Each record costs a little more or less while a reader waits for the buffer to fill. */
+static int open_as_reader(const struct setup *setup, enum part_stream stream, int cpu)
+{
+	struct tracing_path file = tracing_path("per_cpu/cpu%d/trace_pipe_raw", cpu);
+	int fd;
+
+	if (stream >= setup->nr_streams)
+		return -1;
+	fd = tracing_open_file(setup->tracing, setup_path(setup, stream, file.text).text,
+			       O_RDONLY | O_NONBLOCK);
+	poll(&(struct pollfd){ fd, POLLIN }, 1, 0);
+	return fd;
+}
+
+static int run_traced(struct calibration *calibration, struct setup *setup,
+		      const struct page_format *format, int cpu)
+{
+	int graph_fd __cleanup(fd_release) = open_as_reader(setup, STREAM_GRAPH, cpu);
+	int sites_fd __cleanup(fd_release) = open_as_reader(setup, STREAM_FUNCTION, cpu);
+	int err = setup_switch(setup, true);
+
+	(void)sites_fd;
+	if (err)
+		return err;
+	run_batches(calibration->traced);
+	return setup_switch(setup, false) ?: read_records(calibration, format, graph_fd);
+}
+
+static int measure(struct setup *setup, const struct page_format *format, int cpu,
+		   struct tracer_cost *ret)
+{
+	struct calibration calibration = {};
+	int err = setup_calibration(setup, HOOKED_FUNCTION);
+
+	if (err)
+		return err;
+	run_batches(calibration.untraced);
+	err = setup_start_tracers(setup) ?: run_traced(&calibration, setup, format, cpu);
+	if (!err)
+		*ret = work_out(&calibration);
+	free(calibration.durations);
+	return err < 0 ? err : setup_clear(setup);
+}
+
+int calibrate(struct setup *setup, const struct page_format *format, struct tracer_cost *ret)
+{
+	cpu_set_t allowed, here;
+	int cpu = sched_getcpu(), err;
+
+	*ret = (struct tracer_cost){};
+	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) ||
+	    !setup_can_calibrate(setup))
+		return 0;
+	CPU_ZERO(&here);
+	CPU_SET(cpu, &here);
+	if (sched_setaffinity(0, sizeof(here), &here))
+		return 0;
+	err = measure(setup, format, cpu, ret);
+	sched_setaffinity(0, sizeof(allowed), &allowed);
+	log_debug("the tracer costs %.1f ns inside a call and %.1f ns around it, +-%.1f ns",
+		  ret->inner_ns, ret->outer_ns, ret->error_ns);
+	return err;
+}

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/capture.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "capture/machine.h"
+#include "capture/recorder.h"
+#include "capture/workload.h"
+#include "util/log.h"
+#include "util/signals.h"
+#include "util/units.h"
+
+struct capture {
+	struct plan plan;
+	const char *name;
+	struct recorder_status *status;
+	pid_t recorder; /* 0 unless it runs */
+	int socket;
+};
+
+/* What patterns are matched against. */
+struct kernel_code {
+	struct functions functions;
+	struct trace_info info;
+	struct symbols *symbols;
+};
+
+static void kernel_code_clear(struct kernel_code *code)
+{
+	symbols_release(&code->symbols);
+	trace_info_clear(&code->info);
+	functions_clear(&code->functions);
+}
+
+static int refuse(const char *problem)
+{
+	return problem ? log_fail(-ENOTSUP, "%s", problem) : 0;
+}
+
+/* This also refuses a wrong -k before the workload has run. */
+static int open_symbols(struct kernel_code *code, const struct capture_config *config)
+{
+	enum log_level level;
+	int err;
+
+	if (!config->debuginfo)
+		return 0;
+	err = machine_identify(&code->info);
+	if (err)
+		return err;
+
+	/* Whoever reads the trace says so if there is no debug info. */
+	level = log_set_level(config->debuginfod && log_enabled(LOG_NOTE) ? LOG_NOTE : LOG_ERROR);
+	err = symbols_open(config->debuginfo, &code->info, &code->symbols);
+	log_set_level(level);
+	return err;
+}
+
+static int resolve_patterns(struct plan *plan)
+{
+	const struct selection *selection = plan->config.selection;
+	struct kernel_code code __cleanup(kernel_code_clear) = {};
+	int err = open_symbols(&code, &plan->config);
+
+	if (!err && (selection->graph.count || selection->nograph.count || selection->trace.count ||
+		     selection->notrace.count))
+		err = functions_load(&code.functions, plan->tracing);
+	return err ?: filters_resolve(&plan->filters, &plan->config, &code.functions, code.symbols);
+}
+
+int capture_list_functions(const struct capture_config *config, const char *pattern,
+			   struct writer *out)
+{
+	struct tracing *tracing __cleanup(tracing_release) = NULL;
+	struct kernel_code code __cleanup(kernel_code_clear) = {};
+	int err = tracing_open(&tracing);
+
+	err = err ?: refuse(support_tracer_problem(tracing));
+	err = err ?: open_symbols(&code, config);
+	err = err ?: functions_load(&code.functions, tracing);
+	return err ?: functions_print(&code.functions, code.symbols, pattern, out);
+}
+
+int capture_new(const struct capture_config *config, struct capture **ret)
+{
+	struct capture *capture __cleanup(capture_release) = calloc(1, sizeof(*capture));
+	struct plan *plan;
+	int err;
+
+	if (!capture)
+		return -ENOMEM;
+	capture->socket = -1;
+	plan = &capture->plan;
+	plan->config = *config;
+
+	err = tracing_open(&plan->tracing);
+	err = err ?: refuse(support_tracer_problem(plan->tracing));
+	err = err ?: refuse(support_pid_problem());
+	err = err ?: target_init(&plan->target, config);
+	if (!err && config->workload)
+		err = workload_find(config->workload[0], &plan->program);
+	err = err ?: resolve_patterns(plan);
+	if (!err)
+		*ret = take(capture);
+	return err;
+}
+
+/* Waits for the recorder's end, and stands in for it if it was killed. */
+static void reap(struct capture *capture)
+{
+	struct journal_census census;
+	int status = 0;
+
+	signals_notify(-1);
+	while (waitpid(capture->recorder, &status, 0) < 0 && errno == EINTR)
+		;
+	capture->recorder = 0;
+	if (capture->status->finished)
+		return;
+	capture->status->err = log_fail(-ECHILD, "the recorder process died: %s",
+					WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
+							      "it failed");
+	journal_survey(capture->plan.tracing, JOURNAL_DIRECTORY, true, &census);
+}
+
+void capture_free(struct capture *capture)
+{
+	if (!capture)
+		return;
+	if (capture->recorder) {
+		capture_stop(capture);
+		reap(capture);
+	}
+	fd_release(&capture->socket);
+	if (capture->status)
+		munmap(capture->status, sizeof(*capture->status));
+	free(capture->plan.program);
+	filters_clear(&capture->plan.filters);
+	target_clear(&capture->plan.target);
+	tracing_release(&capture->plan.tracing);
+	free(capture);
+}
+
+int capture_dry_run(struct capture *capture)
+{
+	return recorder_dry_run(&capture->plan);
+}
+
+static int fork_recorder(struct capture *capture, int fd)
+{
+	void *status = mmap(NULL, sizeof(*capture->status), PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	int sockets[2], err = 0;
+	pid_t pid;
+
+	if (status == MAP_FAILED)
+		return -ENOMEM;
+	capture->status = status;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, sockets))
+		return log_errno("cannot start the recorder process");
+	capture->socket = sockets[0];
+
+	signals_catch();
+	/* If this is ignored, no child leaves an exit status. */
+	signal(SIGCHLD, SIG_DFL);
+	pid = fork();
+	if (!pid) {
+		close(sockets[0]);
+		recorder_run(&capture->plan, fd, capture->name, sockets[1], status);
+		_exit(0);
+	}
+	if (pid < 0)
+		err = log_errno("cannot start the recorder process");
+	close(sockets[1]);
+	capture->recorder = max(pid, 0);
+	return err;
+}
+
+/* Waits for a word from the recorder, or for its end. */
+static void listen_to_recorder(struct capture *capture, int timeout_ms)
+{
+	char bytes[256];
+	ssize_t got;
+
+	if (signals_caught())
+		capture_stop(capture);
+	if (poll(&(struct pollfd){ capture->socket, POLLIN }, 1, timeout_ms) <= 0)
+		return;
+	do
+		got = read(capture->socket, bytes, sizeof(bytes));
+	while (got > 0);
+	if (!got || errno == ECONNRESET)
+		reap(capture);
+}
+
+int capture_start(struct capture *capture, int fd, const char *name)
+{
+	int err;
+
+	capture->name = name;
+	err = fork_recorder(capture, fd);
+	if (err)
+		return err;
+	/* The caller may be held up for good, as by a pager, when the signal comes. */
+	signals_notify(capture->socket);
+	while (capture->recorder && !capture->status->started)
+		listen_to_recorder(capture, -1);
+	return capture->recorder ? 0 : capture->status->err;
+}
+
+int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size)
+{
+	if (capture->recorder)
+		listen_to_recorder(capture, capture->status->size > *size ? 0 : timeout_ms);
+	*size = capture->status->size;
+	return capture->recorder ? 0 : capture->status->err ?: 1;
+}
+
+void capture_stop(struct capture *capture)
+{
+	shutdown(capture->socket, SHUT_WR);
+}
+
+const struct capture_result *capture_result(const struct capture *capture)
+{
+	return &capture->status->result;
+}
+
+static void explain_loss(uint64_t count, const char *what, uint64_t buffer_size)
+{
+	uint64_t larger_mb = max(buffer_size * 4 >> 20, 16U);
+
+	if (count)
+		log_warning("%" PRIu64 " %s: the buffers of %s for each CPU overflowed\n"
+			    "try -m %" PRIu64 "M, or trace less with -T, -N, -p or -C",
+			    count, what, format_size(buffer_size).text, larger_mb);
+}
+
+void capture_explain(const struct capture *capture)
+{
+	const struct capture_result *result = capture_result(capture);
+	const struct capture_config *config = &capture->plan.config;
+
+	if (result->end == CAPTURE_DISK_FULL)
+		log_error("tracing stopped early: the disk that holds %s is almost full\n"
+			  "make room, use another disk (-o, or TMPDIR), or set --max-size",
+			  capture->name);
+	else if (result->end == CAPTURE_MAX_SIZE)
+		log_warning("tracing stopped early, at --max-size %s",
+			    format_size(config->max_size).text);
+	else if (result->end == CAPTURE_COMPLETE && result->exit_status > 0)
+		log_warning("%s exited with status %d", config->workload[0], result->exit_status);
+
+	explain_loss(result->nr_lost, "events were lost", result->buffer_size);
+	explain_loss(result->nr_lost_sites, "records of call sites were lost", result->buffer_size);
+}

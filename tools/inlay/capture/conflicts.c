@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/conflicts.h"
+
+#include <glob.h>
+#include <string.h>
+
+#include "capture/cpu_stats.h"
+#include "capture/setting.h"
+
+/* Calls for paths below the top, as glob() needs whole ones. */
+static void find_paths(const struct tracing *tracing, const char *pattern, glob_t *found)
+{
+	size_t prefix = strlen(tracing_directory(tracing)) + 1;
+
+	glob(tracing_full_path(tracing, pattern).text, 0, NULL, found);
+	for (size_t i = 0; i < found->gl_pathc; i++) {
+		char *path = found->gl_pathv[i];
+
+		memmove(path, path + prefix, strlen(path + prefix) + 1);
+	}
+}
+
+static void note_user(const struct tracing *tracing, const char *buffer, struct graph_users *users)
+{
+	if (!setting_is(tracing, tracing_path("%s/current_tracer", buffer).text, "function_graph"))
+		return;
+	users->any = true;
+	/* An inlay with -D has yet to begin. */
+	if (setting_is(tracing, tracing_path("%s/tracing_on", buffer).text, "1") ||
+	    strstr(buffer, "instances/inlay-"))
+		users->running = strcmp(buffer, ".") ?
+					 tracing_full_path(tracing, buffer) :
+					 tracing_path("%s", tracing_directory(tracing));
+}
+
+void conflicts_find_graph_users(const struct tracing *tracing, bool ignore_top,
+				struct graph_users *ret)
+{
+	glob_t instances __cleanup(globfree) = {};
+
+	*ret = (struct graph_users){};
+	if (!ignore_top)
+		note_user(tracing, ".", ret);
+	find_paths(tracing, "instances/*", &instances);
+	for (size_t i = 0; i < instances.gl_pathc; i++)
+		note_user(tracing, instances.gl_pathv[i], ret);
+}
+
+static bool holds_data(const struct tracing *tracing)
+{
+	glob_t files __cleanup(globfree) = {};
+
+	find_paths(tracing, "per_cpu/cpu*/stats", &files);
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		char *stats __cleanup(memory_release) = NULL;
+
+		if (!tracing_read(tracing, files.gl_pathv[i], &stats) &&
+		    cpu_stats_get(stats, "entries"))
+			return true;
+	}
+	return false;
+}
+
+const char *conflicts_top_level_use(const struct tracing *tracing)
+{
+	if (!setting_is(tracing, "current_tracer", "nop") && setting_is(tracing, "tracing_on", "1"))
+		return "a tracer is running in it (see current_tracer)";
+	if (!setting_is(tracing, "set_event", ""))
+		return "events are enabled in it (see set_event)";
+	if (holds_data(tracing))
+		return "it holds data (see trace)";
+	return NULL;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Every change to tracefs goes through a journal, which writes down how to undo it before making
+ * it. A journal's file is locked for as long as its process lives; one that is not locked is
+ * stale, and whoever finds it plays it back. All errors are reported here.
+ */
+#ifndef INLAY_CAPTURE_JOURNAL_H
+#define INLAY_CAPTURE_JOURNAL_H
+
+#include "capture/tracing.h"
+
+#define JOURNAL_DIRECTORY "/run/inlay"
+
+struct journal;
+
+/*
+ * Recovers stale journals in @directory, then starts one. Until journal_settled(), no other inlay
+ * can change or restore anything.
+ */
+int journal_open(const struct tracing *tracing, const char *directory, struct journal **ret);
+/* A journal that prints each change as a shell command, and makes none. */
+int journal_open_dry(const struct tracing *tracing, struct journal **ret);
+bool journal_is_dry(const struct journal *journal);
+void journal_settled(struct journal *journal);
+/* Undoes all changes, and frees the journal. Accepts NULL. */
+int journal_close(struct journal *journal);
+
+int journal_make_instance(struct journal *journal, const char *path);
+/* Has the file's present value restored. */
+int journal_save(struct journal *journal, const char *path);
+/* Takes back the last journal_save(). */
+int journal_forget(struct journal *journal);
+/* Has the file emptied. */
+int journal_clear_later(struct journal *journal, const char *path);
+/* For a file that was saved, or that lies in an instance of one's own. */
+int journal_write(struct journal *journal, const char *path, const char *value);
+/* Saves and writes, unless the file has that value. */
+int journal_set(struct journal *journal, const char *path, const char *value);
+/* Whether another living inlay will restore @path when it ends. */
+bool journal_is_held(const struct journal *journal, const char *path);
+
+struct journal_census {
+	unsigned int nr_stale, nr_living;
+};
+
+/* Counts the journals in @directory and, with @recover, plays back the stale ones. */
+int journal_survey(const struct tracing *tracing, const char *directory, bool recover,
+		   struct journal_census *ret);
+
+#endif

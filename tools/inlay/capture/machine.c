@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/machine.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <glob.h>
+#include <sys/utsname.h>
+
+#include "capture/tracing.h"
+#include "trace/facts.h"
+#include "trace/limits.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/intern.h"
+#include "util/log.h"
+#include "util/stream.h"
+#include "util/writer.h"
+
+DEFINE_RELEASE(directory_release, DIR *, closedir)
+
+/* The file without its last newline, or NULL. */
+static char *read_text(const char *path)
+{
+	char *text;
+	ssize_t len = file_read_all(path, &text);
+
+	if (len < 0)
+		return NULL;
+	if (len && text[len - 1] == '\n')
+		text[len - 1] = '\0';
+	return text;
+}
+
+/* What follows @key and its separator on the first line of @text that starts with it, or NULL. */
+static char *find_field(char *text, const char *key)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (!strncmp(line, key, strlen(key)))
+			return line + strlen(key) + strspn(line + strlen(key), " \t:");
+	}
+	return NULL;
+}
+
+unsigned int machine_nr_cpus(void)
+{
+	char *list __cleanup(memory_release) = read_text("/sys/devices/system/cpu/possible");
+	const char *last = list;
+
+	if (!list)
+		return sysconf(_SC_NPROCESSORS_CONF);
+	for (const char *at = list; (at = strpbrk(at, ",-"));)
+		last = ++at;
+	return strtoul(last, NULL, 10) + 1;
+}
+
+int machine_online_cpus(struct idset *cpus)
+{
+	static const char path[] = "/sys/devices/system/cpu/online";
+	char *list __cleanup(memory_release) = read_text(path);
+	int err = list ? idset_parse(cpus, list, MAX_CPUS) : -ENOENT;
+
+	if (err && err != -ENOMEM)
+		return log_fail(err, "cannot read the CPUs from %s\nis sysfs mounted?", path);
+	return err;
+}
+
+uint64_t machine_available_memory(void)
+{
+	char *text __cleanup(memory_release) = read_text("/proc/meminfo");
+	const char *kb = find_field(text, "MemAvailable");
+
+	return kb ? strtoull(kb, NULL, 10) << 10 :
+		    (uint64_t)sysconf(_SC_AVPHYS_PAGES) * getpagesize();
+}
+
+static int64_t read_time_offset(void)
+{
+	char *text __cleanup(memory_release) = read_text("/proc/self/timens_offsets");
+	char *field = find_field(text, "monotonic");
+	int64_t seconds = field ? strtoll(field, &field, 10) : 0;
+
+	return field ? seconds * (int64_t)NSEC_PER_SEC + strtoll(field, NULL, 10) : 0;
+}
+
+uint64_t machine_trace_time(void)
+{
+	static int64_t offset;
+	static bool known;
+
+	if (!known) {
+		offset = read_time_offset();
+		known = true;
+	}
+	return clock_now_ns() - offset;
+}
+
+static const char *intern_hex(const char *bytes, size_t len)
+{
+	struct writer hex __cleanup(writer_clear) = {};
+
+	for (size_t i = 0; i < len; i++)
+		writer_printf(&hex, "%02x", (unsigned char)bytes[i]);
+	return writer_string(&hex) ? intern(hex.data) : NULL;
+}
+
+const char *machine_build_id(const char *notes_path)
+{
+	char *notes __cleanup(memory_release) = NULL;
+	ssize_t len = file_read_all(notes_path, &notes);
+	Elf32_Nhdr note; /* the same in both classes */
+
+	for (int64_t at = 0; at + (int64_t)sizeof(note) <= len;) {
+		int64_t name = at + sizeof(note), data;
+
+		memcpy(&note, notes + at, sizeof(note));
+		data = name + ((note.n_namesz + 3LL) & ~3LL);
+		at = data + ((note.n_descsz + 3LL) & ~3LL);
+		if (data + note.n_descsz <= len && note.n_type == NT_GNU_BUILD_ID &&
+		    note.n_namesz == sizeof(ELF_NOTE_GNU) && !strcmp(notes + name, ELF_NOTE_GNU))
+			return intern_hex(notes + data, note.n_descsz);
+	}
+	return NULL;
+}
+
+/* Under kptr_restrict the addresses read as zero, and are left out. */
+static int read_sections(struct module_info *module)
+{
+	struct tracing_path path = tracing_path("/sys/module/%s/sections", module->name);
+	DIR *directory __cleanup(directory_release) = opendir(path.text);
+	size_t capacity = 0;
+
+	for (struct dirent *entry; directory && (entry = readdir(directory));) {
+		char *text __cleanup(memory_release) =
+			read_text(tracing_path("%s/%s", path.text, entry->d_name).text);
+		struct module_section section = { intern(entry->d_name),
+						  text ? strtoull(text, NULL, 16) : 0 };
+
+		if (!section.addr)
+			continue;
+		if (!section.name ||
+		    array_reserve(&module->sections, &capacity, module->nr_sections + 1))
+			return -ENOMEM;
+		module->sections[module->nr_sections++] = section;
+	}
+	return 0;
+}
+
+/* @line is from /proc/modules: NAME SIZE USES USERS STATE ADDRESS. */
+static int add_module_line(struct trace_info *info, char *line)
+{
+	struct module_info *module = reallocarray(info->modules, info->nr_modules + 1,
+						  sizeof(*module));
+	const char *address = strstr(line, " 0x");
+
+	if (!module)
+		return -ENOMEM;
+	info->modules = module;
+	module += info->nr_modules++;
+	*module = (struct module_info){ .name = intern(strsep(&line, " ")) };
+	if (!module->name)
+		return -ENOMEM;
+	module->addr = address ? strtoull(address, NULL, 16) : 0;
+	module->size = line ? strtoull(line, NULL, 10) : 0;
+	module->build_id = machine_build_id(
+		tracing_path("/sys/module/%s/notes/.note.gnu.build-id", module->name).text);
+	return read_sections(module);
+}
+
+/* All modules, or the one called @only. */
+static int add_modules(struct trace_info *info, const char *only)
+{
+	char *text __cleanup(memory_release) = read_text("/proc/modules");
+	int err = 0;
+
+	for (char *rest = text, *line; !err && (line = strsep(&rest, "\n")) && *line;) {
+		size_t len = strcspn(line, " ");
+
+		if (!only || (len == strlen(only) && !strncmp(line, only, len)))
+			err = add_module_line(info, line);
+	}
+	return err;
+}
+
+int machine_add_module(struct trace_info *info, const char *name)
+{
+	size_t before = info->nr_modules;
+
+	return add_modules(info, name) ?: info->nr_modules > before ? 0 : -ENOENT;
+}
+
+int machine_identify(struct trace_info *info)
+{
+	struct utsname system;
+
+	uname(&system);
+	info->name = intern("the running kernel");
+	info->format = FORMAT_PART;
+	info->nr_cpus = machine_nr_cpus();
+	info->release = intern(system.release);
+	info->build_id = machine_build_id("/sys/kernel/notes");
+	return info->name && info->release ? add_modules(info, NULL) : -ENOMEM;
+}
+
+static int set_fact(struct trace_info *info, const char *key, const char *value)
+{
+	return value && *value ? trace_info_set_fact(info, key, value) : 0;
+}
+
+/* Linux version RELEASE (USER@HOST) (COMPILER, LINKER) #BUILD */
+static void put_compiler(struct writer *out)
+{
+	char *version __cleanup(memory_release) = read_text("/proc/version");
+	const char *start = version ? strstr(version, ") (") : NULL;
+	const char *end = start ? strstr(start, ") #") : NULL;
+
+	if (end)
+		writer_bytes(out, start + strlen(") ("), end - start - strlen(") ("));
+}
+
+static void put_mitigations(struct writer *out)
+{
+	glob_t files __cleanup(globfree) = {};
+
+	glob("/sys/devices/system/cpu/vulnerabilities/*", 0, NULL, &files);
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		char *state __cleanup(memory_release) = read_text(files.gl_pathv[i]);
+
+		if (state)
+			writer_printf(out, "%s: %s\n", basename(files.gl_pathv[i]), state);
+	}
+}
+
+static bool put_config_from(struct writer *out, const char *path)
+{
+	struct stream *stream __cleanup(stream_release) = NULL;
+	enum log_level level = log_set_level(LOG_SILENT);
+	ssize_t got = stream_open(path, &stream) ?: 1;
+
+	while (got > 0)
+		got = stream_fill(stream, STREAM_WAIT);
+	log_set_level(level);
+	if (got < 0)
+		return false;
+
+	for (const char *end; (end = memchr(stream->data, '\n', stream->len));) {
+		size_t len = end + 1 - stream->data;
+
+		if (*stream->data == 'C')
+			writer_bytes(out, stream->data, len);
+		stream_consume(stream, len);
+	}
+	return true;
+}
+
+static void put_config(struct writer *out, const char *release)
+{
+	if (!put_config_from(out, "/proc/config.gz") &&
+	    !put_config_from(out, tracing_path("/boot/config-%s", release).text))
+		put_config_from(out, tracing_path("/lib/modules/%s/config", release).text);
+}
+
+int machine_describe(struct trace_info *info)
+{
+	struct writer compiler __cleanup(writer_clear) = {};
+	char *boot_line __cleanup(memory_release) = read_text("/proc/cmdline");
+	char *cpus __cleanup(memory_release) = read_text("/proc/cpuinfo");
+	struct writer mitigations __cleanup(writer_clear) = {};
+	struct writer config __cleanup(writer_clear) = {};
+	struct utsname system;
+	int err;
+
+	uname(&system);
+	put_compiler(&compiler);
+	put_mitigations(&mitigations);
+	put_config(&config, system.release);
+
+	err = set_fact(info, FACT_ARCH, system.machine);
+	err = err ?: set_fact(info, FACT_COMPILER, writer_string(&compiler));
+	err = err ?: set_fact(info, FACT_BOOT_LINE, boot_line);
+	err = err ?: set_fact(info, FACT_CPU_MODEL, find_field(cpus, "model name"));
+	err = err ?: set_fact(info, FACT_MITIGATIONS, writer_string(&mitigations));
+	return err ?: set_fact(info, FACT_CONFIG, writer_string(&config));
+}

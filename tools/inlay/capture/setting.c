@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/setting.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "util/writer.h"
+
+static void put_until(struct writer *out, const char *text, const char *ends)
+{
+	writer_bytes(out, text, strcspn(text, ends));
+}
+
+/* Probes, as in "schedule:traceoff:unlimited", outlive a rewrite of the list. */
+static bool is_list_item(const char *line)
+{
+	if (!*line || *line == '#' || !strcmp(line, "no pid"))
+		return false;
+	return !strchr(line, ':') || strstr(line, ":mod:");
+}
+
+static void put_list(struct writer *out, char *text)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (!is_list_item(line))
+			continue;
+		if (out->len)
+			writer_char(out, '\n');
+		put_until(out, line, " "); /* "name [module]" */
+	}
+}
+
+static void put_value(struct writer *out, const char *file, char *text)
+{
+	static const char expanded[] = "(expanded: ";
+	size_t len = strlen(text);
+
+	if (!strcmp(file, "trace_clock") && strchr(text, '['))
+		put_until(out, strchr(text, '[') + 1, "]");
+	else if (!strcmp(file, "buffer_size_kb") && strstr(text, expanded))
+		put_until(out, strstr(text, expanded) + strlen(expanded), ")");
+	else if (!strcmp(file, "filter") && !strcmp(text, "none\n"))
+		writer_char(out, '0');
+	else if (!strcmp(file, "set_event"))
+		writer_bytes(out, text, len ? len - 1 : 0);
+	else if (!strncmp(file, "set_", strlen("set_")))
+		put_list(out, text);
+	else
+		put_until(out, text, "\n");
+}
+
+int setting_read(const struct tracing *tracing, const char *path, char **ret)
+{
+	struct writer value __cleanup(writer_clear) = {};
+	char *text __cleanup(memory_release) = NULL;
+	int err = tracing_read(tracing, path, &text);
+
+	if (err)
+		return err;
+	put_value(&value, basename(path), text);
+	if (!writer_string(&value))
+		return -ENOMEM;
+	*ret = take(value.data);
+	return 0;
+}
+
+bool setting_is(const struct tracing *tracing, const char *path, const char *value)
+{
+	char *current __cleanup(memory_release) = NULL;
+
+	return !setting_read(tracing, path, &current) && !strcmp(current, value);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Many files of tracefs do not take back what they show. This gives their value as it is written. */
+#ifndef INLAY_CAPTURE_SETTING_H
+#define INLAY_CAPTURE_SETTING_H
+
+#include "capture/tracing.h"
+
+/*
+ * Lines without a last newline; a list that is not in force is empty. The caller frees *@ret.
+ * Returns 0 or a negative errno, unreported.
+ */
+int setting_read(const struct tracing *tracing, const char *path, char **ret);
+/* False also if it cannot be read. */
+bool setting_is(const struct tracing *tracing, const char *path, const char *value);
+
+#endif

@@ -1,0 +1,507 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/setup.h"
+
+#include <inttypes.h>
+
+#include "capture/machine.h"
+#include "capture/setting.h"
+#include "util/log.h"
+
+#define MEMORY_PERCENT 2
+#define MAX_TOTAL_BUFFER_SIZE (1ULL << 30)
+/* More gains nothing, and takes long to allocate. */
+#define MAX_BUFFER_SIZE (64ULL << 20)
+#define MIN_BUFFER_SIZE (16ULL << 10)
+/* How full a buffer is when its reader wakes. */
+#define WAKE_PERCENT "10"
+
+struct assignment {
+	const char *file, *value;
+};
+
+const char *const setup_events[] = {
+	"task/task_newtask",	    "task/task_rename",		"sched/sched_switch",
+	"sched/sched_process_exec", "sched/sched_process_exit", NULL,
+};
+
+struct tracing_path setup_path(const struct setup *setup, enum part_stream stream, const char *file)
+{
+	return tracing_path("%s%s", setup->buffers[stream].text, file);
+}
+
+static bool is_top_level(const struct setup *setup, enum part_stream stream)
+{
+	return !*setup->buffers[stream].text;
+}
+
+static int set(struct setup *setup, enum part_stream stream, const char *file, const char *value)
+{
+	struct tracing_path path = setup_path(setup, stream, file);
+
+	if (is_top_level(setup, stream))
+		return journal_set(setup->journal, file, value);
+	/* In a dry run the instance does not exist, and a new one's lists are empty. */
+	if (setting_is(setup->tracing, path.text, value) ||
+	    (!*value && !tracing_has(setup->tracing, path.text)))
+		return 0;
+	return journal_write(setup->journal, path.text, value);
+}
+
+/* Passes over the files that this kernel lacks. */
+static int set_known(struct setup *setup, enum part_stream stream, const struct assignment *list,
+		     size_t count)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && i < count; i++) {
+		if (tracing_has(setup->tracing, list[i].file))
+			err = set(setup, stream, list[i].file, list[i].value);
+	}
+	return err;
+}
+
+static int set_in_all(struct setup *setup, const char *file, const char *value)
+{
+	int err = 0;
+
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
+		err = set(setup, stream, file, value);
+	return err;
+}
+
+static int refuse_shared(const struct setup *setup, const char *file)
+{
+	const char *user = *setup->others.running.text ? setup->others.running.text :
+							 "another inlay";
+
+	if (setup->config->force) {
+		log_warning("%s is shared with the tracer of %s, whose trace may change", file,
+			    user);
+		return 0;
+	}
+	return log_fail(-EBUSY,
+			"function_graph is running in %s, and shares %s, which this run needs "
+			"to set\nwait until it ends, or use --force",
+			user, file);
+}
+
+/*
+ * Before Linux 6.19 all buffers have one set of tracer options, even if each has its own files.
+ * Only a write tells.
+ */
+static int set_tracer_option(struct setup *setup, enum part_stream stream, const char *file,
+			     bool on)
+{
+	struct tracing_path path = setup_path(setup, stream, file);
+	const char *value = on ? "1" : "0";
+	int err;
+
+	if (!tracing_has(setup->tracing, file))
+		return 0;
+	if (journal_is_held(setup->journal, file)) {
+		err = refuse_shared(setup, file);
+		if (err)
+			return err;
+	}
+	/* A new instance has the options of the top level. */
+	if (setting_is(setup->tracing, file, value))
+		return 0;
+	if (is_top_level(setup, stream))
+		return journal_set(setup->journal, file, value);
+
+	err = journal_save(setup->journal, file) ?: journal_write(setup->journal, path.text, value);
+	if (err)
+		return err;
+	if (!setting_is(setup->tracing, file, value))
+		return journal_forget(setup->journal);
+	return *setup->others.running.text ? refuse_shared(setup, file) : 0;
+}
+
+static int set_tracer_options(struct setup *setup)
+{
+	const struct {
+		const char *file;
+		enum part_stream stream;
+		bool on;
+	} options[] = {
+		{ "options/funcgraph-retaddr", STREAM_GRAPH, setup->retaddr },
+		{ "options/funcgraph-args", STREAM_GRAPH, setup->args },
+		{ "options/funcgraph-irqs", STREAM_GRAPH, !setup->config->no_irqs },
+		{ "options/sleep-time", STREAM_GRAPH, !setup->config->no_sleep_time },
+		{ "options/func_stack_trace", STREAM_FUNCTION, false },
+		{ "options/func-no-repeats", STREAM_FUNCTION, false },
+		{ "options/func-args", STREAM_FUNCTION, false },
+	};
+	int err = 0;
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(options); i++) {
+		if (options[i].stream < setup->nr_streams)
+			err = set_tracer_option(setup, options[i].stream, options[i].file,
+						options[i].on);
+	}
+	return err;
+}
+
+static int set_buffer_options(struct setup *setup, enum part_stream stream)
+{
+	struct tracing_path page_kb = tracing_path("%d", getpagesize() / 1024);
+	const struct assignment list[] = {
+		{ "trace_clock", TRACE_CLOCK },
+		{ "buffer_subbuf_size_kb", page_kb.text },
+		{ "buffer_percent", WAKE_PERCENT },
+		/* Without this, the pages do not say where records are missing. */
+		{ "options/overwrite", "1" },
+		{ "options/stacktrace", "0" },
+		{ "options/userstacktrace", "0" },
+		{ "set_ftrace_notrace", setup->filters->notrace },
+	};
+
+	return set_known(setup, stream, list, ARRAY_SIZE(list));
+}
+
+#define NR_GLOBALS 4
+
+struct globals {
+	struct assignment list[NR_GLOBALS];
+	char depth[24];
+};
+
+/* The settings that all users of function_graph share. Without @narrow they let all through. */
+static void get_globals(const struct setup *setup, bool narrow, struct globals *globals)
+{
+	/* The kernel's depth counts the frames that other users hook, too. */
+	bool limit_depth = narrow && !setup->others.any;
+
+	snprintf(globals->depth, sizeof(globals->depth), "%" PRIu64,
+		 limit_depth ? setup->filters->max_depth : 0);
+	globals->list[0] = (struct assignment){ "tracing_thresh", "0" };
+	globals->list[1] = (struct assignment){ "max_graph_depth", globals->depth };
+	globals->list[2] = (struct assignment){ "set_graph_function",
+						narrow ? setup->filters->graph : "" };
+	globals->list[3] = (struct assignment){ "set_graph_notrace",
+						narrow ? setup->filters->nograph : "" };
+}
+
+/* A setting that cannot be given its value without disturbing another user, or NULL. */
+static const char *find_contested(const struct setup *setup, bool narrow)
+{
+	struct globals globals;
+
+	get_globals(setup, narrow, &globals);
+	for (size_t i = 0; i < NR_GLOBALS; i++) {
+		const struct assignment *global = &globals.list[i];
+
+		if (journal_is_held(setup->journal, global->file))
+			return global->file;
+		if (*setup->others.running.text && tracing_has(setup->tracing, global->file) &&
+		    !setting_is(setup->tracing, global->file, global->value))
+			return global->file;
+	}
+	return NULL;
+}
+
+static int set_globals(struct setup *setup, bool narrow)
+{
+	struct globals globals;
+	int err = 0;
+
+	get_globals(setup, narrow, &globals);
+	for (size_t i = 0; !err && i < NR_GLOBALS; i++) {
+		if (tracing_has(setup->tracing, globals.list[i].file))
+			err = journal_set(setup->journal, globals.list[i].file,
+					  globals.list[i].value);
+	}
+	return err;
+}
+
+static int choose_sources(struct setup *setup)
+{
+	const struct support *support = &setup->support;
+	enum call_sites wanted = setup->config->call_sites;
+
+	if (wanted == CALL_SITES_AUTO && support->retaddr) {
+		wanted = CALL_SITES_RETADDR;
+		log_note("call sites come from funcgraph-retaddr");
+	} else if (wanted == CALL_SITES_AUTO && support->function_in_instance) {
+		wanted = CALL_SITES_FUNCTION;
+		log_note("call sites come from the function tracer: "
+			 "this kernel has no funcgraph-retaddr");
+	}
+	if (wanted == CALL_SITES_RETADDR && !support->retaddr)
+		return log_fail(-ENOTSUP, "this kernel has no funcgraph-retaddr, which needs Linux "
+					  "6.13 and CONFIG_FUNCTION_GRAPH_RETADDR=y\n"
+					  "use --call-sites=function");
+	if (wanted == CALL_SITES_FUNCTION && !support->function_in_instance)
+		return log_fail(-ENOTSUP, "this kernel has no function tracer in instances\n"
+					  "use --call-sites=infer");
+
+	setup->nr_streams = wanted == CALL_SITES_FUNCTION ? 2 : 1;
+	setup->retaddr = wanted == CALL_SITES_RETADDR ||
+			 (wanted == CALL_SITES_FUNCTION && setup->config->add_retaddr &&
+			  support->retaddr);
+	setup->args = setup->config->args && support->args;
+	if (setup->config->args && !support->args)
+		log_warning("this kernel records no arguments: that needs Linux 6.15 and "
+			    "CONFIG_FUNCTION_TRACE_ARGS=y");
+	return 0;
+}
+
+static int check_top_level(const struct setup *setup)
+{
+	const char *use = conflicts_top_level_use(setup->tracing);
+
+	/* Not even --force helps here: that inlay would restore its settings under this one. */
+	if (journal_is_held(setup->journal, "current_tracer"))
+		return log_fail(-EBUSY, "another inlay is tracing, and this kernel has "
+					"function_graph in one buffer only\nwait until it ends");
+	if (!use)
+		return 0;
+	if (setup->config->force) {
+		log_warning("taking over the top-level buffer, although %s", use);
+		return 0;
+	}
+	return log_fail(-EBUSY,
+			"this kernel has function_graph only in the top-level buffer of %s, "
+			"and %s\nsave what you need of it and clear it, or discard it with --force",
+			tracing_directory(setup->tracing), use);
+}
+
+/* The file for all CPUs reads "X" when their sizes differ. */
+static int save_buffer_sizes(struct setup *setup)
+{
+	int err = 0;
+
+	if (!setting_is(setup->tracing, "buffer_size_kb", "X"))
+		return journal_save(setup->journal, "buffer_size_kb");
+	for (unsigned int cpu = 0; !err && cpu < machine_nr_cpus(); cpu++) {
+		struct tracing_path path = tracing_path("per_cpu/cpu%u/buffer_size_kb", cpu);
+
+		if (tracing_has(setup->tracing, path.text))
+			err = journal_save(setup->journal, path.text);
+	}
+	return err;
+}
+
+static int take_top_level(struct setup *setup)
+{
+	struct journal *journal = setup->journal;
+	int err = check_top_level(setup);
+
+	err = err ?: journal_save(journal, "tracing_on");
+	err = err ?: journal_write(journal, "tracing_on", "0");
+	err = err ?: journal_clear_later(journal, "trace");
+	err = err ?: journal_save(journal, "current_tracer");
+	err = err ?: journal_write(journal, "current_tracer", "nop");
+	err = err ?: journal_set(journal, "set_event", "");
+	for (size_t i = 0; !err && setup_events[i]; i++) {
+		struct tracing_path filter = tracing_path("events/%s/filter", setup_events[i]);
+
+		if (tracing_has(setup->tracing, filter.text))
+			err = journal_set(journal, filter.text, "0");
+	}
+	return err ?: save_buffer_sizes(setup);
+}
+
+static int make_instance(struct setup *setup, enum part_stream stream)
+{
+	struct tracing_path path = tracing_path("instances/inlay-%d-%s", getpid(),
+						stream == STREAM_GRAPH ? "graph" : "sites");
+
+	setup->buffers[stream] = tracing_path("%s/", path.text);
+	return journal_make_instance(setup->journal, path.text) ?:
+		       set(setup, stream, "tracing_on", "0");
+}
+
+static uint64_t choose_buffer_size(const struct setup *setup)
+{
+	uint64_t total = machine_available_memory() / 100 * MEMORY_PERCENT, count = 0;
+
+	if (setup->config->buffer_size)
+		return setup->config->buffer_size;
+	for (long cpu = -1; (cpu = idset_next(setup->cpus, cpu + 1)) >= 0;)
+		count += setup->nr_streams;
+	total = min(total, MAX_TOTAL_BUFFER_SIZE);
+	/* Page headers and the kernel's bookkeeping come on top of what is asked for. */
+	total -= total / 32;
+	return max(min(total / max(count, 1U), MAX_BUFFER_SIZE), MIN_BUFFER_SIZE);
+}
+
+int setup_begin(struct setup *setup)
+{
+	bool in_instance = setup->support.graph_in_instance;
+	const char *contested;
+	int err = choose_sources(setup);
+
+	if (err)
+		return err;
+	setup->buffer_size = choose_buffer_size(setup);
+	conflicts_find_graph_users(setup->tracing, !in_instance, &setup->others);
+	contested = in_instance ? find_contested(setup, true) : NULL;
+	err = contested ? refuse_shared(setup, contested) : 0;
+
+	err = err ?: in_instance ? make_instance(setup, STREAM_GRAPH) : take_top_level(setup);
+	if (!err && setup->nr_streams > STREAM_FUNCTION)
+		err = make_instance(setup, STREAM_FUNCTION);
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
+		err = set_buffer_options(setup, stream);
+	return err ?: set_tracer_options(setup);
+}
+
+static int set_pids(struct setup *setup, const struct pid_lists *pids)
+{
+	const struct assignment list[] = {
+		{ "options/function-fork", pids->follow_forks ? "1" : "0" },
+		{ "set_ftrace_notrace_pid", pids->untraced },
+		{ "set_ftrace_pid", pids->traced },
+	};
+	int err = 0;
+
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
+		err = set_known(setup, stream, list, ARRAY_SIZE(list));
+	return err;
+}
+
+bool setup_can_calibrate(const struct setup *setup)
+{
+	return !find_contested(setup, false);
+}
+
+static void put_cpumask(struct writer *out, const struct idset *cpus)
+{
+	for (unsigned int word = (machine_nr_cpus() + 31) / 32; word--;) {
+		uint32_t bits = 0;
+
+		for (unsigned int bit = 0; bit < 32; bit++)
+			bits |= (uint32_t)idset_has(cpus, word * 32 + bit) << bit;
+		writer_printf(out, out->len ? ",%08" PRIx32 : "%" PRIx32, bits);
+	}
+}
+
+static int set_cpus(struct setup *setup, const struct idset *cpus)
+{
+	struct writer mask __cleanup(writer_clear) = {};
+
+	put_cpumask(&mask, cpus);
+	return writer_string(&mask) ? set_in_all(setup, "tracing_cpumask", mask.data) : -ENOMEM;
+}
+
+int setup_calibration(struct setup *setup, const char *functions)
+{
+	struct writer filter __cleanup(writer_clear) = {};
+	struct idset online __cleanup(idset_clear) = {};
+	struct tracing_path self = tracing_path("%d", gettid());
+	int err = machine_online_cpus(&online);
+
+	if (*setup->filters->trace)
+		writer_printf(&filter, "%s\n%s", setup->filters->trace, functions);
+	if (!writer_string(&filter))
+		return -ENOMEM;
+	err = err ?: set_cpus(setup, &online);
+	err = err ?: set_in_all(setup, "set_ftrace_filter", filter.data);
+	err = err ?: set_pids(setup, &(struct pid_lists){ self.text, "", false });
+	return err ?: set_globals(setup, false);
+}
+
+static int size_buffer(struct setup *setup, enum part_stream stream)
+{
+	struct tracing_path size = tracing_path("%" PRIu64, max(setup->buffer_size / 1024, 1U));
+	int err = 0;
+
+	if (!setup->config->selection->cpus.size)
+		return journal_write(setup->journal,
+				     setup_path(setup, stream, "buffer_size_kb").text, size.text);
+	for (long cpu = -1; !err && (cpu = idset_next(setup->cpus, cpu + 1)) >= 0;) {
+		struct tracing_path file = tracing_path("per_cpu/cpu%ld/buffer_size_kb", cpu);
+
+		err = journal_write(setup->journal, setup_path(setup, stream, file.text).text,
+				    size.text);
+	}
+	return err;
+}
+
+static int enable_events(struct setup *setup, const struct pid_lists *pids)
+{
+	const struct assignment list[] = {
+		{ "options/event-fork", pids->follow_forks ? "1" : "0" },
+		{ "set_event_notrace_pid", pids->untraced },
+		{ "set_event_pid", pids->traced },
+	};
+	struct writer names __cleanup(writer_clear) = {};
+
+	for (size_t i = 0; setup_events[i]; i++) {
+		const char *event = setup_events[i], *name = strchr(event, '/') + 1;
+
+		if (tracing_has(setup->tracing, tracing_path("events/%s", event).text))
+			writer_printf(&names, "%s%.*s:%s", names.len ? "\n" : "",
+				      (int)(name - event - 1), event, name);
+	}
+	if (!writer_string(&names))
+		return -ENOMEM;
+	return set_known(setup, STREAM_GRAPH, list, ARRAY_SIZE(list)) ?:
+		       set(setup, STREAM_GRAPH, "set_event", names.data);
+}
+
+int setup_target(struct setup *setup, const struct pid_lists *pids)
+{
+	int err = 0;
+
+	if (*pids->untraced && !setup->support.notrace_pid)
+		log_warning("inlay's own calls will be in the trace: "
+			    "leaving them out needs Linux 5.7");
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
+		err = size_buffer(setup, stream);
+	err = err ?: set_cpus(setup, setup->cpus);
+	err = err ?: set_in_all(setup, "set_ftrace_filter", setup->filters->trace);
+	err = err ?: set_globals(setup, true);
+	err = err ?: set_pids(setup, pids);
+	return err ?: enable_events(setup, pids);
+}
+
+/* The tracer that is registered last runs first: a function record then precedes its entry. */
+int setup_start_tracers(struct setup *setup)
+{
+	int err = 0;
+
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++) {
+		struct tracing_path path = setup_path(setup, stream, "current_tracer");
+		const char *tracer = stream == STREAM_GRAPH ? "function_graph" : "function";
+
+		if (!setting_is(setup->tracing, path.text, tracer))
+			err = journal_write(setup->journal, path.text, tracer);
+	}
+	return err;
+}
+
+/* The function tracer is the first to start and the last to stop. */
+int setup_switch(struct setup *setup, bool on)
+{
+	int err = 0;
+
+	for (unsigned int i = 0; !err && i < setup->nr_streams; i++) {
+		enum part_stream stream = on ? setup->nr_streams - 1 - i : i;
+
+		err = journal_write(setup->journal, setup_path(setup, stream, "tracing_on").text,
+				    on ? "1" : "0");
+	}
+	return err;
+}
+
+int setup_clear(struct setup *setup)
+{
+	int err = 0;
+
+	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
+		err = journal_write(setup->journal, setup_path(setup, stream, "trace").text, "");
+	return err;
+}
+
+int setup_add_pids(const struct setup *setup, const char *pids)
+{
+	int err = tracing_append(setup->tracing,
+				 setup_path(setup, STREAM_GRAPH, "set_event_pid").text, pids);
+
+	for (unsigned int stream = setup->nr_streams; !err && stream--;)
+		err = tracing_append(setup->tracing,
+				     setup_path(setup, stream, "set_ftrace_pid").text, pids);
+	return err;
+}

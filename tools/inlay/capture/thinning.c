@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/thinning.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "util/array.h"
+#include "util/compiler.h"
+
+struct time_span {
+	uint64_t start, end;
+};
+
+int thinning_note_entry(struct thinning *thinning, uint64_t time)
+{
+	struct time_span span = { time - min(time, THINNING_REACH_NS), time };
+
+	if (thinning->count > thinning->first) {
+		struct time_span *last = &thinning->spans[thinning->count - 1];
+
+		if (last->end >= span.start) {
+			last->end = max(last->end, time);
+			return 0;
+		}
+	}
+	if (thinning->first > thinning->count / 2) {
+		thinning->count -= thinning->first;
+		memmove(thinning->spans, thinning->spans + thinning->first,
+			thinning->count * sizeof(span));
+		thinning->first = 0;
+	}
+	if (array_reserve(&thinning->spans, &thinning->capacity, thinning->count + 1))
+		return -ENOMEM;
+	thinning->spans[thinning->count++] = span;
+	return 0;
+}
+
+bool thinning_wants(struct thinning *thinning, uint64_t start, uint64_t end, uint64_t known_until)
+{
+	while (thinning->first < thinning->count && thinning->spans[thinning->first].end < start)
+		thinning->first++;
+	if (end + THINNING_REACH_NS > known_until)
+		return true;
+	return thinning->first < thinning->count && thinning->spans[thinning->first].start <= end;
+}
+
+void thinning_clear(struct thinning *thinning)
+{
+	free(thinning->spans);
+	*thinning = (struct thinning){};
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/undo.h"
+
+#include "capture/setting.h"
+#include "util/array.h"
+#include "util/file.h"
+#include "util/log.h"
+#include "util/units.h"
+
+#define SIGNATURE "inlay-journal 1 "
+/* A process that was killed takes a moment to close its files. */
+#define BUSY_TRIES 20
+#define BUSY_PAUSE_US 50000
+
+struct undo_entry {
+	enum undo_action action;
+	const char *path, *value;
+};
+
+static const char *const action_names[] = {
+	[UNDO_SET] = "set",
+	[UNDO_CLEAR] = "clear",
+	[UNDO_RMDIR] = "rmdir",
+};
+
+void undo_put_header(struct writer *out)
+{
+	char *boot_id __cleanup(memory_release) = NULL;
+
+	writer_str(out, SIGNATURE);
+	writer_str(out,
+		   file_read_all("/proc/sys/kernel/random/boot_id", &boot_id) > 0 ? boot_id : "\n");
+}
+
+void undo_put_entry(struct writer *out, enum undo_action action, const char *path,
+		    const char *value)
+{
+	writer_printf(out, "%s %s %zu\n%s\n", action_names[action], path, strlen(value), value);
+}
+
+/* Returns 1, 0 if the entry is cut, or -EINVAL. */
+static int parse_entry(char **rest, const char *end, struct undo_entry *entry)
+{
+	char *line = strsep(rest, "\n");
+	const char *action = strsep(&line, " ");
+	uint64_t len;
+
+	if (!*rest)
+		return 0;
+	entry->path = strsep(&line, " ");
+	if (!line || parse_uint(line, &len) || strstr(entry->path, ".."))
+		return -EINVAL;
+	if (len >= (uint64_t)(end - *rest))
+		return 0;
+	entry->value = *rest;
+	(*rest)[len] = '\0';
+	*rest += len + 1;
+
+	for (size_t i = 0; i < ARRAY_SIZE(action_names); i++) {
+		entry->action = i;
+		if (!strcmp(action, action_names[i]))
+			return 1;
+	}
+	return -EINVAL;
+}
+
+static int refuse_file(const char *file)
+{
+	return log_fail(-EINVAL,
+			"%s is damaged, or was written by a newer inlay\n"
+			"run \"inlay reset\" with that version, or remove the file",
+			file);
+}
+
+int undo_load(const char *file, struct undo *undo)
+{
+	struct writer header __cleanup(writer_clear) = {};
+	ssize_t len = file_read_all(file, &undo->text);
+	struct undo_entry entry;
+	char *rest;
+	int found;
+
+	if (len < 0)
+		return log_fail(len, "cannot read %s: %s", file, strerror(-len));
+	undo_put_header(&header);
+	if (header.err)
+		return header.err;
+	if (strncmp(undo->text, SIGNATURE, min((size_t)len, strlen(SIGNATURE))) != 0)
+		return refuse_file(file);
+	if (strncmp(undo->text, header.data, header.len) != 0)
+		return 0;
+
+	rest = undo->text + header.len;
+	while ((found = parse_entry(&rest, undo->text + len, &entry)) > 0) {
+		if (array_reserve(&undo->entries, &undo->capacity, undo->count + 1))
+			return -ENOMEM;
+		undo->entries[undo->count++] = entry;
+	}
+	return found ? refuse_file(file) : 0;
+}
+
+void undo_clear(struct undo *undo)
+{
+	free(undo->text);
+	free(undo->entries);
+	*undo = (struct undo){};
+}
+
+bool undo_restores(const struct undo *undo, const char *path)
+{
+	for (size_t i = 0; i < undo->count; i++) {
+		if (!strcmp(undo->entries[i].path, path))
+			return true;
+	}
+	return false;
+}
+
+static int try_entry(const struct undo_entry *entry, const struct tracing *tracing)
+{
+	if (entry->action == UNDO_RMDIR) {
+		/* If someone holds the instance open, at least it records no more. */
+		tracing_write(tracing, tracing_path("%s/tracing_on", entry->path).text, "0");
+		if (rmdir(tracing_full_path(tracing, entry->path).text) && errno != ENOENT)
+			return -errno;
+		return 0;
+	}
+	if (entry->action == UNDO_SET && setting_is(tracing, entry->path, entry->value))
+		return 0;
+	return tracing_write(tracing, entry->path, entry->value);
+}
+
+/* Returns the worse of @so_far and its own result. */
+static int apply_entry(const struct undo_entry *entry, const struct tracing *tracing, int so_far)
+{
+	int err = try_entry(entry, tracing);
+
+	for (int i = 0; err == -EBUSY && i < BUSY_TRIES; i++) {
+		usleep(BUSY_PAUSE_US);
+		err = try_entry(entry, tracing);
+	}
+	if (err)
+		log_error("cannot %s %s: %s", entry->action == UNDO_RMDIR ? "remove" : "restore",
+			  tracing_full_path(tracing, entry->path).text, strerror(-err));
+	return so_far == -EBUSY || !err ? so_far : err;
+}
+
+int undo_apply(const struct undo *undo, const struct tracing *tracing)
+{
+	static const struct undo_entry no_tracer = { UNDO_SET, "current_tracer", "nop" };
+	int err = 0;
+
+	/* The tracers go first: without their filters they would hook everything. */
+	if (undo_restores(undo, no_tracer.path)) {
+		tracing_write(tracing, "tracing_on", "0");
+		err = apply_entry(&no_tracer, tracing, err);
+	}
+	for (size_t i = undo->count; i--;) {
+		if (undo->entries[i].action == UNDO_RMDIR)
+			err = apply_entry(&undo->entries[i], tracing, err);
+	}
+	for (size_t i = undo->count; i--;) {
+		if (undo->entries[i].action != UNDO_RMDIR)
+			err = apply_entry(&undo->entries[i], tracing, err);
+	}
+	return err;
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The stored form of a journal, and how to play it back. After a first line of
+ * "inlay-journal 1 BOOT_ID", each entry is "ACTION PATH LENGTH\n", LENGTH bytes, and a newline.
+ */
+#ifndef INLAY_CAPTURE_UNDO_H
+#define INLAY_CAPTURE_UNDO_H
+
+#include "capture/tracing.h"
+#include "util/writer.h"
+
+enum undo_action {
+	UNDO_SET, /* give a file its value back */
+	UNDO_CLEAR, /* empty a file */
+	UNDO_RMDIR, /* remove an instance */
+};
+
+void undo_put_header(struct writer *out);
+void undo_put_entry(struct writer *out, enum undo_action action, const char *path,
+		    const char *value);
+
+struct undo {
+	char *text; /* which the entries point into */
+	struct undo_entry *entries;
+	size_t count, capacity;
+};
+
+/*
+ * Leaves out an entry that is cut, as its change was never made, and all of another boot.
+ * Reports its errors.
+ */
+int undo_load(const char *file, struct undo *undo);
+/* Usable as a guard. */
+void undo_clear(struct undo *undo);
+bool undo_restores(const struct undo *undo, const char *path);
+/* Does all that it can, and reports what it cannot. -EBUSY if another try may help. */
+int undo_apply(const struct undo *undo, const struct tracing *tracing);
+
+#endif
