@@ -30,19 +30,23 @@ static void put64(struct writer *out, uint64_t value)
 int part_writer_new(int fd, struct part_writer **ret)
 {
 	char signature[PART_SIGNATURE_SIZE] = PART_MAGIC;
-	struct part_writer *part;
-	int err;
 
 	store_uint(signature + PART_MAGIC_SIZE, PART_VERSION, 4, false);
-	err = file_write_all(fd, signature, sizeof(signature));
-	if (err)
-		return err;
+	return file_write_all(fd, signature, sizeof(signature)) ?: part_writer_resume(fd, ret);
+}
 
+int part_writer_resume(int fd, struct part_writer **ret)
+{
+	off_t size = lseek(fd, 0, SEEK_END);
+	struct part_writer *part;
+
+	if (size < 0)
+		return -errno;
 	part = calloc(1, sizeof(*part));
 	if (!part)
 		return -ENOMEM;
 	part->fd = fd;
-	part->size = sizeof(signature);
+	part->size = size;
 	pthread_mutex_init(&part->lock, NULL);
 	*ret = part;
 	return 0;

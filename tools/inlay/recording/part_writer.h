@@ -17,6 +17,8 @@ struct part_writer;
 
 /* @fd is an empty regular file, not opened with O_APPEND, and remains the caller's. */
 int part_writer_new(int fd, struct part_writer **ret);
+/* The same for a stream of whole chunks that another writer has finished with. */
+int part_writer_resume(int fd, struct part_writer **ret);
 /* Accepts NULL. */
 void part_writer_free(struct part_writer *part);
 DEFINE_RELEASE(part_writer_release, struct part_writer *, part_writer_free)
