@@ -110,8 +110,6 @@ static int perfetto_name(struct timeline_output *output, const struct track *tra
 	writer_str(&perfetto->plain, task->comm);
 	if (task->pid <= 0)
 		writer_printf(&perfetto->plain, " on CPU %u", task->cpu);
-	else if (track->task_id != (uint32_t)task->pid)
-		writer_printf(&perfetto->plain, "-%d", task->pid);
 	if (interrupts)
 		writer_str(&perfetto->plain, " [irq]");
 	name = spell(perfetto);

@@ -5,8 +5,7 @@
 
 #include "util/array.h"
 #include "util/clock.h"
-#include "util/idset.h"
-#include "util/list.h"
+#include "util/map.h"
 
 /* The kernel's PID_MAX_LIMIT. */
 #define FIRST_SPARE_ID (1U << 22)
@@ -28,7 +27,6 @@ struct held {
 /* A track, and its frames that are not yet handed over, in the order they opened. */
 struct lane {
 	struct track track;
-	struct list node;
 	struct lane *outer, *inner; /* interrupts that are kept apart go one lane further in */
 	const char *comm;
 	uint64_t cursor_ns;
@@ -43,8 +41,7 @@ struct timeline {
 	const struct trace_info *info;
 	struct timeline_output *output;
 	bool shortened;
-	struct list lanes;
-	struct idset used_ids;
+	struct map lanes; /* the outermost of each task */
 	uint32_t next_spare_id;
 	int64_t debt_ns; /* negative time that no enclosing call has absorbed */
 };
@@ -179,42 +176,47 @@ static int end_started(struct timeline *timeline, struct lane *lane)
 	return hand_over(timeline, lane, index, SLICE_END);
 }
 
-static struct lane *lane_new(struct timeline *timeline, const struct task *task, struct lane *outer)
+static struct lane *add_inner_lane(struct timeline *timeline, struct lane *outer)
 {
-	uint32_t id = task->pid;
-	bool own_id = !outer && id && id < FIRST_SPARE_ID && !idset_has(&timeline->used_ids, id);
-	struct lane *lane;
+	struct lane *lane = malloc(sizeof(*lane));
 
-	if (own_id && idset_add(&timeline->used_ids, id))
-		return NULL;
-	lane = calloc(1, sizeof(*lane));
 	if (!lane)
 		return NULL;
-	lane->track.id = own_id ? id : timeline->next_spare_id++;
-	lane->track.task_id = outer ? outer->track.task_id : lane->track.id;
-	lane->current = NO_PARENT;
-	lane->outer = outer;
-	if (outer)
-		outer->inner = lane;
-	list_append(&timeline->lanes, &lane->node);
+	*lane = (struct lane){ .track = { timeline->next_spare_id++, outer->track.task_id },
+			       .outer = outer,
+			       .current = NO_PARENT };
+	outer->inner = lane;
 	return lane;
 }
 
-static void lane_free(struct lane *lane)
+/* Lanes outlive the graph's tasks: in text, one may be forgotten whenever it leaves its CPU. */
+static struct lane *get_task_lane(struct timeline *timeline, const struct task *task)
 {
-	list_remove(&lane->node);
-	free(lane->held);
-	free(lane);
+	unsigned int cpu = task->pid > 0 ? 0 : task->cpu;
+	struct lane *lane = map_get(&timeline->lanes, task->pid, cpu);
+	uint32_t id = task->pid;
+
+	if (lane)
+		return lane;
+	if (!id || id >= FIRST_SPARE_ID)
+		id = timeline->next_spare_id++;
+	lane = malloc(sizeof(*lane));
+	if (!lane || map_put(&timeline->lanes, task->pid, cpu, lane)) {
+		free(lane);
+		return NULL;
+	}
+	*lane = (struct lane){ .track = { id, id }, .current = NO_PARENT };
+	return lane;
 }
 
 /* A task's cookie is the lane that its next frame goes to. NULL if out of memory. */
 static struct lane *enter_lane(struct timeline *timeline, struct task *task,
 			       const struct frame *frame)
 {
-	struct lane *lane = task->cookie ?: lane_new(timeline, task, NULL);
+	struct lane *lane = task->cookie ?: get_task_lane(timeline, task);
 
 	if (lane && frame->kind == FRAME_MARKER)
-		lane = lane->inner ?: lane_new(timeline, task, lane);
+		lane = lane->inner ?: add_inner_lane(timeline, lane);
 	task->cookie = lane;
 	return lane;
 }
@@ -275,6 +277,14 @@ static void measure(const struct timeline *timeline, struct held *held, struct h
 	}
 }
 
+static void free_buffers(struct lane *lane)
+{
+	for (; lane; lane = lane->inner) {
+		free(take(lane->held));
+		lane->capacity = 0;
+	}
+}
+
 static int timeline_close(struct sink *sink, struct task *task, struct frame *frame,
 			  const struct evidence *evidence)
 {
@@ -296,10 +306,8 @@ static int timeline_close(struct sink *sink, struct task *task, struct frame *fr
 	else if (index == lane->nr_started)
 		err = flush(timeline, lane);
 
-	if (!lane->count && lane->capacity > IDLE_CAPACITY) {
-		free(take(lane->held));
-		lane->capacity = 0;
-	}
+	if (!lane->count && lane->capacity > IDLE_CAPACITY)
+		free_buffers(lane);
 	if (frame->kind == FRAME_MARKER)
 		task->cookie = lane->outer;
 	return err;
@@ -307,11 +315,7 @@ static int timeline_close(struct sink *sink, struct task *task, struct frame *fr
 
 static void timeline_forget(struct sink *sink, struct task *task)
 {
-	for (struct lane *lane = task->cookie, *inner; lane; lane = inner) {
-		inner = lane->inner;
-		lane_free(lane);
-	}
-	task->cookie = NULL;
+	free_buffers(task->cookie);
 }
 
 int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
@@ -330,7 +334,6 @@ int timeline_new(const struct trace_info *info, bool shortened, struct timeline_
 		.shortened = shortened,
 		.next_spare_id = FIRST_SPARE_ID,
 	};
-	list_init(&timeline->lanes);
 	*ret = timeline;
 	return 0;
 }
@@ -339,9 +342,14 @@ void timeline_free(struct timeline *timeline)
 {
 	if (!timeline)
 		return;
-	while (!list_empty(&timeline->lanes))
-		lane_free(container_of(timeline->lanes.next, struct lane, node));
-	idset_clear(&timeline->used_ids);
+	map_for_each(entry, &timeline->lanes) {
+		free_buffers(entry->value);
+		for (struct lane *lane = entry->value, *inner; lane; lane = inner) {
+			inner = lane->inner;
+			free(lane);
+		}
+	}
+	map_clear(&timeline->lanes);
 	free(timeline);
 }
 

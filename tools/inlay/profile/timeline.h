@@ -16,7 +16,7 @@
 #define TIMELINE_MAX_HELD 65536
 
 struct track {
-	uint32_t id; /* the task's ID or, where that would not be unique, a number above all IDs */
+	uint32_t id; /* the task's ID; above all of those for idle tasks and interrupts */
 	uint32_t task_id; /* the id of the task's first track; its others hold interrupts */
 };
 
