@@ -104,11 +104,10 @@ static int add_nodes(struct plain *plain, const struct tree *shown)
 
 	for (size_t i = 0; !err && i < shown->nr_nodes; i++) {
 		const struct tree_node *node = shown->nodes[i];
-		int64_t self = plain->reverse ? node->signed_self_ns : tree_self(shown, node);
-		int64_t total = plain->reverse ? node->signed_total_ns : tree_total(shown, node);
+		int64_t self = tree_self(shown, node);
+		int64_t total = tree_total(shown, node);
 
 		frame.function = node->function;
-		frame.place = i;
 		frame.importance = (double)total / whole;
 		frame.depth = node->depth;
 		frame.kind = node->kind;

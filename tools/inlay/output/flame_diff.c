@@ -137,7 +137,6 @@ static struct flame_node *make_nodes(const struct flame_diff *diff)
 		const struct flame_diff_node *from = &diff->nodes[i - 1];
 
 		nodes[i] = (struct flame_node){ .function = from->function,
-						.place = i,
 						.depth = from->depth + 1,
 						.kind = from->kind,
 						.mark = from->mark };

@@ -8,33 +8,53 @@
 
 /* Without --min-width. Larger pictures are slow to open, and mail and review tools refuse them. */
 #define MAX_BYTES 4000000
-#define MAX_FRAMES 50000
+#define MAX_FRAMES 40000
+
+struct rank {
+	double importance;
+	uint32_t depth, place;
+};
 
 /* A parent comes before its children, so any first part of this order is a tree. */
-static int order_by_importance(const void *left, const void *right)
+static int order_ranks(const void *left, const void *right)
 {
-	const struct flame_node *a = left, *b = right;
+	const struct rank *a = left, *b = right;
 
 	if (a->importance != b->importance)
 		return compare(b->importance, a->importance);
 	return compare(a->depth, b->depth) ?: compare(a->place, b->place);
 }
 
-static int order_by_place(const void *left, const void *right)
+static struct rank rank_of(const struct flame_picture *picture, size_t place)
 {
-	const struct flame_node *a = left, *b = right;
-
-	return compare(a->place, b->place);
+	return (struct rank){ picture->nodes[place].importance, picture->nodes[place].depth,
+			      place };
 }
 
-static void keep_only(struct flame_picture *picture, size_t count)
+static int keep_only(struct flame_picture *picture, size_t count)
 {
-	if (picture->nr_nodes <= count)
-		return;
-	array_sort(picture->nodes, picture->nr_nodes, sizeof(*picture->nodes), order_by_importance);
-	picture->cutoff = picture->nodes[count].importance;
-	picture->nr_omitted += picture->nr_nodes - count;
-	picture->nr_nodes = count;
+	struct rank *ranks __cleanup(memory_release) = NULL;
+	size_t nr_nodes = picture->nr_nodes;
+
+	if (nr_nodes <= count)
+		return 0;
+	ranks = calloc(nr_nodes, sizeof(*ranks));
+	if (!ranks)
+		return -ENOMEM;
+	for (size_t i = 0; i < nr_nodes; i++)
+		ranks[i] = rank_of(picture, i);
+	array_sort(ranks, nr_nodes, sizeof(*ranks), order_ranks);
+
+	picture->cutoff = ranks[count].importance;
+	picture->nr_omitted += nr_nodes - count;
+	picture->nr_nodes = 0;
+	for (size_t i = 0; i < nr_nodes; i++) {
+		struct rank rank = rank_of(picture, i);
+
+		if (order_ranks(&rank, &ranks[count]) < 0)
+			picture->nodes[picture->nr_nodes++] = picture->nodes[i];
+	}
+	return 0;
 }
 
 static bool is_bounded(const struct flame_picture *picture)
@@ -51,8 +71,9 @@ static bool is_wanted(const struct flame_picture *picture, const struct flame_no
 
 int flame_add(struct flame_picture *picture, const struct flame_node *node)
 {
-	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)MAX_FRAMES)
-		keep_only(picture, MAX_FRAMES);
+	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)MAX_FRAMES &&
+	    keep_only(picture, MAX_FRAMES))
+		return -ENOMEM;
 	if (node->depth && (node->importance <= 0 || !is_wanted(picture, node))) {
 		picture->nr_omitted += node->importance > 0;
 		return 0;
@@ -63,28 +84,20 @@ int flame_add(struct flame_picture *picture, const struct flame_node *node)
 	return 0;
 }
 
-static int draw(struct writer *out, struct flame_picture *picture)
-{
-	if (picture->nr_omitted)
-		array_sort(picture->nodes, picture->nr_nodes, sizeof(*picture->nodes),
-			   order_by_place);
-	return flame_svg_write(out, picture);
-}
-
 int flame_picture_write(struct writer *out, struct flame_picture *picture)
 {
 	struct writer draft __cleanup(writer_clear) = {};
 	size_t count = min(picture->nr_nodes, (size_t)MAX_FRAMES);
 
 	if (!is_bounded(picture))
-		return draw(out, picture);
+		return flame_svg_write(out, picture);
 
 	/* Names may have any length, so only a draft tells the size. */
 	for (;;) {
-		int err;
+		int err = keep_only(picture, count)		   ?:
+				  flame_svg_write(&draft, picture) ?:
+								     draft.err;
 
-		keep_only(picture, count);
-		err = draw(&draft, picture) ?: draft.err;
 		if (err)
 			return err;
 		if (draft.len <= MAX_BYTES || count == 1)

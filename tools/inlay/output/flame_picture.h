@@ -24,7 +24,6 @@ struct flame_page {
 
 struct flame_node {
 	const struct function *function;
-	size_t place; /* in depth-first order */
 	double importance; /* its largest share of the width; not above its parent's */
 	uint32_t depth; /* 0 for the one frame that spans the picture */
 	uint8_t kind; /* enum frame_kind */
@@ -76,7 +75,7 @@ struct flame_picture {
 	double cutoff; /* no omitted frame was more important */
 };
 
-/* Copies @node. A crowded picture omits its least important frames. */
+/* Copies @node, the next in depth-first order. A crowded picture omits its least important frames. */
 int flame_add(struct flame_picture *picture, const struct flame_node *node);
 /* Needs at least the frame of depth 0. Returns 0 or -ENOMEM. */
 int flame_picture_write(struct writer *out, struct flame_picture *picture);

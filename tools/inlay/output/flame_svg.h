@@ -46,7 +46,7 @@ static inline const char *flame_name(const struct flame_picture *picture,
 						      node->function->name;
 }
 
-/* The nodes must be in depth-first order. Those that return int give 0 or -ENOMEM. */
+/* Those that return int give 0 or -ENOMEM. */
 int flame_svg_write(struct writer *out, const struct flame_picture *picture);
 /* The title, the notes and the legends. Sets *@height to the room they take. */
 int flame_header_write(struct writer *out, const struct flame_picture *picture,

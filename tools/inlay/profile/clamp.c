@@ -114,15 +114,6 @@ static int share_out(const struct tree *coarse, struct tree_node *const *images,
 	return 0;
 }
 
-static bool has_deficit(const struct tree *tree)
-{
-	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		if (tree->nodes[i]->signed_self_ns < 0)
-			return true;
-	}
-	return false;
-}
-
 /* Sets each node's self_ns. */
 static int clamp_from(struct tree *tree, enum distinction next)
 {
@@ -130,7 +121,7 @@ static int clamp_from(struct tree *tree, enum distinction next)
 	struct tree *coarse __cleanup(tree_release) = NULL;
 	int err;
 
-	if (next == NR_DISTINCTIONS || !has_deficit(tree)) {
+	if (next == NR_DISTINCTIONS) {
 		clamp_subtrees(tree);
 		return 0;
 	}

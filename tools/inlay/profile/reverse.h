@@ -8,7 +8,7 @@
 /*
  * Makes a sorted tree from a finished one. A node's total is the self weight of its stack's first
  * function when reached through that chain of callers, and its calls are that function's calls.
- * The weight, whichever it is, stands in the fields for signed time.
+ * The weight, whichever it is, stands in the fields for time.
  */
 int tree_reverse(const struct tree *tree, struct tree **ret);
 

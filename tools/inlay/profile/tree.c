@@ -28,29 +28,43 @@ static struct tree_node *add_node(struct tree *tree, struct tree_node *parent,
 	node->id = tree->nr_nodes;
 	tree->nodes[tree->nr_nodes++] = node;
 	if (parent) {
+		struct tree_node **link = parent->first_child ? &parent->first_child->next_sibling :
+								&parent->first_child;
+
 		node->parent = parent;
 		node->depth = parent->depth + 1;
-		node->next_sibling = parent->first_child;
-		parent->first_child = node;
+		node->next_sibling = *link;
+		*link = node;
 	}
 	return node;
 }
 
+static bool is_same_position(const struct position *a, const struct position *b)
+{
+	return a->file == b->file && (!a->file || a->line == b->line);
+}
+
+/* Most nodes have one child. So the first is kept out of the table, which then stays small. */
 static inline struct tree_node *get_child(struct tree *tree, struct tree_node *parent,
 					  const struct function *function, enum frame_kind kind,
 					  const struct position *called_at)
 {
-	uint64_t who = (uint64_t)parent->id << 32 | intern_id(function), how = kind;
-	struct tree_node *node;
+	struct tree_node *first = parent->first_child, *node;
+	uint64_t who, how = kind;
 
+	if (first && first->function == function && first->kind == kind &&
+	    (!tree->config.positions || is_same_position(&first->called_at, called_at)))
+		return first;
+
+	who = (uint64_t)parent->id << 32 | intern_id(function);
 	if (tree->config.positions && called_at->file)
 		how |= (intern_id(called_at->file) + 1ULL) << 34 | (uint64_t)called_at->line << 2;
-	node = map_get(&tree->children, who, how);
+	node = first ? map_get(&tree->children, who, how) : NULL;
 	if (likely(node))
 		return node;
 
 	node = add_node(tree, parent, function, kind);
-	if (!node || map_put(&tree->children, who, how, node))
+	if (!node || (first && map_put(&tree->children, who, how, node)))
 		return NULL;
 	node->called_at = *called_at;
 	return node;
@@ -247,6 +261,8 @@ void tree_sort(struct tree *tree)
 		struct tree_node *node = tree->nodes[place], *parent = node->parent;
 
 		node->signed_total_ns += node->signed_self_ns;
+		node->self_ns = node->signed_self_ns;
+		node->total_ns = node->signed_total_ns;
 		node->total_calls += node->kind == FRAME_TRACED ? node->calls : 0;
 		if (!parent)
 			continue;
@@ -257,14 +273,17 @@ void tree_sort(struct tree *tree)
 
 int tree_finish(struct tree *tree)
 {
+	bool has_deficit = false;
 	double magnitude = 0;
 
-	/* Below this, no sum of any of the nodes can overflow. */
-	for (size_t i = 0; i < tree->nr_nodes; i++)
+	for (size_t i = 0; i < tree->nr_nodes; i++) {
 		magnitude += fabs((double)tree->nodes[i]->signed_self_ns);
+		has_deficit |= tree->nodes[i]->signed_self_ns < 0;
+	}
+	/* Below this, no sum of any of the nodes can overflow. */
 	if (magnitude > 0x1p62)
 		return fail_too_large();
 
 	tree_sort(tree);
-	return tree_clamp(tree);
+	return has_deficit ? tree_clamp(tree) : 0;
 }

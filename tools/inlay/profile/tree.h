@@ -29,24 +29,27 @@ struct tree_config {
 };
 
 struct tree_node {
-	struct tree_node *parent; /* NULL for the top */
+	/* What a look-up needs comes first, to share a cache line. */
 	const struct function *function; /* only a name for the top, a root or a marker */
-	uint64_t calls; /* how often the frame opened, whatever its kind */
-	int64_t signed_self_ns;
+	struct tree_node *first_child; /* the children are in order once the tree is finished */
 	uint8_t kind; /* enum frame_kind; the top and the roots are markers */
 	uint8_t flags; /* enum frame_flags: those that any of its frames had */
 	bool is_root; /* it stands for a task or a CPU */
 	/* Small, from 0 up. tree_finish() changes it to the node's place in tree->nodes. */
 	uint32_t id;
+	uint64_t calls; /* how often the frame opened, whatever its kind */
+	int64_t signed_self_ns;
+	struct tree_node *parent; /* NULL for the top */
+	struct tree_node *next_sibling;
 	uint32_t depth; /* 0 for the top */
-	struct position called_at; /* of its first frame, so of all if positions are kept apart */
-	void *data; /* the user's; starts as NULL */
 
 	/* Set by tree_finish(). */
-	struct tree_node *first_child, *next_sibling;
 	uint64_t total_calls; /* traced calls, of the node and under it */
 	int64_t signed_total_ns;
 	int64_t self_ns, total_ns; /* never negative: see clamp.h */
+
+	struct position called_at; /* of its first frame, so of all if positions are kept apart */
+	void *data; /* the user's; starts as NULL */
 };
 
 struct tree {
@@ -78,7 +81,7 @@ DEFINE_RELEASE(tree_release, struct tree *, tree_free)
 /* Finds or adds a child, to fill a tree without frames. NULL if out of memory. */
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			     const struct function *function, enum frame_kind kind);
-/* Puts the nodes in order, and sums the calls and the signed times. Call it once. */
+/* Puts the nodes in order, and sums them without clamping. Call it once. */
 void tree_sort(struct tree *tree);
 /* tree_sort(), then clamping: all that is left to do when the frames are in. */
 int tree_finish(struct tree *tree);
