@@ -25,6 +25,12 @@ def stamped(pattern):
     )
 
 
+def numbered(pattern):
+    return lambda text: "".join(
+        pattern % number + line + "\n" for number, line in enumerate(text.splitlines(), 1)
+    )
+
+
 def unexpanded(width):
     def change(line):
         cells = [line[at : at + width] for at in range(0, len(line), width)]
@@ -71,6 +77,10 @@ WAYS = {
     "quoted-twice": prefixed(">> "),
     "quoted-and-indented": prefixed("  > > "),
     "indented": prefixed("    "),
+    "in-a-patch": prefixed("+"),
+    "in-a-comment": prefixed(" * "),
+    "cat-n": numbered("%6d\t"),
+    "grep-n": numbered("%d:"),
     "indented-by-a-tab": prefixed("\t"),
     "margin-lost": each_line(str.lstrip),
     "trailing-spaces": each_line(lambda line: line + "  "),

@@ -209,7 +209,11 @@ struct source *text_source_new(struct stream *stream, const struct text_survey *
 	text->decoder = text_decoder_new(&text->context);
 	if (!text->decoder)
 		return NULL;
-	if (survey->flat)
+	if (survey->flat && (survey->content & TRACE_EXITS_ONLY))
+		log_warning(
+			"%s: the indentation is lost, and without entries nothing tells how calls nest",
+			stream->name);
+	else if (survey->flat)
 		log_note("%s: the indentation is lost, so only the braces tell how calls nest",
 			 stream->name);
 	update_info(text);

@@ -361,7 +361,8 @@ static void decode_omission(struct text_decoder *decoder)
 
 	add_event(decoder, EVENT_OMITTED);
 	if (!context->warned_of_omission)
-		log_warning("%s:%" PRIu64 ": lines are left out; at each such place, all stacks end",
+		log_warning("%s:%" PRIu64
+			    ": lines are left out; at each such place, all stacks end",
 			    context->stream->name, context->number);
 	context->warned_of_omission = true;
 	if (!decoder->has_calls)

@@ -5,7 +5,7 @@
 #include "util/clock.h"
 
 /* With a full name, as inlay prints for a recording, and padding. */
-#define MAX_TASK_WIDTH 40
+#define MAX_TASK_WIDTH 80
 #define MIN_RULE_LENGTH 30
 
 static bool scan_cpu(struct slice *text, struct text_line *line)
@@ -49,6 +49,16 @@ static void scan_time(struct slice *text, struct text_line *line)
 	*text = rest;
 }
 
+/* An odd space goes on the right. More on the left are the start of the name. */
+static bool is_centred(struct slice field, const struct line_task *task)
+{
+	struct slice trimmed = slice_trim(field);
+	size_t left = trimmed.at - field.at, right = field.end - trimmed.end;
+
+	return slice_len(field) >= GRAPH_TASK_WIDTH && left + 1 >= right &&
+	       slice_len(task->comm) + left - min(left, right) <= GRAPH_COMM_MAX;
+}
+
 /* A name may hold the separator, so the field's width counts first. A long PID widens it. */
 static bool scan_exact_task(struct slice *text, const char *separator, struct line_task *task)
 {
@@ -56,12 +66,22 @@ static bool scan_exact_task(struct slice *text, const char *separator, struct li
 		struct slice field = slice_head(*text, width), rest = { field.end, text->end };
 
 		if (scan_word(&rest, separator) && column_parse_task(field, task)) {
-			task->exact = slice_len(task->comm) <= GRAPH_COMM_MAX;
+			task->exact = is_centred(field, task);
 			*text = rest;
 			return true;
 		}
 	}
 	return false;
+}
+
+/* Else a prefix that nobody has stripped, and the columns after it, could pass for a name. */
+static bool is_plausible(struct slice comm)
+{
+	const char *parenthesis = slice_find(comm, ") ");
+
+	if (parenthesis && parenthesis != comm.at && is_digit(parenthesis[-1]))
+		return false;
+	return slice_len(comm) <= COMM_MAX || slice_find(comm, "\\x");
 }
 
 static bool scan_loose_task(struct slice *text, const char *separator, struct line_task *task)
@@ -73,7 +93,8 @@ static bool scan_loose_task(struct slice *text, const char *separator, struct li
 	if (slice_starts(head, "/*"))
 		return false;
 	for (; (found = slice_find(head, separator)); head.at = found + 1) {
-		if (column_parse_task((struct slice){ text->at, found }, task)) {
+		if (column_parse_task((struct slice){ text->at, found }, task) &&
+		    is_plausible(task->comm)) {
 			text->at = found + strlen(separator);
 			return true;
 		}
@@ -120,7 +141,8 @@ static bool parse_banner(struct slice text, struct text_line *line)
 		return false;
 	if (slice_len(text) > MAX_TASK_WIDTH || !column_parse_task(text, &line->next_task))
 		return false;
-	line->task.exact &= slice_len(line->next_task.comm) <= GRAPH_COMM_MAX;
+	scan_spaces_up_to(&text, 1);
+	line->task.exact &= is_centred(text, &line->next_task);
 	line->body.kind = LINE_BANNER;
 	return true;
 }
@@ -222,6 +244,9 @@ static enum line_kind parse_header(struct slice text, struct text_line *line)
 
 static enum line_kind parse_other(struct slice text, struct text_line *line)
 {
+	/* grep puts two dashes between its matches. With a space, they start a mail's signature. */
+	if (slice_is(text, "--"))
+		return LINE_OMITTED;
 	text = slice_trim(text);
 	if (slice_empty(text))
 		return LINE_BLANK;
@@ -231,8 +256,7 @@ static enum line_kind parse_other(struct slice text, struct text_line *line)
 		return LINE_RULE;
 	if (parse_loss(text, line))
 		return LINE_LOST;
-	/* grep puts two dashes between its matches. */
-	if (slice_ends(text, "[LINE TOO BIG]") || slice_is(text, "--"))
+	if (slice_ends(text, "[LINE TOO BIG]"))
 		return LINE_OMITTED;
 	return is_chatter(text) ? LINE_CHATTER : LINE_UNKNOWN;
 }
@@ -243,7 +267,6 @@ void text_line_parse(struct slice text, struct text_line *line)
 
 	*line = other;
 	parse_graph(text, line);
-	/* Without columns, a comment or an added frame could be the end of any other line. */
 	if (line->body.kind < LINE_DAMAGED && line->columns)
 		return;
 	if (text_record_parse(text, &other)) {

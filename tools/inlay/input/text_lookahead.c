@@ -83,7 +83,8 @@ static int search(struct lookahead *lookahead, struct slice text)
 		}
 		before = memrchr(text.at, '\n', arrow - text.at);
 		after = memchr(arrow, '\n', text.end - arrow) ?: text.end;
-		err = examine(lookahead, text.at, (struct slice){ before ? before + 1 : text.at, after });
+		err = examine(lookahead, text.at,
+			      (struct slice){ before ? before + 1 : text.at, after });
 		if (err)
 			return err;
 		arrow = after;

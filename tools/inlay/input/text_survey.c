@@ -10,6 +10,7 @@
 
 /* A dump may come at the end of a long log. */
 #define MAX_WINDOW ((size_t)16 << 20)
+#define MAX_LINES 500000
 #define ENOUGH_LINES 2000
 /* How long a pipe may take to confirm what its first lines suggest. */
 #define TRACE_PATIENCE_NS (EVENT_IDLE_MS * NSEC_PER_MSEC)
@@ -24,7 +25,7 @@ struct sample {
 
 /* Of the calls and added frames of one rank. */
 struct frame_tally {
-	uint64_t count, nr_entries, nr_named_exits, nr_like_c;
+	uint64_t count, nr_entries, nr_named_exits, nr_like_c, nr_unknown_depths;
 	unsigned int content, columns;
 	bool has_tabs;
 	struct sample first, second;
@@ -47,7 +48,8 @@ struct tally {
 	char tracer[32]; /* another one, named by a header */
 	const char *release;
 	unsigned int nr_cpus;
-	struct excerpt first_line;
+	struct excerpt first_line, first_damaged;
+	uint64_t nr_damaged;
 };
 
 static void tally_step(struct frame_tally *tally, const struct text_line *line)
@@ -57,9 +59,10 @@ static void tally_step(struct frame_tally *tally, const struct text_line *line)
 
 	if (tally->has_previous && line->cpu == tally->previous_cpu &&
 	    line->task.pid == tally->previous_pid) {
-		bool bad = line->depth == DEPTH_UNKNOWN ||
-			   (tally->nr_entries &&
-			    line->depth != tally->previous_depth + tally->previous_opens - closes);
+		int64_t expected = tally->previous_depth + tally->previous_opens - closes;
+		/* Over a threshold, an exit may be at any deeper level, but its parent's follows. */
+		bool bad = line->depth == DEPTH_UNKNOWN || line->depth < expected ||
+			   (tally->nr_entries && line->depth > expected);
 
 		tally->nr_steps++;
 		tally->nr_bad_steps += bad;
@@ -88,6 +91,7 @@ static void tally_frame(struct frame_tally *tally, const struct text_line *line,
 	tally->nr_entries += body->kind == LINE_ENTRY || body->kind == LINE_LEAF;
 	tally->nr_named_exits += body->kind == LINE_EXIT && !slice_empty(body->function);
 	tally->nr_like_c += !slice_empty(body->args) && !slice_find(body->args, "=");
+	tally->nr_unknown_depths += line->depth == DEPTH_UNKNOWN;
 	tally->content |= line_content(line);
 	tally->columns |= line->columns;
 	tally->has_tabs |= slice_find(raw, "\t") != NULL;
@@ -160,6 +164,8 @@ static int tally_line(struct tally *tally, const struct text_line *line, struct 
 		for (size_t i = 0; i < ARRAY_SIZE(tally->ranks); i++)
 			tally->ranks[i].has_previous = false;
 	}
+	if (kind == LINE_DAMAGED && !tally->nr_damaged++)
+		tally->first_damaged = lines_excerpt(line->text);
 	if (kind >= LINE_DAMAGED) {
 		tally->nr_unknown++;
 		tally_stack(tally, text_strip_ends(raw));
@@ -196,6 +202,8 @@ static bool has_enough(const struct tally *tally)
 {
 	int rank = trace_rank(tally);
 
+	if (tally->nr_lines >= MAX_LINES || tally->offset >= MAX_WINDOW)
+		return true;
 	if (rank >= 0)
 		return tally->ranks[rank].count >= ENOUGH_LINES;
 	return tally->nr_stacks >= ENOUGH_LINES && is_folded(tally);
@@ -254,9 +262,9 @@ static int tally_stream(struct tally *tally, struct stream *stream)
 	uint64_t since = 0;
 
 	for (;;) {
-		ssize_t result = tally_window(tally, stream, TABS_DEFAULT, MAX_WINDOW);
+		ssize_t result = tally_window(tally, stream, TABS_DEFAULT, SIZE_MAX);
 
-		if (result || stream->ended || tally->offset >= MAX_WINDOW || has_enough(tally))
+		if (result || stream->ended || has_enough(tally))
 			return result;
 		result = stream_fill(stream, patience_ms(tally, &since));
 		if (result < 0)
@@ -321,7 +329,8 @@ static int describe_trace(const struct tally *tally, const struct stream *stream
 	frames = tally->ranks[survey->rank];
 	if (frames.has_tabs)
 		err = choose_tabs(stream, tally->offset, &frames, survey);
-	survey->flat |= 2 * frames.nr_bad_descents > frames.nr_descents;
+	survey->flat |= frames.nr_entries ? 2 * frames.nr_bad_descents > frames.nr_descents :
+					    2 * frames.nr_unknown_depths > frames.count;
 	survey->content = frames.content;
 	if (frames.nr_named_exits && !frames.nr_entries)
 		survey->content |= TRACE_EXITS_ONLY;
@@ -340,25 +349,30 @@ static int describe_trace(const struct tally *tally, const struct stream *stream
 
 static int refuse(const struct tally *tally, const struct stream *stream)
 {
-	static const char remedy[] = "record a function_graph trace with: inlay record -- COMMAND\n"
-				     "or with: trace-cmd record -p function_graph COMMAND";
+	static const char remedy[] = "record one with \"inlay record -- COMMAND\" or "
+				     "\"trace-cmd record -p function_graph COMMAND\"";
 	const char *tracer = tally->tracer;
 
 	if (!tally->nr_nonblank)
-		return log_fail(-ENODATA, "%s is empty\n%s", stream->name, remedy);
+		return log_fail(-ENODATA, "%s is empty, and so no trace\n%s", stream->name, remedy);
+	if (tally->graph_header && tally->nr_damaged)
+		return log_fail(-EINVAL,
+				"%s has a function_graph header, but its lines are damaged: %s\n"
+				"use the text as the kernel printed it",
+				stream->name, tally->first_damaged.text);
 	if (!*tracer && tally->nr_records)
 		tracer = tally->nr_function_records ? "function" : "nop";
 	if (!strcmp(tracer, "nop"))
 		return log_fail(-EINVAL,
-				"%s is a trace of the nop tracer: it holds trace events at most, "
-				"and no calls\n%s",
+				"%s is a trace of the nop tracer, with trace events at most, "
+				"not of function_graph\n%s",
 				stream->name, remedy);
 	if (*tracer)
 		return log_fail(-EINVAL,
 				"%s is a trace of the %s tracer, not of function_graph\n%s",
 				stream->name, tracer, remedy);
 	return log_fail(-EINVAL, "%s is not a function_graph trace%s; it begins: %s\n%s",
-			stream->name, stream->ended ? "" : ", as far as its first 16 MiB go",
+			stream->name, !has_enough(tally) ? "" : ", as far as it was read",
 			tally->first_line.text, remedy);
 }
 
@@ -370,7 +384,8 @@ int text_survey(struct stream *stream, struct text_survey *ret)
 	if (err)
 		return err;
 	*ret = (struct text_survey){ .format = FORMAT_TEXT, .tabs = TABS_DEFAULT };
-	if (trace_rank(&tally) >= 0 || (tally.graph_header && !tally.nr_function_records))
+	if (trace_rank(&tally) >= 0 ||
+	    (tally.graph_header && !tally.nr_function_records && !tally.nr_damaged))
 		return describe_trace(&tally, stream, ret);
 	if (!is_folded(&tally) || tally.nr_records)
 		return refuse(&tally, stream);

@@ -127,20 +127,42 @@ static struct slice strip_prefixes(struct slice text)
 	return text;
 }
 
-/* A prefix that was itself indented, as in a quote inside a list. */
+/* Of a patch, of a comment in C, and the line numbers of grep -n and cat -n. */
+static bool scan_margin_mark(struct slice *text)
+{
+	uint64_t number;
+
+	if (scan_decimal(text, &number))
+		return scan_word(text, ":") || scan_word(text, "-") || scan_spaces_up_to(text, 2);
+	return scan_word(text, "+") || scan_word(text, "*") || scan_word(text, "//");
+}
+
+/* trace-cmd's lines start with a name, which then takes in any mark before it. */
+static bool name_may_hide_prefix(const struct text_line *line)
+{
+	return (line->columns & COLUMN_EVENT) && slice_find(line->task.comm, "  ");
+}
+
+/* A line's own columns may start like some prefixes, so those go only if that helps. */
 static void parse_unprefixed(struct slice text, struct text_line *line)
 {
-	struct slice rest = strip_prefixes(text), indented = rest;
+	struct slice rest = strip_prefixes(text);
 	struct text_line retry;
+	bool marked;
 
 	text_line_parse(rest, line);
-	if (line->body.kind < LINE_DAMAGED || !scan_spaces(&indented))
+	if (line->body.kind < LINE_DAMAGED && !name_may_hide_prefix(line))
 		return;
-	rest = strip_prefixes(indented);
-	if (rest.at == indented.at)
+	scan_spaces(&rest);
+	text = rest;
+	marked = scan_margin_mark(&rest);
+	rest = strip_prefixes(marked ? rest : text);
+	if (rest.at == text.at)
 		return;
 	text_line_parse(rest, &retry);
-	if (retry.body.kind < LINE_DAMAGED)
+	if (retry.body.kind >= LINE_DAMAGED)
+		return;
+	if (!marked || !line_has_owner(&retry) || (retry.columns & COLUMN_CPU))
 		*line = retry;
 }
 

@@ -40,10 +40,9 @@ static int gzip_run(struct filter *filter, struct filter_io *io)
 	return 0;
 }
 
-static void gzip_free(struct filter *filter)
+static void gzip_clear(struct filter *filter)
 {
 	inflateEnd(&container_of(filter, struct gzip_filter, filter)->state);
-	free(filter);
 }
 
 static struct filter *gzip_new(void)
@@ -52,7 +51,7 @@ static struct filter *gzip_new(void)
 
 	if (!gzip || inflateInit2(&gzip->state, ZLIB_ANY_FORMAT) != Z_OK)
 		return NULL;
-	gzip->filter = (struct filter){ .run = gzip_run, .free = gzip_free };
+	gzip->filter = (struct filter){ .run = gzip_run, .clear = gzip_clear };
 	return &take(gzip)->filter;
 }
 #else
@@ -93,10 +92,9 @@ static int xz_run(struct filter *filter, struct filter_io *io)
 	return result == LZMA_MEM_ERROR ? -ENOMEM : -EBADMSG;
 }
 
-static void xz_free(struct filter *filter)
+static void xz_clear(struct filter *filter)
 {
 	lzma_end(&container_of(filter, struct xz_filter, filter)->state);
-	free(filter);
 }
 
 static struct filter *xz_new(void)
@@ -105,7 +103,7 @@ static struct filter *xz_new(void)
 
 	if (!xz)
 		return NULL;
-	xz->filter = (struct filter){ .run = xz_run, .free = xz_free };
+	xz->filter = (struct filter){ .run = xz_run, .clear = xz_clear };
 	return &xz->filter;
 }
 #else
@@ -135,10 +133,9 @@ static int zstd_run(struct filter *filter, struct filter_io *io)
 	return 0;
 }
 
-static void zstd_free(struct filter *filter)
+static void zstd_clear(struct filter *filter)
 {
 	ZSTD_freeDCtx(container_of(filter, struct zstd_filter, filter)->state);
-	free(filter);
 }
 
 static struct filter *zstd_new(void)
@@ -147,7 +144,7 @@ static struct filter *zstd_new(void)
 
 	if (!zstd)
 		return NULL;
-	zstd->filter = (struct filter){ .run = zstd_run, .free = zstd_free };
+	zstd->filter = (struct filter){ .run = zstd_run, .clear = zstd_clear };
 	zstd->state = ZSTD_createDCtx();
 	return zstd->state ? &take(zstd)->filter : NULL;
 }

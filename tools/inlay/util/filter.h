@@ -23,7 +23,7 @@ struct filter {
 	 * -EBADMSG or -ENOMEM.
 	 */
 	int (*run)(struct filter *filter, struct filter_io *io);
-	void (*free)(struct filter *filter);
+	void (*clear)(struct filter *filter); /* before it is freed; may be NULL */
 	bool unfinished; /* the input must not end here */
 };
 
@@ -37,8 +37,9 @@ static inline void filter_advance(struct filter_io *io, size_t consumed, size_t 
 
 static inline void filter_free(struct filter *filter)
 {
-	if (filter)
-		filter->free(filter);
+	if (filter && filter->clear)
+		filter->clear(filter);
+	free(filter);
 }
 
 DEFINE_RELEASE(filter_release, struct filter *, filter_free)

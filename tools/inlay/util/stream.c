@@ -9,6 +9,7 @@
 #include "util/decompress.h"
 #include "util/file.h"
 #include "util/intern.h"
+#include "util/line_ends.h"
 #include "util/log.h"
 #include "util/signals.h"
 #include "util/utf16.h"
@@ -184,6 +185,18 @@ int stream_peek(struct stream *stream, size_t len)
 	return 0;
 }
 
+static int choose_line_ends(struct stream *stream, struct filter **ret)
+{
+	while (!stream->ended && stream->len < LINE_ENDS_DETECT_SIZE &&
+	       !memchr(stream->data, '\n', stream->len)) {
+		int err = stream_peek(stream, stream->len + 1);
+
+		if (err)
+			return err;
+	}
+	return line_ends_are_returns(stream->data, stream->len) ? line_ends_filter_new(ret) : 0;
+}
+
 /* Leaves *@ret alone if the bytes are plain. */
 static int choose_filter(struct stream *stream, struct filter **ret)
 {
@@ -194,7 +207,7 @@ static int choose_filter(struct stream *stream, struct filter **ret)
 	if (err)
 		return err;
 	if (!kind)
-		return order ? utf16_filter_new(order, ret) : 0;
+		return order ? utf16_filter_new(order, ret) : choose_line_ends(stream, ret);
 	err = decompress_filter_new(kind, ret);
 	if (err != -EOPNOTSUPP)
 		return err;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The bytes of a file or a pipe, through a window. Compression and UTF-16 are undone on the way.
- * All of these functions report their errors, but for -EAGAIN.
+ * The bytes of a file or a pipe, through a window. Compression, UTF-16 and lines that end in a
+ * carriage return are undone on the way. All of these functions report their errors, but for -EAGAIN.
  */
 #ifndef INLAY_UTIL_STREAM_H
 #define INLAY_UTIL_STREAM_H
@@ -28,7 +28,7 @@ struct stream {
 	size_t len;
 };
 
-/* A @path of "-" is standard input. Waits for the first few bytes, which tell the encoding. */
+/* A @path of "-" is standard input. Waits for the first line, which tells the encoding. */
 int stream_open(const char *path, struct stream **ret);
 /* A second reader of a file, from its start. */
 int stream_reopen(const struct stream *stream, struct stream **ret);

@@ -81,18 +81,13 @@ static int utf16_run(struct filter *filter, struct filter_io *io)
 	return 0;
 }
 
-static void utf16_free(struct filter *filter)
-{
-	free(filter);
-}
-
 int utf16_filter_new(enum utf16_order order, struct filter **ret)
 {
 	struct utf16_filter *utf16 = malloc(sizeof(*utf16));
 
 	if (!utf16)
 		return -ENOMEM;
-	utf16->filter = (struct filter){ .name = "UTF-16", .run = utf16_run, .free = utf16_free };
+	utf16->filter = (struct filter){ .name = "UTF-16", .run = utf16_run };
 	utf16->order = order;
 	*ret = &utf16->filter;
 	return 0;

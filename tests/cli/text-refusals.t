@@ -1,0 +1,55 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Input that is no function_graph trace, or is past a limit.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+: >empty
+refuses "an empty file" "empty is empty" fold empty
+refuses "an empty pipe" "standard input is empty" fold - < <(:)
+refuses "a missing file" "cannot open missing: No such file" fold missing
+refuses "a directory" "cannot read \.: Is a directory" fold .
+refuses "a program" "is an ELF file" fold "$INLAY"
+refuses "C source" "not a function_graph trace; it begins: // SPDX" fold "$ROOT/tools/inlay/main.c"
+refuses "prose" "not a function_graph trace" fold "$ROOT/COPYING"
+refuses "text without end" "not a function_graph trace, as far as" \
+	fold - < <(yes "All work and no play makes a line that is not a call, nor anything else.")
+echo "a;b 1" >folded
+refuses "folded stacks, where calls are needed" "holds folded stacks" report folded
+printf '# tracer: function_graph\n 0)   1.000 us    ;  a();\n' >damaged
+refuses "a header over lines that are all damaged" "its lines are damaged:  0\)" fold damaged
+
+echo "  sh-12  [000] d..1.  5.000001: vfs_read <-ksys_read" >calls
+refuses "the function tracer" "of the function tracer" fold calls
+has "... with the command for the right one" err "trace-cmd record -p function_graph"
+echo "  sh-12  [000] d..1.  5.000001: sched_wakeup: comm=a pid=1" >events
+refuses "trace events alone" "of the nop tracer" fold events
+printf '# tracer: wakeup_rt\n  sh-12  0d..1  12us+: a <-b\n' >latency
+refuses "a tracer that its header names" "of the wakeup_rt tracer" fold latency
+
+# leaf CPU DEPTH NAME_LENGTH: two plain calls, and then such a one.
+leaf() {
+	printf ' 0)   1.000 us    |  a();\n%.0s' 1 2
+	printf ' %s)   1.000 us    |  %*s' "$1" $((2 * $2)) ""
+	head -c "$3" /dev/zero | tr '\0' f
+	echo "();"
+}
+
+# limit NAME REGEX 'LEAF AT THE LIMIT' 'LEAF PAST IT'
+limit() {
+	# shellcheck disable=SC2086
+	leaf $3 >at && leaf $4 >past
+	run fold --no-inline --strict at
+	has "$1 at the limit" err "^inlay: 3 calls"
+	refuses "$1 past the limit" "past:3: $2" fold --no-inline past
+}
+
+limit "a CPU" "the CPU number is past the limit of 8192" "8191 0 1" "8192 0 1"
+limit "a depth" "the stack is past the limit of 1024" "0 1023 1" "0 1024 1"
+limit "a line" "the line is longer than the limit of 1 MiB" "0 0 1048552" "0 0 1048553"
+refuses "a line without end" "zero:1: the line is longer" fold /dev/zero
+refuses "braces without end" "limit of 1024 levels" fold --no-inline - < <(yes "0) | a() {")
+echo "CPU:99999999999999999999999 [LOST 1 EVENTS]" >>at
+refuses "a loss on a CPU past the limit" "at:4: the CPU number" fold --no-inline at
+
+done_testing
