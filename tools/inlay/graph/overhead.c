@@ -10,26 +10,29 @@
 #include <math.h>
 
 #include "util/arena.h"
+#include "util/array.h"
 #include "util/map.h"
 #include "util/stats.h"
 
 /* A function with more callees than this does too much between them to show the floor. */
 #define MAX_CALLEES 3
-#define MAX_GROUPS 8192
-#define MAX_SAMPLES 128
+#define MAX_GROUPS 4096
+#define MAX_SAMPLES 256
 
 /* A group with fewer calls has no typical time; it counts only if there are too few others. */
 #define ENOUGH_CALLS 5
 #define ENOUGH_GROUPS 8
 #define FEWEST_GROUPS 3
 
-/* The floor is not the very cheapest group, which may have been lucky, or in another context. */
-#define FLOOR_QUANTILE 0.05
-#define CHEAP_QUANTILE 0.25
+/* Places among the groups, cheapest first. The very cheapest may only have been lucky. */
+#define FLOOR_PERCENT 5
+#define ABOVE_FLOOR_PERCENT 15
+#define CHEAP_PERCENT 50
 
 /* The calls of one function that made the same number of traced calls. */
 struct group {
 	uint64_t nr_calls;
+	uint32_t number; /* in the order of first calls */
 	uint32_t samples[MAX_SAMPLES]; /* a uniform choice among their self times */
 };
 
@@ -40,13 +43,19 @@ struct overhead {
 };
 
 struct summary {
-	double median;
+	double median, scatter;
 	const struct group *group;
 };
 
-/* What a call with a given number of callees takes if it does no work. */
+/* What a call with a given number of callees usually takes if it does no work. */
 struct floor {
 	double ns, error_ns;
+};
+
+/* Sums over the cheap calls. */
+struct extras {
+	double usual_ns; /* what they would take if each took its median */
+	double excess_ns, stalls_ns;
 };
 
 int overhead_new(struct overhead **ret)
@@ -96,6 +105,7 @@ int overhead_observe(struct overhead *overhead, const struct func_ref *func, int
 		group = arena_alloc(&overhead->arena, sizeof(*group));
 		if (!group || map_put(&overhead->groups, map_key(func), nr_callees, group))
 			return -ENOMEM;
+		group->number = overhead->groups.count;
 	}
 	group_add(overhead, group, (uint32_t)self_ns);
 	return 0;
@@ -106,13 +116,25 @@ static size_t group_size(const struct group *group)
 	return min(group->nr_calls, (uint64_t)MAX_SAMPLES);
 }
 
-static double group_median(const struct group *group)
+static struct summary summarize_group(const struct group *group)
 {
-	double values[MAX_SAMPLES];
+	size_t size = group_size(group);
+	double values[MAX_SAMPLES], median;
 
-	for (size_t i = 0; i < group_size(group); i++)
+	for (size_t i = 0; i < size; i++)
 		values[i] = group->samples[i];
-	return stats_median(values, group_size(group));
+	median = stats_median(values, size);
+	for (size_t i = 0; i < size; i++)
+		values[i] = fabs(values[i] - median);
+	return (struct summary){ median, STATS_SIGMA_PER_MAD * stats_median(values, size), group };
+}
+
+static int order_summaries(const void *left, const void *right)
+{
+	const struct summary *a = left, *b = right;
+
+	/* The order of the table, which follows addresses, must not show in the result. */
+	return compare(a->median, b->median) ?: compare(a->group->number, b->group->number);
 }
 
 static size_t summarize(const struct overhead *overhead, uint32_t nr_callees, uint64_t least_calls,
@@ -124,8 +146,9 @@ static size_t summarize(const struct overhead *overhead, uint32_t nr_callees, ui
 		const struct group *group = entry->value;
 
 		if (entry->key2 == nr_callees && group->nr_calls >= least_calls)
-			summaries[count++] = (struct summary){ group_median(group), group };
+			summaries[count++] = summarize_group(group);
 	}
+	array_sort(summaries, count, sizeof(*summaries), order_summaries);
 	return count;
 }
 
@@ -133,89 +156,84 @@ static size_t summarize(const struct overhead *overhead, uint32_t nr_callees, ui
  * Some costs fall on a few calls only, such as turning a page of the ring buffer. No median shows
  * them, but sums hold them. The cheap functions have too little work of their own to vary, so what
  * they take above their median is the tracer's. A delay that doubles a call is something else,
- * such as a hypervisor: that stays in, as uncertainty, and so does the scatter of the rest.
+ * such as a hypervisor: that stays in, as uncertainty.
  */
-static void add_occasional_costs(const struct summary *summaries, size_t count, double cheap_ns,
-				 struct floor *floor)
+static void add_extras(const struct summary *summary, struct extras *extras)
 {
-	double excess = 0, scatter = 0, stalls = 0, nr_samples = 0;
+	for (size_t i = 0; i < group_size(summary->group); i++) {
+		double above = summary->group->samples[i] - summary->median;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct group *group = summaries[i].group;
-		double median = summaries[i].median;
-
-		if (median > cheap_ns)
-			continue;
-		for (size_t j = 0; j < group_size(group); j++) {
-			double above = group->samples[j] - median;
-
-			if (above > median) {
-				stalls += above;
-			} else {
-				excess += above;
-				scatter += fabs(above);
-			}
-		}
-		nr_samples += (double)group_size(group);
+		extras->usual_ns += summary->median;
+		if (above > summary->median)
+			extras->stalls_ns += above;
+		else
+			extras->excess_ns += above;
 	}
-	floor->ns += excess / nr_samples;
-	floor->error_ns += (scatter + stalls) / nr_samples;
 }
 
 /* Returns 1, or 0 if too few functions were seen with @nr_callees. */
-static int find_floor(const struct overhead *overhead, uint32_t nr_callees, struct floor *ret)
+static int find_floor(const struct overhead *overhead, uint32_t nr_callees, struct extras *extras,
+		      struct floor *ret)
 {
-	size_t count = overhead->groups.count + 1;
-	struct summary *summaries __cleanup(memory_release) = calloc(count, sizeof(*summaries));
-	double *medians __cleanup(memory_release) = calloc(count, sizeof(*medians));
-	double cheap_ns;
+	struct summary *summaries __cleanup(memory_release) = calloc(overhead->groups.count + 1,
+								     sizeof(*summaries));
+	size_t count, floor, above, nr_cheap;
+	double scatter = 0;
 
-	if (!summaries || !medians)
+	if (!summaries)
 		return -ENOMEM;
-
 	count = summarize(overhead, nr_callees, ENOUGH_CALLS, summaries);
 	if (count < ENOUGH_GROUPS)
 		count = summarize(overhead, nr_callees, 1, summaries);
 	if (count < FEWEST_GROUPS)
 		return 0;
 
-	for (size_t i = 0; i < count; i++)
-		medians[i] = summaries[i].median;
-	stats_sort(medians, count);
-	cheap_ns = stats_quantile(medians, count, CHEAP_QUANTILE);
-
-	ret->ns = stats_quantile(medians, count, FLOOR_QUANTILE);
-	/* Where many functions agree there is a floor; a slope may go on below what was seen. */
-	ret->error_ns = cheap_ns - ret->ns;
-	add_occasional_costs(summaries, count, cheap_ns, ret);
+	floor = count * FLOOR_PERCENT / 100;
+	above = max(count * ABOVE_FLOOR_PERCENT / 100, floor + FEWEST_GROUPS - 1);
+	nr_cheap = count * CHEAP_PERCENT / 100;
+	for (size_t i = 0; i < nr_cheap; i++) {
+		add_extras(&summaries[i], extras);
+		scatter += summaries[i].scatter / (double)nr_cheap;
+	}
+	ret->ns = summaries[floor].median;
+	/*
+	 * Where several functions agree there is a floor; a slope may go on below what was seen. And
+	 * a cost that varies among the calls of a function may vary as much among functions.
+	 */
+	ret->error_ns = summaries[above].median - ret->ns + scatter;
 	return 1;
 }
 
 int overhead_estimate(const struct overhead *overhead, struct tracer_cost *ret)
 {
-	struct tracer_cost best = {};
-	struct floor leaf, caller;
-	int found = find_floor(overhead, 0, &leaf);
+	struct floor leaf, caller, best = { INFINITY };
+	struct extras extras = {};
+	int found = find_floor(overhead, 0, &extras, &leaf);
+	double scale;
 
 	if (found < 0)
 		return found;
 
-	/* Work only adds time, so each number of callees gives an upper bound: take the least. */
+	/* Work only adds time, so each number of callees gives an upper bound. One is the surest. */
 	for (uint32_t callees = 1; found && callees <= MAX_CALLEES; callees++) {
-		int err = find_floor(overhead, callees, &caller);
-		double outer_ns;
+		int err = find_floor(overhead, callees, &extras, &caller);
 
 		if (err < 0)
 			return err;
 		if (!err || caller.ns <= leaf.ns)
 			continue;
-		outer_ns = (caller.ns - leaf.ns) / callees;
-		if (best.outer_ns > 0 && outer_ns >= best.outer_ns)
-			continue;
-		best.inner_ns = leaf.ns;
-		best.outer_ns = outer_ns;
-		best.error_ns = (caller.error_ns + (callees - 1) * leaf.error_ns) / callees;
+		caller.ns = (caller.ns - leaf.ns) / callees;
+		caller.error_ns = (caller.error_ns + (callees - 1) * leaf.error_ns) / callees;
+		if (caller.ns + caller.error_ns < best.ns)
+			best = caller;
 	}
-	*ret = best;
+
+	*ret = (struct tracer_cost){};
+	if (isinf(best.ns) || !extras.usual_ns)
+		return 0;
+	scale = 1 + extras.excess_ns / extras.usual_ns;
+	ret->inner_ns = scale * leaf.ns;
+	ret->outer_ns = scale * best.ns;
+	ret->error_ns = best.error_ns + (leaf.ns + best.ns) * extras.stalls_ns / extras.usual_ns;
 	return 0;
 }
