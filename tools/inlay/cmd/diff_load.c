@@ -217,6 +217,8 @@ static int settle_terms(struct loader *loader)
 	int err = wanted && !loader->has_folded ? find_costs(loader) : 0;
 	bool known = sides[SIDE_BASE].cost.outer_ns > 0 && sides[SIDE_NEW].cost.outer_ns > 0;
 
+	if (known)
+		sides_reconcile_costs(sides);
 	for_each_side(side) {
 		struct settings *settings = &loader->settings[side];
 

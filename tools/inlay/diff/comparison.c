@@ -29,7 +29,7 @@ static int plan_experiment(struct comparison *comparison)
 		experiment->cost = (base_ns + new_ns) / 2;
 		experiment->cost_error = fmax(base->cost.error_ns, new->cost.error_ns);
 		/* The two costs may truly differ, or only their estimates. */
-		experiment->cost_gap = fmin(fabs(new_ns - base_ns), experiment->cost_error);
+		experiment->cost_gap = fmin(base->cost_gap_ns, experiment->cost_error);
 	}
 	experiment->scratch = new_array(comparison, NR_RUNS(comparison), sizeof(double));
 	comparison->divisors = new_array(comparison, NR_RUNS(comparison), sizeof(double));

@@ -7,6 +7,9 @@
 #include "util/intern.h"
 #include "util/units.h"
 
+/* A bound on one side only lies this much nearer, at the same confidence. */
+#define ONE_SIDED (1.645 / 1.96)
+
 int gate_add(struct gate *gate, const char *text)
 {
 	const char *equals = strrchr(text, '='), *number = equals ? equals + 1 : text;
@@ -50,7 +53,7 @@ static enum outcome judge_limit(const struct comparison *comparison,
 	if (delta + margin < 0 || (comparison->identical && !delta))
 		return OUTCOME_PASSED;
 	/* Neither no change nor one at the limit is ruled out. */
-	if (margin > allowed || (delta <= margin && delta + margin > allowed))
+	if (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed))
 		return OUTCOME_UNDECIDED;
 	return delta > allowed ? OUTCOME_FAILED : OUTCOME_PASSED;
 }

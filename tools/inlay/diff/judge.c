@@ -9,6 +9,8 @@
 
 /* However exact the clock, a function's change below this share of the total is not worth a row. */
 #define LEAST_SHARE 0.001
+/* A call with its prologue is some 30 instructions, and tracing it some 1,500. */
+#define CALL_COST 0.02
 /* Call counts this close are the same work. */
 #define SAME_CALLS 0.05
 /* The drift is taken from the busiest functions: a quarter of them, but at least so many. */
@@ -90,6 +92,17 @@ static double least_change(const struct comparison *comparison)
 	return LEAST_SHARE * fmin(fabs(total[SIDE_BASE]), fabs(total[SIDE_NEW]));
 }
 
+/* A function is not slower merely for calling what it used to inline. */
+static double outlining_cost(const struct comparison *comparison, const struct row *row)
+{
+	const double *charges = row->typical.charges;
+
+	if (!row->companions)
+		return 0;
+	return fabs(charges[SIDE_NEW] - charges[SIDE_BASE]) * CALL_COST *
+	       comparison->experiment.cost;
+}
+
 static enum change name_change(const struct comparison *comparison, const struct row *row)
 {
 	const struct presence *presence = &comparison->match.presence[row->identity->id];
@@ -108,12 +121,10 @@ static enum cause name_cause(const struct row *row)
 	const double *self = row->typical.self, *calls = row->typical.calls;
 	double per_call, share;
 
-	if (!calls[SIDE_BASE] && !calls[SIDE_NEW])
-		return CAUSE_UNKNOWN;
-	if (!calls[SIDE_BASE] || !calls[SIDE_NEW])
-		return CAUSE_CALLS;
 	if (row->change == CHANGE_NONE)
 		return row->calls_changed ? CAUSE_CALLS : CAUSE_UNKNOWN;
+	if (!calls[SIDE_BASE] || !calls[SIDE_NEW])
+		return calls[SIDE_BASE] || calls[SIDE_NEW] ? CAUSE_CALLS : CAUSE_UNKNOWN;
 
 	per_call = (self[SIDE_BASE] / calls[SIDE_BASE] + self[SIDE_NEW] / calls[SIDE_NEW]) / 2;
 	share = (calls[SIDE_NEW] - calls[SIDE_BASE]) * per_call / estimate_delta(&row->self);
@@ -126,7 +137,7 @@ static bool calls_changed(const struct comparison *comparison, const struct typi
 	double delta = fabs(typical->calls[SIDE_NEW] - typical->calls[SIDE_BASE]);
 	double all = fmin(comparison->calls[SIDE_BASE], comparison->calls[SIDE_NEW]);
 
-	return !has_same_calls(typical) && delta > 3 * typical->calls_spread &&
+	return !has_same_calls(typical) && delta > 2 * typical->calls_spread &&
 	       delta > LEAST_SHARE * all;
 }
 
@@ -155,7 +166,8 @@ int judge_rows(struct comparison *comparison)
 		double margin = noise_function_margin(&comparison->experiment, &row->typical, drift,
 						      comparison->nr_rows);
 
-		row->self.margin = fmax(margin, least_change(comparison));
+		row->self.margin = fmax(margin + outlining_cost(comparison, row),
+					least_change(comparison));
 		row->change = name_change(comparison, row);
 		row->calls_changed = calls_changed(comparison, &row->typical);
 		row->cause = name_cause(row);

@@ -20,13 +20,21 @@ static size_t first_run(const struct experiment *experiment, enum side_id side)
 	return side == SIDE_BASE ? 0 : experiment->nr_runs[SIDE_BASE];
 }
 
-static double median_at(const struct experiment *experiment, enum side_id side,
-			const struct observation *series, size_t offset)
+/* Leaves one field of @side's runs in the scratch space. */
+static void sort_field(const struct experiment *experiment, enum side_id side,
+		       const struct observation *series, size_t offset)
 {
 	series += first_run(experiment, side);
 	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
 		memcpy(&experiment->scratch[i], (const char *)&series[i] + offset, sizeof(double));
-	return stats_median(experiment->scratch, experiment->nr_runs[side]);
+	stats_sort(experiment->scratch, experiment->nr_runs[side]);
+}
+
+static double median_at(const struct experiment *experiment, enum side_id side,
+			const struct observation *series, size_t offset)
+{
+	sort_field(experiment, side, series, offset);
+	return stats_quantile(experiment->scratch, experiment->nr_runs[side], 0.5);
 }
 
 /* Sorted distances from the median, without the zero that an odd number of runs must have. */
@@ -65,6 +73,19 @@ static void measure_spread(const struct experiment *experiment, const struct obs
 				    STRAY_SIGMAS * typical->between_runs);
 }
 
+/* Accidents only ever add time, so a quarter of the runs far below the median discredits it. */
+static double find_suspect(const struct experiment *experiment, enum side_id side,
+			   const struct observation *series, const struct typical *typical)
+{
+	size_t count = experiment->nr_runs[side];
+
+	sort_field(experiment, side, series, offsetof(struct observation, self));
+	if (typical->self[side] - experiment->scratch[count / 4] <=
+	    typical->stray_limit + experiment->resolution)
+		return 0;
+	return typical->self[side] - experiment->scratch[count / 4];
+}
+
 void noise_summarize(const struct experiment *experiment, const struct observation *series,
 		     struct typical *ret)
 {
@@ -88,6 +109,8 @@ void noise_summarize(const struct experiment *experiment, const struct observati
 	ret->within_runs = sqrt(repeated ? fmin(variance[SIDE_BASE], variance[SIDE_NEW]) :
 					   (variance[SIDE_BASE] + variance[SIDE_NEW]) / 2);
 	measure_spread(experiment, series, ret);
+	for_each_side(side)
+		ret->suspect[side] = find_suspect(experiment, side, series, ret);
 }
 
 /* The standard deviation of the difference of the medians, if that of a run is 1. */
@@ -113,8 +136,16 @@ double noise_raw_time(const struct experiment *experiment, const struct typical 
 /* No number of runs averages this out. */
 static double subtraction_error(const struct experiment *experiment, const double charges[NR_SIDES])
 {
-	return fabs(charges[SIDE_NEW] - charges[SIDE_BASE]) * experiment->cost_error +
-	       fmin(charges[SIDE_BASE], charges[SIDE_NEW]) * experiment->cost_gap;
+	return hypot((charges[SIDE_NEW] - charges[SIDE_BASE]) * experiment->cost_error,
+		     fmin(charges[SIDE_BASE], charges[SIDE_NEW]) * experiment->cost_gap);
+}
+
+/* Only what is suspect on the slower side can have made it so. */
+static double suspect_part(const double value[NR_SIDES], const double suspect[NR_SIDES])
+{
+	if (value[SIDE_BASE] == value[SIDE_NEW])
+		return fmax(suspect[SIDE_BASE], suspect[SIDE_NEW]);
+	return suspect[value[SIDE_NEW] > value[SIDE_BASE] ? SIDE_NEW : SIDE_BASE];
 }
 
 double noise_function_margin(const struct experiment *experiment, const struct typical *typical,
@@ -126,7 +157,8 @@ double noise_function_margin(const struct experiment *experiment, const struct t
 
 	sigma = fmax(sigma * difference_scale(experiment),
 		     drift * noise_raw_time(experiment, typical));
-	return sigmas * sigma + subtraction_error(experiment, typical->charges);
+	return hypot(sigmas * sigma, subtraction_error(experiment, typical->charges)) +
+	       suspect_part(typical->self, typical->suspect);
 }
 
 int sum_init(struct sum *sum, const struct experiment *experiment)
@@ -150,6 +182,7 @@ void sum_add(struct sum *sum, const struct experiment *experiment, const struct 
 	sum->variance += typical.within_runs * typical.within_runs;
 	for_each_side(side) {
 		sum->value[side] += typical.self[side];
+		sum->suspect[side] += typical.suspect[side];
 		sum->charges[side] += typical.charges[side];
 		for (size_t i = 0; i < experiment->nr_runs[side]; i++, run++) {
 			double deviation = series[run].self - typical.self[side];
@@ -189,7 +222,8 @@ struct estimate sum_estimate(const struct sum *sum, const struct experiment *exp
 	}
 	return (struct estimate){
 		.value = { sum->value[SIDE_BASE], sum->value[SIDE_NEW] },
-		.margin = chance * difference_scale(experiment) +
-			  subtraction_error(experiment, sum->charges),
+		.margin = hypot(chance * difference_scale(experiment),
+				subtraction_error(experiment, sum->charges)) +
+			  fmax(sum->suspect[SIDE_BASE], sum->suspect[SIDE_NEW]),
 	};
 }

@@ -47,6 +47,7 @@ struct typical {
 	double between_runs; /* the standard deviation of self, judging by the runs */
 	double within_runs; /* the same, judging by the calls in a run */
 	double stray_limit; /* a run further than this from the median had an accident */
+	double suspect[NR_SIDES]; /* how much of self may be accidents that struck most runs */
 };
 
 void noise_summarize(const struct experiment *experiment, const struct observation *series,
@@ -62,7 +63,7 @@ double noise_function_margin(const struct experiment *experiment, const struct t
 
 /* A sum of medians. Its terms may rise and fall together, as they do when a machine is busy. */
 struct sum {
-	double value[NR_SIDES], charges[NR_SIDES];
+	double value[NR_SIDES], charges[NR_SIDES], suspect[NR_SIDES];
 	double variance;
 	double *deviations; /* of each run, without its accidents */
 };

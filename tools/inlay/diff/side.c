@@ -1,6 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "diff/side.h"
 
+#include <math.h>
+
+/* Even where time is exact, estimates of one cost differ by up to this share of it. */
+#define SAME_COST 0.002
+
+void sides_reconcile_costs(struct side sides[NR_SIDES])
+{
+	struct tracer_cost *base = &sides[SIDE_BASE].cost, *new = &sides[SIDE_NEW].cost;
+	double base_ns = base->inner_ns + base->outer_ns, new_ns = new->inner_ns + new->outer_ns;
+
+	sides[SIDE_BASE].cost_gap_ns = sides[SIDE_NEW].cost_gap_ns = fabs(new_ns - base_ns);
+	if (fabs(new_ns - base_ns) > SAME_COST * fmin(base_ns, new_ns))
+		return;
+	base->inner_ns = new->inner_ns = (base->inner_ns + new->inner_ns) / 2;
+	base->outer_ns = new->outer_ns = (base->outer_ns + new->outer_ns) / 2;
+}
+
 void side_clear(struct side *side)
 {
 	for (size_t i = 0; i < side->nr_runs; i++) {

@@ -47,11 +47,17 @@ struct side {
 	struct run *runs;
 	size_t nr_runs;
 	struct tracer_cost cost; /* what was taken from each call, or is still in it */
+	double cost_gap_ns; /* how far its own cost was from the other side's */
 	bool subtracted;
 	bool resolved; /* debug info placed its calls */
 	struct map code; /* from a struct function to its code_details */
 };
 
+/*
+ * Notes the gap between the sides' costs. If it is too small to be told from chance, gives both the
+ * mean: a nanosecond a call can be several percent of what is left.
+ */
+void sides_reconcile_costs(struct side sides[NR_SIDES]);
 /* Frees the runs, but not their paths. */
 void side_clear(struct side *side);
 

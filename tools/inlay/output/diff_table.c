@@ -9,7 +9,8 @@
 
 #define MAX_EXPLAINED 2
 #define MAX_ORIGINS 4
-#define MAX_LIST_LINES 2
+#define MAX_REASON_LINES 2
+#define MAX_INLINING_LINES 5
 #define MAX_COMPANIONS 4
 #define PATH_WIDTH 88
 
@@ -312,11 +313,11 @@ static void write_origins(const struct sheet *sheet)
 		page_item(sheet->page, 0, "by origin: %s", writer_string(&text) ?: "");
 }
 
-static void write_list(const struct sheet *sheet, const char *lead, const struct strlist *list)
+static void write_list(const struct sheet *sheet, const char *lead, const struct strlist *list,
+		       int max_lines)
 {
 	if (list->count)
-		page_words(sheet->page, lead, list->items, list->count,
-			   sheet->all ? 0 : MAX_LIST_LINES);
+		page_words(sheet->page, lead, list->items, list->count, sheet->all ? 0 : max_lines);
 }
 
 static int write_inlining(const struct sheet *sheet)
@@ -338,7 +339,7 @@ static int write_inlining(const struct sheet *sheet)
 			    strlist_add(&names, name_of(reasons->inlining[i].identity)))
 				return -ENOMEM;
 		}
-		write_list(sheet, leads[kind], &names);
+		write_list(sheet, leads[kind], &names, MAX_INLINING_LINES);
 	}
 	return 0;
 }
@@ -356,7 +357,7 @@ static void write_reasons(const struct sheet *sheet)
 					 at->nr_functions, plural(at->nr_functions));
 			snprintf(lead, sizeof(lead), "%s, only in %s%s:", at->label,
 				 side_name(side), scope);
-			write_list(sheet, lead, &at->only[side]);
+			write_list(sheet, lead, &at->only[side], MAX_REASON_LINES);
 		}
 	}
 }
