@@ -123,7 +123,8 @@ static int fill_batch(struct binary_source *binary)
 	uint64_t horizon = recording->complete ? UINT64_MAX : recording->watermark;
 	uint64_t names_until = 0;
 
-	while (binary->heap_size && binary->heap[0]->time <= horizon && !binary->decoder.full) {
+	while (binary->heap_size && binary->heap[0]->time <= horizon &&
+	       binary->decoder.nr_events < binary->decoder.limit) {
 		struct lane *lane = binary->heap[0];
 		uint64_t until;
 		int err;
@@ -217,7 +218,7 @@ static int binary_read(struct source *source, const struct event **events)
 	int err;
 
 	decoder->nr_events = 0;
-	decoder->full = false;
+	decoder->limit = BATCH_SIZE;
 	err = gather(binary);
 	if (err)
 		return err;

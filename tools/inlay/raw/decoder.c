@@ -9,22 +9,46 @@
 
 static const struct traced_task no_task = { .pid = PID_UNKNOWN };
 
-static inline struct raw_record record_of(const struct record_formats *formats,
-					  const struct lane *lane, enum record_kind kind)
+/*
+ * The path of a call is compiled twice. With "usual" true, the byte order and the width of fields
+ * are constants: see struct record_formats.
+ */
+#define SPECIALIZED static inline __attribute__((always_inline))
+
+SPECIALIZED bool is_big_endian(const struct lane *lane, bool usual)
 {
-	return (struct raw_record){ lane->record, lane->size, lane->big_endian,
+	return !usual && lane->big_endian;
+}
+
+SPECIALIZED struct raw_record record_of(const struct record_formats *formats,
+					const struct lane *lane, enum record_kind kind, bool usual)
+{
+	return (struct raw_record){ lane->record, lane->size, is_big_endian(lane, usual),
 				    formats->layouts[kind].fields };
 }
 
-static inline enum record_kind kind_of(const struct record_formats *formats,
-				       const struct lane *lane)
+SPECIALIZED enum record_kind kind_of(const struct record_formats *formats, const struct lane *lane,
+				     bool usual)
 {
-	return formats->kinds[load16(lane->record, lane->big_endian)];
+	return formats->kinds[load16(lane->record, is_big_endian(lane, usual))];
 }
 
-static inline int32_t pid_of(const struct lane *lane)
+SPECIALIZED int32_t pid_of(const struct lane *lane, bool usual)
 {
-	return load32(lane->record + COMMON_PID_OFFSET, lane->big_endian);
+	return load32(lane->record + COMMON_PID_OFFSET, is_big_endian(lane, usual));
+}
+
+/* For a field that the record has. */
+SPECIALIZED uint64_t word_of(const struct raw_record *record, enum field_role role, bool usual)
+{
+	return usual ? load64(record->data + record->fields[role].offset, false) :
+		       record_uint(record, role);
+}
+
+SPECIALIZED int32_t depth_of(const struct raw_record *record, bool usual)
+{
+	return usual ? load32(record->data + record->fields[FIELD_DEPTH].offset, false) :
+		       record_uint(record, FIELD_DEPTH);
 }
 
 static inline void set_context(struct event *event, const struct lane *lane)
@@ -36,18 +60,18 @@ static inline void set_context(struct event *event, const struct lane *lane)
 			(flags & COMMON_FLAG_SOFTIRQ ? EVENT_SOFTIRQ : 0);
 }
 
-static inline void set_outcome(struct event *event, const struct raw_record *exit)
+SPECIALIZED void set_outcome(struct event *event, const struct raw_record *exit, bool usual)
 {
-	if (likely(record_has(exit, FIELD_RETTIME))) {
-		int64_t duration = record_uint(exit, FIELD_RETTIME) -
-				   record_uint(exit, FIELD_CALLTIME);
+	if (usual || (record_has(exit, FIELD_CALLTIME) && record_has(exit, FIELD_RETTIME))) {
+		int64_t duration = word_of(exit, FIELD_RETTIME, usual) -
+				   word_of(exit, FIELD_CALLTIME, usual);
 
 		/* The two times can come from the clocks of different CPUs. */
 		event->duration_ns = max(duration, (int64_t)0);
 		event->flags |= EVENT_HAS_DURATION;
 	}
 	if (record_has(exit, FIELD_RETVAL)) {
-		event->retval = record_uint(exit, FIELD_RETVAL);
+		event->retval = word_of(exit, FIELD_RETVAL, usual);
 		event->flags |= EVENT_HAS_RETVAL;
 	}
 }
@@ -77,14 +101,14 @@ static struct site_record site_record_of(struct raw_decoder *decoder, const stru
 				     record_uint(record, FIELD_RETADDR) };
 }
 
-static inline int set_site(struct raw_decoder *decoder, const struct lane *lane,
-			   struct event *event, const struct traced_task *task,
-			   const struct raw_record *record)
+SPECIALIZED int set_site(struct raw_decoder *decoder, const struct lane *lane, struct event *event,
+			 const struct traced_task *task, const struct raw_record *record,
+			 bool usual)
 {
 	uint64_t retaddr = 0;
 
-	if (decoder->call_sites == CALL_SITES_RETADDR) {
-		retaddr = record_uint(record, FIELD_RETADDR);
+	if (decoder->call_sites == CALL_SITES_RETADDR && record_has(record, FIELD_RETADDR)) {
+		retaddr = word_of(record, FIELD_RETADDR, usual);
 	} else if (decoder->call_sites == CALL_SITES_FUNCTION) {
 		struct site_record entry = site_record_of(decoder, lane, record);
 
@@ -101,26 +125,26 @@ static inline int set_site(struct raw_decoder *decoder, const struct lane *lane,
 }
 
 /* Makes a leaf of @entry if the lane is now at its exit. */
-static inline void join_exit(const struct record_formats *formats, struct lane *lane,
-			     struct event *entry, uint64_t func)
+SPECIALIZED void join_exit(const struct record_formats *formats, struct lane *lane,
+			   struct event *entry, uint64_t func, bool usual)
 {
-	struct raw_record exit = record_of(formats, lane, RECORD_EXIT);
+	struct raw_record exit = record_of(formats, lane, RECORD_EXIT, usual);
 
-	if (lane->item != LANE_RECORD || kind_of(formats, lane) != RECORD_EXIT ||
-	    lane->size < formats->layouts[RECORD_EXIT].min_size || pid_of(lane) != entry->pid ||
-	    record_uint(&exit, FIELD_FUNC) != func ||
-	    (int32_t)record_uint(&exit, FIELD_DEPTH) != entry->depth)
+	if (lane->item != LANE_RECORD || kind_of(formats, lane, usual) != RECORD_EXIT ||
+	    lane->size < formats->layouts[RECORD_EXIT].min_size ||
+	    pid_of(lane, usual) != entry->pid || word_of(&exit, FIELD_FUNC, usual) != func ||
+	    depth_of(&exit, usual) != entry->depth)
 		return;
 	entry->type = EVENT_LEAF;
-	set_outcome(entry, &exit);
-	lane_step(lane);
+	set_outcome(entry, &exit, usual);
+	lane_step(lane, is_big_endian(lane, usual));
 }
 
 static int refuse_depth(const struct raw_decoder *decoder, struct lane *lane, int32_t depth)
 {
 	/* Old kernels record the calls that set_graph_notrace hides at a depth below zero. */
 	if (depth < 0) {
-		lane_step(lane);
+		lane_step(lane, lane->big_endian);
 		return 0;
 	}
 	return log_fail(-E2BIG,
@@ -128,13 +152,13 @@ static int refuse_depth(const struct raw_decoder *decoder, struct lane *lane, in
 			decoder->recording->info->name, lane->place, depth, MAX_STACK_DEPTH);
 }
 
-static inline int decode_call(struct raw_decoder *decoder, struct lane *lane, enum record_kind kind,
-			      struct traced_task *task)
+SPECIALIZED int decode_call(struct raw_decoder *decoder, struct lane *lane, enum record_kind kind,
+			    struct traced_task *task, bool usual)
 {
 	struct recording *recording = decoder->recording;
-	struct raw_record record = record_of(&recording->formats, lane, kind);
-	uint64_t func = record_uint(&record, FIELD_FUNC);
-	int32_t depth = record_uint(&record, FIELD_DEPTH);
+	struct raw_record record = record_of(&recording->formats, lane, kind, usual);
+	uint64_t func = word_of(&record, FIELD_FUNC, usual);
+	int32_t depth = depth_of(&record, usual);
 	struct event *event;
 
 	if (unlikely((uint32_t)depth >= MAX_STACK_DEPTH))
@@ -148,15 +172,15 @@ static inline int decode_call(struct raw_decoder *decoder, struct lane *lane, en
 	set_context(event, lane);
 
 	if (kind == RECORD_EXIT) {
-		set_outcome(event, &record);
-		lane_step(lane);
+		set_outcome(event, &record, usual);
+		lane_step(lane, is_big_endian(lane, usual));
 	} else {
-		if (unlikely(set_site(decoder, lane, event, task, &record)))
+		if (unlikely(set_site(decoder, lane, event, task, &record, usual)))
 			return -ENOMEM;
 		if (decoder->keep_lines)
 			set_args(decoder, event, kind, &record);
-		lane_step(lane);
-		join_exit(&recording->formats, lane, event, func);
+		lane_step(lane, is_big_endian(lane, usual));
+		join_exit(&recording->formats, lane, event, func, usual);
 	}
 	task->depth = depth + (event->type == EVENT_ENTRY);
 	return 0;
@@ -199,13 +223,13 @@ static int decode_comment(struct raw_decoder *decoder, const struct lane *lane,
 	event->depth = min(task->depth, (int16_t)(MAX_STACK_DEPTH - 1));
 	event->line = &decoder->line;
 	set_context(event, lane);
-	decoder->full = true;
+	decoder->limit = 0;
 	return 0;
 }
 
 static int decode_other(struct raw_decoder *decoder, struct lane *lane, enum record_kind kind)
 {
-	struct raw_record record = record_of(&decoder->recording->formats, lane, kind);
+	struct raw_record record = record_of(&decoder->recording->formats, lane, kind, false);
 	int err = 0;
 
 	if (lane->stream == STREAM_FUNCTION && kind == RECORD_FUNCTION) {
@@ -220,16 +244,16 @@ static int decode_other(struct raw_decoder *decoder, struct lane *lane, enum rec
 	if (err == -EINVAL)
 		lane_skip_damage(lane, "a task event with an impossible pid");
 	else
-		lane_step(lane);
+		lane_step(lane, lane->big_endian);
 	return err == -EINVAL ? 0 : err;
 }
 
-static inline int decode_record(struct raw_decoder *decoder, struct lane *lane,
-				struct cpu_state *cpu)
+SPECIALIZED int decode_record(struct raw_decoder *decoder, struct lane *lane, struct cpu_state *cpu,
+			      bool usual)
 {
 	const struct record_formats *formats = &decoder->recording->formats;
-	enum record_kind kind = kind_of(formats, lane);
-	int32_t pid = pid_of(lane);
+	enum record_kind kind = kind_of(formats, lane, usual);
+	int32_t pid = pid_of(lane, usual);
 
 	if (unlikely(lane->size < formats->layouts[kind].min_size || !pid_is_valid(pid))) {
 		lane_skip_damage(lane, "a record that does not fit its format");
@@ -238,7 +262,7 @@ static inline int decode_record(struct raw_decoder *decoder, struct lane *lane,
 	if (unlikely(!cpu->task || cpu->task->pid != pid) && decode_task_change(decoder, lane, pid))
 		return -ENOMEM;
 	if (likely(kind >= RECORD_ENTRY && kind <= RECORD_EXIT && lane->stream == STREAM_GRAPH))
-		return decode_call(decoder, lane, kind, cpu->task);
+		return decode_call(decoder, lane, kind, cpu->task, usual);
 	return decode_other(decoder, lane, kind);
 }
 
@@ -263,27 +287,34 @@ static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct c
 	lane_step_slowly(lane);
 }
 
-int raw_decoder_run(struct raw_decoder *decoder, struct lane *lane, uint64_t until)
+SPECIALIZED int decode_records(struct raw_decoder *decoder, struct lane *lane, uint64_t until,
+			       bool usual)
 {
-	struct cpu_state *cpu;
+	struct cpu_state *cpu = &decoder->cpus[lane->cpu];
 	uint64_t time;
-	int err = array_reserve(&decoder->cpus, &decoder->cpus_capacity, lane->cpu + 1);
+	int err;
 
-	if (err)
-		return err;
-	cpu = &decoder->cpus[lane->cpu];
 	do {
 		time = lane->time;
-		if (likely(lane->item == LANE_RECORD))
-			err = decode_record(decoder, lane, cpu);
-		else if (lane->item != LANE_FAILED)
-			decode_loss(decoder, lane, cpu);
+		err = decode_record(decoder, lane, cpu, usual);
 	} while (!err && lane->item == LANE_RECORD && lane->time <= until &&
-		 decoder->nr_events < BATCH_SIZE && !decoder->full);
+		 decoder->nr_events < decoder->limit);
+	decoder->last_time = max(decoder->last_time, time);
+	return err;
+}
 
-	if (time != UINT64_MAX)
-		decoder->last_time = max(decoder->last_time, time);
-	decoder->full |= decoder->nr_events >= BATCH_SIZE;
+int raw_decoder_run(struct raw_decoder *decoder, struct lane *lane, uint64_t until)
+{
+	int err = array_reserve(&decoder->cpus, &decoder->cpus_capacity, lane->cpu + 1);
+
+	if (err || lane->err)
+		return err ?: lane->err;
+	if (lane->item != LANE_RECORD)
+		decode_loss(decoder, lane, &decoder->cpus[lane->cpu]);
+	else if (decoder->recording->formats.usual)
+		err = decode_records(decoder, lane, until, true);
+	else
+		err = decode_records(decoder, lane, until, false);
 	return err ?: lane->err;
 }
 

@@ -41,7 +41,7 @@ struct raw_decoder {
 	struct event_line line;
 
 	unsigned int nr_events;
-	bool full; /* the batch must be handed over now */
+	unsigned int limit; /* the batch must be handed over once it has so many */
 	struct event events[BATCH_SIZE + MAX_EVENTS_PER_ITEM];
 	uint64_t args[BATCH_SIZE + MAX_EVENTS_PER_ITEM][EVENT_MAX_ARGS];
 };

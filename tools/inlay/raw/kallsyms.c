@@ -6,11 +6,11 @@
 
 #include "recording/bytes.h"
 #include "util/array.h"
-#include "util/compiler.h"
 #include "util/intern.h"
 
 /* A module's code ends on a page boundary, and no page is smaller than this. */
 #define MIN_PAGE_SIZE 4096
+#define MIN_LINE_LENGTH 12
 
 struct entry {
 	uint64_t addr;
@@ -82,7 +82,7 @@ static struct symbol_line split_line(const struct symbol_table *table, const str
 }
 
 /* Eight digits at once: a kernel lists 100,000 symbols or more, and each start reads them all. */
-static bool parse_hex8(const char *text, uint32_t *ret)
+static inline bool parse_hex8(const char *text, uint32_t *ret)
 {
 	const uint64_t ones = 0x0101010101010101;
 	uint64_t word = load64(text, true), nibbles, letters;
@@ -111,7 +111,7 @@ static bool parse_entry(const char *text, size_t start, size_t len, struct entry
 	return ret->addr;
 }
 
-static int entries_add(struct entries *entries, const struct entry *entry)
+static inline int entries_add(struct entries *entries, const struct entry *entry)
 {
 	if (array_reserve(&entries->items, &entries->capacity, entries->count + 1))
 		return -ENOMEM;
@@ -174,6 +174,13 @@ static int index_table(struct symbol_table *table, enum symbol_list kind, size_t
 	const char *newline;
 	int err = 0;
 
+	/* Room that is never touched costs nothing, while growing the array copies and zeroes it. */
+	if (kind == SYMBOLS_COMPLETE) {
+		table->core.capacity = len / MIN_LINE_LENGTH + 1;
+		table->core.items = reallocarray(NULL, table->core.capacity, sizeof(struct entry));
+		if (!table->core.items)
+			return -ENOMEM;
+	}
 	for (size_t at = 0; !err && at < len; at = newline - table->text + 1) {
 		struct entry entry;
 
@@ -194,10 +201,17 @@ static int index_table(struct symbol_table *table, enum symbol_list kind, size_t
 	return err;
 }
 
+static void answers_clear(struct answers *answers)
+{
+	if (answers->by_addr.count)
+		memset(answers->recent, 0, sizeof(answers->recent));
+	map_clear(&answers->by_addr);
+}
+
 static void forget_answers(struct kallsyms *names)
 {
-	map_clear(&names->funcs);
-	map_clear(&names->sites);
+	answers_clear(&names->funcs);
+	answers_clear(&names->sites);
 }
 
 int kallsyms_add(struct kallsyms *names, enum symbol_list kind, uint64_t since_ns, const char *text,
@@ -328,38 +342,57 @@ static bool intern_names(const struct symbol_line *line, const char **name, cons
 	return *name && (*module || !line->module.len);
 }
 
-const struct func_ref *kallsyms_resolve_func(struct kallsyms *names, uint64_t addr)
+static const void *name_func(const struct kallsyms *names, uint64_t addr)
 {
 	struct func_ref key = { .addr = addr };
-	const struct func_ref *func;
 	struct match match;
 	char hex[20];
 
 	if (find(names, addr, &match) == FOUND_NOTHING)
 		match.line =
 			(struct symbol_line){ .name = { hex, sprintf(hex, "0x%" PRIx64, addr) } };
-	if (!intern_names(&match.line, &key.name, &key.module))
-		return NULL;
-	func = func_ref_get(&key);
-	return func && !map_put(&names->funcs, 0, addr, (void *)func) ? func : NULL;
+	return intern_names(&match.line, &key.name, &key.module) ? func_ref_get(&key) : NULL;
 }
 
-const struct site_ref *kallsyms_resolve_site(struct kallsyms *names, uint64_t addr)
+static const void *name_site(const struct kallsyms *names, uint64_t addr)
 {
 	struct site_ref key = { .addr = addr };
-	const struct site_ref *site = &kallsyms_tail_call;
 	struct match match;
 	enum finding found = find(names, addr, &match);
 
+	if (found != FOUND_NOTHING && text_is(match.line.name, "return_to_handler"))
+		return &kallsyms_tail_call;
 	if (found == FOUND_SYMBOL) {
 		if (!intern_names(&match.line, &key.symbol, &key.module))
 			return NULL;
 		key.offset = match.offset;
 		key.size = match.size;
 	}
-	if (found == FOUND_NOTHING || !text_is(match.line.name, "return_to_handler"))
-		site = site_ref_get(&key);
-	return site && !map_put(&names->sites, 0, addr, (void *)site) ? site : NULL;
+	return site_ref_get(&key);
+}
+
+static const void *answer(struct kallsyms *names, struct answers *answers, uint64_t addr,
+			  const void *(*name)(const struct kallsyms *, uint64_t))
+{
+	const void *ref = map_get(&answers->by_addr, 0, addr);
+
+	if (!ref) {
+		ref = name(names, addr);
+		if (!ref || map_put(&answers->by_addr, 0, addr, (void *)ref))
+			return NULL;
+	}
+	*recent_slot(answers, addr) = (struct recent_answer){ addr, ref };
+	return ref;
+}
+
+const struct func_ref *kallsyms_resolve_func(struct kallsyms *names, uint64_t addr)
+{
+	return answer(names, &names->funcs, addr, name_func);
+}
+
+const struct site_ref *kallsyms_resolve_site(struct kallsyms *names, uint64_t addr)
+{
+	return answer(names, &names->sites, addr, name_site);
 }
 
 bool kallsyms_empty(const struct kallsyms *names)
@@ -397,5 +430,4 @@ void kallsyms_clear(struct kallsyms *names)
 	}
 	free(names->tables);
 	forget_answers(names);
-	*names = (struct kallsyms){};
 }

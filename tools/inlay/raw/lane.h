@@ -79,21 +79,25 @@ static inline uint32_t header_delta(uint32_t header, bool big_endian)
 	return big_endian ? header & (BIT(TIME_DELTA_BITS) - 1) : header >> 5;
 }
 
+/* Moves from any item to the next. */
 void lane_step_slowly(struct lane *lane);
 
-/* Moves from a record to the next item. A record has at least COMMON_SIZE bytes. */
-static inline void lane_step(struct lane *lane)
+/*
+ * Moves from a record to the next item. A record has at least COMMON_SIZE bytes. @big_endian is the
+ * lane's, which the caller may know as a constant.
+ */
+static inline void lane_step(struct lane *lane, bool big_endian)
 {
 	const uint8_t *at = lane->at;
 	size_t left = lane->end - at;
 
 	if (likely(left >= 4)) {
-		uint32_t header = load32(at, lane->big_endian);
-		uint32_t size = header_type_len(header, lane->big_endian) * 4;
+		uint32_t header = load32(at, big_endian);
+		uint32_t size = header_type_len(header, big_endian) * 4;
 
 		if (likely(size >= COMMON_SIZE && size <= TYPE_LEN_MAX_DATA * 4 &&
 			   size <= left - 4)) {
-			lane->time += header_delta(header, lane->big_endian);
+			lane->time += header_delta(header, big_endian);
 			lane->record = at + 4;
 			lane->size = size;
 			lane->at = at + 4 + size;

@@ -42,8 +42,8 @@ static int apply_layout(struct chunk *chunk)
 	struct recording *recording = chunk->recording;
 	struct part_layout layout = part_layout_scan(&chunk->body);
 
-	if (recording->page_size)
-		return recording_invalid(recording, chunk->offset, "a second layout");
+	if (recording->page_size || recording->formats.nr_files)
+		return recording_invalid(recording, chunk->offset, "a layout that is not first");
 	recording->formats.big_endian = layout.big_endian;
 	recording_set_clock(recording, layout.clock);
 	return recording_set_page_size(recording, layout.page_size, chunk->offset) ?:

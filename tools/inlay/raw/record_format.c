@@ -172,6 +172,23 @@ static int parse_layout(const struct known_event *known, const char *text,
 	return err;
 }
 
+static bool is_usual(const struct record_formats *formats)
+{
+	static const enum field_role words[] = { FIELD_FUNC, FIELD_RETADDR, FIELD_RETVAL,
+						 FIELD_CALLTIME, FIELD_RETTIME };
+	const struct field *exit = formats->layouts[RECORD_EXIT].fields;
+
+	for (int kind = RECORD_ENTRY; kind <= RECORD_EXIT; kind++) {
+		for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+			const struct field *field = &formats->layouts[kind].fields[words[i]];
+
+			if (field->offset && field->size != 8)
+				return false;
+		}
+	}
+	return !formats->big_endian && exit[FIELD_CALLTIME].offset && exit[FIELD_RETTIME].offset;
+}
+
 static int learn_layout(struct record_formats *formats, const struct format_file *file)
 {
 	for (int kind = RECORD_OTHER + 1; kind < NR_RECORD_KINDS; kind++) {
@@ -185,6 +202,7 @@ static int learn_layout(struct record_formats *formats, const struct format_file
 		if (err)
 			return err;
 		formats->kinds[file->id] = kind;
+		formats->usual = is_usual(formats);
 		/* X and Z. Before Linux 4.14 the last switch shows x, whose bit now means parked. */
 		if (kind == RECORD_SWITCH)
 			formats->dead_states = 0x30 | (strstr(file->text, "\"x\"") ? 0x40 : 0);

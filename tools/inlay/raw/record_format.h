@@ -73,6 +73,7 @@ struct format_file {
 /* Zeroed, it knows no format. */
 struct record_formats {
 	bool big_endian;
+	bool usual; /* little-endian; exits have times; but for the depth, calls have 64-bit fields */
 	uint32_t long_size; /* the kernel's, and that of a page's commit field */
 	uint32_t data_offset; /* in a page */
 	uint64_t dead_states; /* the prev_state bits of a task that will not run again */
