@@ -190,7 +190,7 @@ int record_run(struct capture *capture, const struct settings *settings,
 	capture_explain(capture);
 	err = commit(&file, &survey);
 	if (survey.done)
-		view_summarize(&survey.view);
+		err = view_summarize(&survey.view) ?: err;
 	if (err || capture_result(capture)->end == CAPTURE_DISK_FULL)
 		return err ?: -ENOSPC;
 	return facts_err ?: symbols_err;
