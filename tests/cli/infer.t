@@ -122,6 +122,8 @@ portable_cases() {
 
 portable_cases
 gives "a retpoline" 'retpoline a b a' 'first;a by_retpoline;b second;a'
+gives "a retpoline is an indirect call that must be made" 'retpoline a a' 'first;a second;a'
+gives "and that outweighs a static call" 'retpoline_and_static_call rare' 'by_retpoline;rare'
 gives "a static call" 'static_call a b a' 'first;a by_static_call;b second;a'
 gives "a static call with a new target" 'static_call a rare a' \
 	'first;a by_static_call;rare second;a'

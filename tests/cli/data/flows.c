@@ -148,7 +148,8 @@ FUNCTION(TRACED, alternative, b(); patched_in(); calls_b())
 #ifndef MODULE
 ASSEMBLY("__fentry__", "ret");
 ASSEMBLY("__x86_return_thunk", "ret");
-ASSEMBLY("__x86_indirect_thunk_rax", "call 1f\n1: mov %rax, (%rsp)\nret");
+asm(".globl __x86_indirect_thunk_rax\n.set __x86_indirect_thunk_rax, __pi___x86_indirect_thunk_rax");
+ASSEMBLY("__pi___x86_indirect_thunk_rax", "call 1f\n1: mov %rax, (%rsp)\nret");
 ASSEMBLY("__SCT__key", "jmp b");
 #endif
 
@@ -157,6 +158,7 @@ CALLER(by_static_call, asm volatile("call __SCT__key"))
 CALLER(by_paravirt, asm volatile("call *pointer(%rip)"))
 FUNCTION(TRACED, retpoline, first(); by_retpoline(); second())
 FUNCTION(TRACED, static_call, first(); by_static_call(); second())
+FUNCTION(TRACED, retpoline_and_static_call, by_static_call(); by_retpoline())
 FUNCTION(TRACED, paravirt, first(); by_paravirt(); second())
 FUNCTION(TRACED, return_thunk, first(); if (state) asm volatile("jmp __x86_return_thunk"); second())
 /* 0x06 is no instruction in 64-bit mode. */

@@ -56,7 +56,7 @@ int cost_of_calling(struct reach *reach, const struct flow_node *node, const cha
 	else if (node->kind == FLOW_PATCHED)
 		ret->once = COST_REPATCHED;
 
-	if (behind == REACH_YES)
+	if (behind == REACH_YES || (behind == REACH_PERHAPS && reach->mostly_hidden))
 		ret->again = COST_BEHIND_UNTRACED;
 	else if (behind == REACH_PERHAPS)
 		ret->again = COST_INDIRECT_BEHIND_UNTRACED;

@@ -18,6 +18,8 @@
 /* So many parents that do not fit, and so great a part of all, are no accident. */
 #define MISFITS_THAT_SHOW_ANOTHER_BUILD 4
 #define MISFIT_PERCENT 2
+/* Unfiltered, about half of the sites in a parent call a function that the trace shows somewhere. */
+#define SHOWN_PERCENT 30
 
 struct callee {
 	const struct func_ref *func;
@@ -219,12 +221,20 @@ static int is_rival(const struct parent *parent, const struct flow_node *node, c
 static int find_route(const struct parent *parent, const struct callee *callee,
 		      const struct candidate *candidates, size_t count, const struct route **ret)
 {
+	struct reach *untraced = &parent->inference->analysis->untraced;
 	const struct flow *flow = parent->routine->flow;
 	struct trail trail __cleanup(trail_clear) = {};
 	bool some_behind = false, all_behind = true, some_tail = false;
 	int err = 0;
 
 	for (size_t i = 0; i < count; i++) {
+		/* Nor could the way through a function that a filter has hidden be checked. */
+		if (candidates[i].again && parent->reach != untraced) {
+			err = reach_leads_to(untraced, candidates[i].node, callee->name);
+			if (err <= 0)
+				return err;
+			err = 0;
+		}
 		some_behind |= candidates[i].again;
 		all_behind &= candidates[i].again;
 		some_tail |= candidates[i].node->tail;
@@ -307,6 +317,24 @@ static int get_parent(struct inference *inference, const struct symbol *symbol, 
 	return err ?: map_put(&inference->parents, map_key(symbol), 0, parent);
 }
 
+/* Whether the trace shows so few of the functions that its parents call that it must list them. */
+static bool is_mostly_hidden(const struct inference *inference)
+{
+	size_t nr_sites = 0, nr_shown = 0;
+
+	map_for_each(entry, &inference->parents) {
+		const struct routine *routine = ((const struct parent *)entry->value)->routine;
+
+		for (uint32_t i = 0; routine && i < routine->flow->nr_nodes; i++) {
+			const struct routine *target = routine->flow->nodes[i].target;
+
+			nr_sites += target && target->has_hook;
+			nr_shown += target && map_get(&inference->seen, map_key(target->name), 0);
+		}
+	}
+	return nr_shown * 100 < nr_sites * SHOWN_PERCENT;
+}
+
 /* To know too few names only loses frames, so the aligners are made again for many at a time. */
 static int settle_names(struct inference *inference)
 {
@@ -316,6 +344,7 @@ static int settle_names(struct inference *inference)
 		if (map_put(&inference->settled, entry->key1, 0, entry->value))
 			return -ENOMEM;
 	reach_forget(&inference->lenient);
+	inference->lenient.mostly_hidden = is_mostly_hidden(inference);
 	inference->generation++;
 	return 0;
 }

@@ -82,8 +82,9 @@ static enum routine_role role_of(const char *name)
 		const char *pattern;
 		enum routine_role role;
 	} roles[] = {
+		/* The name that kallsyms prefers may be an alias that begins with __pi_. */
 		{ "*__x86_return_thunk", ROLE_RETURN },
-		{ "__x86_indirect_*", ROLE_RETPOLINE },
+		{ "*__x86_indirect_*", ROLE_RETPOLINE },
 		{ "__x86_retpoline_*", ROLE_RETPOLINE },
 		{ "__SCT__preempt_schedule*", ROLE_PREEMPTION },
 		{ "__SCT__tp_func_*", ROLE_TRACEPOINT },

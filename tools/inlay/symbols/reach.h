@@ -11,6 +11,7 @@ struct reach {
 	struct program *program;
 	/* If set, it also looks through those whose names are no keys here, as (name, 0). */
 	const struct map *seen;
+	bool mostly_hidden; /* so REACH_PERHAPS is the usual way for a call to come */
 
 	/* Private. */
 	struct map found; /* by routine and name */
