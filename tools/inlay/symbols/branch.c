@@ -30,7 +30,7 @@ static uint32_t read_word(const uint8_t *bytes)
 /* Retpolines and static calls: the code that ran went elsewhere. */
 static bool is_thunk(const char *name)
 {
-	return strncmp(name, "__x86_indirect_", 15) == 0 || strncmp(name, "__SCT__", 7) == 0;
+	return strstr(name, "__x86_indirect_") || strncmp(name, "__SCT__", 7) == 0;
 }
 
 /*

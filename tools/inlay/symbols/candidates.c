@@ -179,37 +179,53 @@ static void narrow_to_calls(struct site_candidates *candidates)
 	candidates->count = kept ?: candidates->count;
 }
 
-static bool same_line(struct scope *a, struct scope *b, unsigned int attribute)
+static bool same_chain(const struct inlined *a, const struct inlined *b)
 {
-	return a && b && die_number(&a->die, attribute) == die_number(&b->die, attribute);
-}
-
-/* A function in a header has a copy in each unit that does not inline it. */
-static bool are_twins(const struct place *a, const struct place *b)
-{
-	const struct inlined *left = a->inlined, *right = b->inlined;
-
-	if (!same_line(code_symbol_of(a->host)->scope, code_symbol_of(b->host)->scope,
-		       DW_AT_decl_line))
-		return false;
-	for (; left && right; left = left->outer, right = right->outer) {
-		if (left->function->name != right->function->name ||
-		    !same_line(code_inlined_of(left)->scope, code_inlined_of(right)->scope,
-			       DW_AT_call_line))
+	for (; a && b; a = a->outer, b = b->outer) {
+		if (a->function->name != b->function->name ||
+		    die_number(&code_inlined_of(a)->scope->die, DW_AT_call_line) !=
+			    die_number(&code_inlined_of(b)->scope->die, DW_AT_call_line))
 			return false;
 	}
-	return !left && !right;
+	return !a && !b;
 }
 
-static void find_twins(struct site_candidates *candidates)
+/*
+ * A function in a header has a copy in each unit that does not inline it. One copy can stand for
+ * another unless they call different functions: the call chooses among the callee's namesakes.
+ * Returns 1, 0 or -ENOMEM.
+ */
+static int are_twins(const struct place *a, const struct place *b)
+{
+	const struct code_symbol *left = code_symbol_of(a->host), *right = code_symbol_of(b->host);
+	const struct branch *from_a = &code_place_of(a)->branch,
+			    *from_b = &code_place_of(b)->branch;
+	struct sources *sources = &left->object->sources;
+	struct position first, second;
+
+	if (!left->scope || !right->scope || from_a->target != from_b->target ||
+	    from_a->import != from_b->import || !same_chain(a->inlined, b->inlined))
+		return 0;
+	if (sources_definition(sources, &left->scope->die, &first) ||
+	    sources_definition(sources, &right->scope->die, &second))
+		return -ENOMEM;
+	return first.file && first.file == second.file && first.line == second.line;
+}
+
+static int find_twins(struct site_candidates *candidates)
 {
 	for (size_t i = 0; i < candidates->count; i++) {
 		struct site_candidate *candidate = &candidates->items[i];
+		int found = 0;
 
 		while (candidate->twin < i &&
-		       !are_twins(candidates->items[candidate->twin].place, candidate->place))
+		       !(found = are_twins(candidates->items[candidate->twin].place,
+					   candidate->place)))
 			candidate->twin++;
+		if (found < 0)
+			return found;
 	}
+	return 0;
 }
 
 int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
@@ -237,9 +253,10 @@ int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
 	}
 	candidates->site = site;
 	narrow_to_calls(candidates);
-	find_twins(candidates);
-	*ret = candidates;
-	return 0;
+	err = find_twins(candidates);
+	if (!err)
+		*ret = candidates;
+	return err;
 }
 
 static int find_func_symbols(struct addresses *addresses, const struct func_ref *func,

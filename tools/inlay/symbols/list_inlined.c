@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds the functions that hold inlined copies of others. */
-#include <dwarf.h>
 #include <string.h>
 
+#include "symbols/mentions.h"
 #include "symbols/state.h"
 #include "trace/pattern.h"
 
@@ -15,6 +15,7 @@ struct listing {
 	/* The walk through one object. */
 	struct die_visitor units, functions, copies;
 	struct object *object;
+	struct mentions mentions;
 	Dwarf_Die *host;
 };
 
@@ -81,12 +82,15 @@ static int visit_unit(struct die_visitor *visitor, Dwarf_Die *die)
 {
 	struct listing *listing = container_of(visitor, struct listing, units);
 
+	if (mentions_rule_out(&listing->mentions, die))
+		return 0;
 	return scopes_visit_children(listing->object->scopes, die, &listing->functions);
 }
 
 static int list_object(struct symbols *symbols, struct listing *listing, const char *module)
 {
 	const char *command = strstr(listing->pattern, ":mod:");
+	size_t len = command ? (size_t)(command - listing->pattern) : strlen(listing->pattern);
 	int err;
 
 	/* To open a module takes long, so first see whether the pattern can match in it at all. */
@@ -96,6 +100,8 @@ static int list_object(struct symbols *symbols, struct listing *listing, const c
 	err = kernel_object(&symbols->kernel, module, 0, &listing->object);
 	if (err || !listing->object)
 		return err;
+	if (strcspn(listing->pattern, "*?[\\") >= len)
+		mentions_init(&listing->mentions, listing->object->image, listing->pattern, len);
 	return scopes_visit_units(listing->object->scopes, &listing->units);
 }
 

@@ -7,6 +7,8 @@
 
 /* The entry, and the .cold parts: compilers make one, and more is no harm. */
 #define MAX_RANGES 8
+/* The kernel's KSYM_NAME_LEN. */
+#define MAX_SYMBOL_LENGTH 512
 
 DEFINE_RELEASE(object_release, struct object *, object_free)
 
@@ -89,12 +91,28 @@ static const struct elf_symbol *range_symbol(const struct object *object, uint64
 	return symbol && symbol->address == start ? symbol : NULL;
 }
 
+/* The only symbol whose name is the first @len bytes of @name, and then @suffix. Or NULL. */
+static const struct elf_symbol *only_symbol(const struct object *object, const char *name,
+					    size_t len, const char *suffix)
+{
+	const struct elf_symbol *symbol;
+	char wanted[MAX_SYMBOL_LENGTH];
+
+	snprintf(wanted, sizeof(wanted), "%.*s%s", (int)len, name, suffix);
+	symbol = symtab_named(object->symtab, wanted, NULL);
+	return symbol && !symtab_named(object->symtab, wanted, symbol) ? symbol : NULL;
+}
+
 /* A .cold part, or a label in inline assembly, belongs to the function whose DIE covers it. */
 static const struct elf_symbol *find_entry(const struct object *object,
 					   const struct elf_symbol *symbol, struct scope *scope)
 {
 	Dwarf_Addr base, start, end;
 
+	/* gcc gives no addresses to the DIE of a function that it found to equal another. */
+	if (!scope && elf_symbol_is_cold(symbol))
+		return only_symbol(object, symbol->name, strstr(symbol->name, ".cold") - symbol->name, "") ?:
+			       symbol;
 	if (!scope || (symbol->type == STT_FUNC && !elf_symbol_is_cold(symbol)) ||
 	    die_is_assembly(&scope->die))
 		return symbol;
@@ -133,6 +151,13 @@ static int find_ranges(struct object *object, struct code_symbol *code,
 		const struct elf_symbol *part = start < end ? range_symbol(object, start) : NULL;
 
 		if (part && part != entry && elf_symbol_is_cold(part))
+			ranges[count++] = extent_of(object, part);
+	}
+	if (!code->scope && only_symbol(object, entry->name, strlen(entry->name), "")) {
+		const struct elf_symbol *part = only_symbol(object, entry->name,
+							    strlen(entry->name), ".cold");
+
+		if (part)
 			ranges[count++] = extent_of(object, part);
 	}
 	code->ranges = arena_copy(&object->arena, ranges, count * sizeof(*ranges));
@@ -185,6 +210,11 @@ int object_symbol_at(struct object *object, uint64_t address, const struct symbo
 		if (err)
 			return err;
 		entry = find_entry(object, symbol, scope);
+		err = entry != symbol && !scope ?
+			      function_scope_at(object, entry->address, &scope) :
+			      0;
+		if (err)
+			return err;
 		code = map_get(&object->symbols, entry->address, 0) ?:
 			       new_symbol(object, entry, scope);
 		if (!code || map_put(&object->symbols, symbol->address, 0, code))
@@ -270,7 +300,7 @@ static int new_place(struct object *object, const struct symbol *host, uint64_t 
 int object_place_at(struct object *object, uint64_t address, const struct place **ret)
 {
 	const struct symbol *host;
-	struct scope *unit;
+	struct scope *scope, *unit;
 	int err;
 
 	*ret = map_get(&object->places, address, 0);
@@ -279,7 +309,11 @@ int object_place_at(struct object *object, uint64_t address, const struct place 
 	err = object_symbol_at(object, address, &host);
 	if (err || !host)
 		return err;
-	if (!code_symbol_of(host)->scope) {
+	scope = code_symbol_of(host)->scope;
+	/* A weak function that was overridden stays behind, without a symbol of its own. */
+	if (scope && !die_is_assembly(&scope->die) && dwarf_haspc(&scope->die, address) == 0)
+		return 0;
+	if (!scope) {
 		err = scopes_unit_at(object->scopes, address, &unit);
 		if (err || (unit && unit->is_missing))
 			return err;
