@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The call graph of real traces.
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/support/promises.sh
+. "$ROOT/tests/support/promises.sh"
+need_samples
+
+kernel=(-k "$SAMPLES/kernels/A/vmlinux" --modules "$SAMPLES/kernels/A")
+for name in vfs-read mix mix-default-columns mix-no-retaddr every-option ext2-module comments \
+	lost-events thresh; do
+	trace=$SAMPLES/traces/$name.txt
+	ok "$name: the report only adds lines, which nest" only_adds_lines "$trace" "${kernel[@]}"
+	ok "$name: added frames carry no weight" only_adds_frames "$trace" "${kernel[@]}"
+	ok "$name: the report reads back" reads_back "$trace" "${kernel[@]}"
+done
+ok "the size of the reads makes no difference" \
+	ignores_read_sizes "$SAMPLES/traces/ext2-module.txt" "${kernel[@]}"
+
+refuses "another build's vmlinux is refused" 'another build|does not match' \
+	report -k "$SAMPLES/kernels/B/vmlinux" "$SAMPLES/traces/mix.txt"
+ok "before a line is printed" test ! -s out
+
+run report "${kernel[@]}" --graph-opts retval "$SAMPLES/traces/every-option.txt"
+lacks "a void function has no return value" out ' _raw_spin_unlock\(.*ret='
+has "an error pointer has a name" out 'path_openat ret=ERR_PTR\(-ENOENT\)'
+
+run report "${kernel[@]}" --error=ENOENT "$SAMPLES/traces/every-option.txt"
+is "each failed open is printed, and marked once" "$(grep -c '^# task' out) $(grep -c 'error: ENOENT' out)" \
+	"$(grep -c '|  } /\* __x64_sys_.* ret=-2 ' "$SAMPLES/traces/every-option.txt" | sed 's/.*/& &/')"
+
+done_testing
