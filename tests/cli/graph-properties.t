@@ -15,12 +15,13 @@ simulate() {
 }
 
 # Each stack is the end of a true one: some callers may be missing, but none is made up.
+# An interrupt in a hook is left out: where its neighbour is lost, its place cannot be known.
 no_false_parent() {
-	"$INLAY" fold --no-inline --root=none --weight=calls trace.txt >got 2>/dev/null &&
+	"$INLAY" fold --no-inline --irqs=drop --root=none --weight=calls trace.txt >got 2>/dev/null &&
 		awk 'NR == FNR { stack = $1
 				 do known[stack]; while (sub(/^[^;]*;/, "", stack)); next }
 		     !($1 in known) { print "# false stack: " $1; wrong = 1 }
-		     END { exit wrong }' <(sed 's/ \[[a-z]*\]//g' truth.folded) got && [ -s got ]
+		     END { exit wrong }' truth.folded got && [ -s got ]
 }
 
 for seed in ${SEEDS:-1 2 3 4}; do
@@ -28,8 +29,7 @@ for seed in ${SEEDS:-1 2 3 4}; do
 		name="seed $seed, $columns"
 		simulate "$seed" $columns
 		run fold --no-inline --root=none trace.txt
-		sed 's/ \[[a-z]*\]//g' truth.folded | sort >truth
-		same "$name: every nanosecond is counted once, where it was spent" out truth
+		same "$name: every nanosecond is counted once, where it was spent" out truth.folded
 		ok "$name: the report only adds lines, which nest" only_adds_lines trace.txt "${kernel[@]}"
 		ok "$name: added frames carry no weight" only_adds_frames trace.txt "${kernel[@]}"
 		ok "$name: the report reads back" reads_back trace.txt "${kernel[@]}"

@@ -24,10 +24,9 @@ ok "before a line is printed" test ! -s out
 
 run report "${kernel[@]}" --graph-opts retval "$SAMPLES/traces/every-option.txt"
 lacks "a void function has no return value" out ' _raw_spin_unlock\(.*ret='
-has "an error pointer has a name" out 'path_openat ret=ERR_PTR\(-ENOENT\)'
+has "a return value is cut to the width of its type" out ' idle_cpu\(.* ret=[01] '
 
-run report "${kernel[@]}" --error=ENOENT "$SAMPLES/traces/every-option.txt"
-is "each failed open is printed, and marked once" "$(grep -c '^# task' out) $(grep -c 'error: ENOENT' out)" \
-	"$(grep -c '|  } /\* __x64_sys_.* ret=-2 ' "$SAMPLES/traces/every-option.txt" | sed 's/.*/& &/')"
+run report "${kernel[@]}" --error "$SAMPLES/traces/every-option.txt"
+has "leftovers in registers do not pass for errors" err 'no top-level call failed'
 
 done_testing

@@ -12,7 +12,7 @@ import re
 import sys
 
 NR_CPUS, NR_TASKS, CALLS_PER_TASK = 3, 5, 12
-CALL = re.compile(r"\|  ( *)(\S[^(]*)\(\)( \{|;)( /\* <-.*\*/)?$")
+CALL = re.compile(r"\|  ( *)([\w.]+(?: \[\w+\])?)\(\)( \{|;)( /\* <-.*\*/)?$")
 RULE = " " + "-" * 42
 
 
@@ -48,8 +48,9 @@ class Task:
         name, site, callees = call
         chance = lambda: lively and self.rng.random() < 0.04
         own, inside, outside = self.rng.randrange(least, least + 900), 0, 0
-        self.truth[";".join(path + (name,))] += own
-        if chance():
+        self.truth[re.sub(r" \[\w+\]", "", ";".join(path + (name,)))] += own
+        struck_early = chance()
+        if struck_early:
             inside += yield from self.interrupt(path + (name,), depth + 1)
         yield "entry", depth, name, site
         for callee in callees:
@@ -63,7 +64,8 @@ class Task:
             if chance():
                 inside += yield from self.run(SCHEDULE, path + (name,), depth + 1, False)
             inside += yield from self.run(callee, path + (name,), depth + 1, lively)
-        if chance():
+        # With one in each hook, the durations could not tell which of the two they include.
+        if chance() and not struck_early:
             outside += yield from self.interrupt(path, depth + 1)
         yield "exit", depth, name, own + inside
         if chance():

@@ -96,8 +96,7 @@ struct graph_style report_style(const struct view *view)
 		.tail = opts & GRAPH_OPT_TAIL,
 		.verbose = opts & GRAPH_OPT_VERBOSE,
 		.own_times = settings->overhead != OVERHEAD_KEEP || settings->irqs != IRQS_KEEP ||
-			     settings->sleep != SLEEP_KEEP ||
-			     opts & (GRAPH_OPT_NOIRQS | GRAPH_OPT_NOSLEEP_TIME),
+			     settings->sleep != SLEEP_KEEP,
 		.filtered = leaves_calls_out(&settings->selection),
 	};
 }

@@ -175,6 +175,10 @@ int settings_parse(struct settings *settings, const struct command *command,
 
 	if (err)
 		return err;
+	if (settings->graph_opts & GRAPH_OPT_NOIRQS)
+		settings->irqs = IRQS_DROP;
+	if (settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME)
+		settings->sleep = SLEEP_DROP;
 	settings->debuginfo.force = settings->force;
 	settings->debuginfo.required = settings->debuginfo.vmlinux ||
 				       settings->inline_mode == INLINE_ON ||

@@ -9,10 +9,12 @@
 #include "util/log.h"
 #include "util/units.h"
 
-static void note_fit(const struct view *view)
+void view_note_fit(const struct view *view)
 {
 	struct symbols_fit fit;
 
+	if (!view->symbols)
+		return;
 	symbols_get_fit(view->symbols, &fit);
 	if (!fit.path)
 		return;
@@ -66,24 +68,24 @@ static void note_gaps(const struct graph_stats *stats)
 			    stats->nr_entries, plural(stats->nr_entries));
 }
 
-int view_summarize(const struct view *view)
+void summarize_stats(const struct graph_stats *stats)
 {
-	const struct graph_stats *stats = &view->stats;
 	bool lost = stats->nr_lost || stats->nr_uncounted_losses || stats->nr_omissions;
-	const char *stopped = view->live ? trace_info_fact(&view->source->info, FACT_STOPPED) :
-					   NULL;
-	enum log_level level;
 
-	if (view->symbols)
-		note_fit(view);
-	note_times(view);
 	note_gaps(stats);
-
 	/* -q drops this line unless something was lost, but it never reads as a warning. */
-	level = lost ? LOG_ERROR : LOG_NOTE;
-	log_message(level,
+	log_message(lost ? LOG_ERROR : LOG_NOTE,
 		    "%" PRIu64 " calls, %" PRIu64 " under inlined functions, %" PRIu64
 		    " unresolved, %" PRIu64 " events lost",
 		    stats->nr_calls, stats->nr_under_inlined, stats->nr_unresolved, stats->nr_lost);
-	return stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
+}
+
+int view_summarize(const struct view *view)
+{
+	const char *stopped = trace_info_fact(&view->source->info, FACT_STOPPED);
+
+	view_note_fit(view);
+	note_times(view);
+	summarize_stats(&view->stats);
+	return view->live && stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
 }

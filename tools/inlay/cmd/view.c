@@ -299,9 +299,8 @@ static struct graph_config graph_config_of(const struct view *view)
 		.no_inline = settings->inline_mode == INLINE_OFF,
 		.infer = view->infers,
 		.join_chains = view->needs & VIEW_JOINED,
-		.irqs = settings->graph_opts & GRAPH_OPT_NOIRQS ? IRQS_DROP : settings->irqs,
-		.sleep = settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME ? SLEEP_DROP :
-									 settings->sleep,
+		.irqs = settings->irqs,
+		.sleep = settings->sleep,
 	};
 
 	if (subtracts(view))

@@ -52,6 +52,9 @@ double view_tracer_share(const struct view *view);
  * its result: -ENOSPC if a full disk cut a live trace short.
  */
 int view_summarize(const struct view *view);
+/* Two parts of that, for a command that reads several traces. */
+void view_note_fit(const struct view *view);
+void summarize_stats(const struct graph_stats *stats);
 /* Accepts a zeroed view, so it is usable as a guard. Ends a live trace. */
 void view_close(struct view *view);
 

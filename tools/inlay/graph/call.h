@@ -36,29 +36,30 @@ enum call_flags {
 	CALL_UNSELECTED = BIT(6), /* of another task or CPU, or too early */
 	CALL_AFTER_BREAK = BIT(7), /* the first since the task was out of sight */
 	CALL_DEPTH_GUESSED = BIT(8),
+	CALL_SPANS_BREAK = BIT(9), /* it was open while the task was out of sight */
 
 	/* From what the call is. */
-	CALL_INTERRUPT = BIT(9), /* made by interrupt entry code, not by its parent */
-	CALL_STARTS_INTERRUPTION = BIT(10), /* the first call of an interrupt or a preemption */
-	CALL_SWITCHES_IN = BIT(11), /* the first call after the CPU came back */
-	CALL_MAY_SLEEP = BIT(12), /* if it shows no callees */
+	CALL_INTERRUPT = BIT(10), /* made by interrupt entry code, not by its parent */
+	CALL_STARTS_INTERRUPTION = BIT(11), /* the first call of an interrupt or a preemption */
+	CALL_SWITCHES_IN = BIT(12), /* the first call after the CPU came back */
+	CALL_MAY_SLEEP = BIT(13), /* if it shows no callees */
 
 	/* From repair. */
-	CALL_EARLY = BIT(13), /* recorded before its parent's entry */
-	CALL_LATE = BIT(14), /* recorded before the exit of the call that it follows */
+	CALL_EARLY = BIT(14), /* recorded before its parent's entry */
+	CALL_LATE = BIT(15), /* recorded before the exit of the call that it follows */
 
 	/* From the filters. With none of the first two, only callees may be shown. */
-	CALL_SHOWN = BIT(15),
-	CALL_CHAIN_SHOWN = BIT(16),
-	CALL_IN_ROOT = BIT(17), /* at or under a match of -G */
-	CALL_PRUNED = BIT(18), /* no callee is shown either */
-	CALL_IN_INTERRUPT = BIT(19),
-	CALL_SHOWS_CONTENT = BIT(20),
+	CALL_SHOWN = BIT(16),
+	CALL_CHAIN_SHOWN = BIT(17),
+	CALL_IN_ROOT = BIT(18), /* at or under a match of -G */
+	CALL_PRUNED = BIT(19), /* no callee is shown either */
+	CALL_IN_INTERRUPT = BIT(20),
+	CALL_SHOWS_CONTENT = BIT(21),
 
 	/* From emitting. */
-	CALL_EMITTED = BIT(21), /* it has been opened: only its new callees and its exit are held */
-	CALL_SLEEPS = BIT(22), /* its self time holds time off the CPU */
-	CALL_INTERRUPTED = BIT(23),
+	CALL_EMITTED = BIT(22), /* it has been opened: only its new callees and its exit are held */
+	CALL_SLEEPS = BIT(23), /* its self time holds time off the CPU */
+	CALL_INTERRUPTED = BIT(24),
 };
 
 /* Keep it small: MAX_LIVE_TASKS of these, with their tasks, fit into a gigabyte. */

@@ -154,6 +154,19 @@ static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
 	cpu->after_break = true;
 }
 
+/* A task that comes back deeper than it left has run unseen: text tells of the loss only later. */
+static bool skips_levels(const struct task_state *task, int depth)
+{
+	const struct call *last = task->top ? task->top->callees : NULL;
+
+	while (last && last->flags & CALL_TEXT)
+		last = last->next;
+	if (!task->top || depth <= next_depth(task))
+		return false;
+	/* A preemption in the tracer's hook is too deep as well, but so are its calls before. */
+	return last ? last->depth != depth || last->flags & CALL_INTERRUPT : !(task->top->flags & CALL_EMITTED);
+}
+
 int build_entry(struct builder *builder, struct task_state *task, const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
@@ -167,6 +180,8 @@ int build_entry(struct builder *builder, struct task_state *task, const struct e
 		depth = next_depth(task);
 	if (unlikely(depth < 0 || depth >= MAX_STACK_DEPTH))
 		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	if (unlikely(traits & TRAIT_SWITCHES_IN) && skips_levels(task, depth))
+		stack_unwind(task, 0);
 	if (unlikely(task->top && task->top->depth >= depth))
 		make_room(task, cpu, depth, traits);
 
@@ -178,7 +193,7 @@ int build_entry(struct builder *builder, struct task_state *task, const struct e
 	builder->stats.nr_entries++;
 
 	if (unlikely(cpu->after_break))
-		call->flags |= CALL_AFTER_BREAK;
+		stack_mark_break(call);
 	if (unlikely(cpu->slept_ns))
 		settle_sleep(cpu, traits & TRAIT_SWITCHES_IN ? call : call->parent);
 	cpu->after_break = cpu->suspect = false;

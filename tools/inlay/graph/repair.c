@@ -86,33 +86,52 @@ static void adopt_early(struct call *call)
 		adopt(call, oldest, CALL_EARLY);
 }
 
+static bool is_made_by(const struct call *callee, const struct call *call)
+{
+	return callee->site &&
+	       (callee->site == call->site || callee->site->symbol == call->func->name);
+}
+
+/* The oldest of the interruptions at the end of @call that make up for @excess, or NULL. */
+static struct call *find_late(const struct call *call, int64_t excess)
+{
+	bool in_preemption = false;
+
+	call_for_each_child(callee, call->callees) {
+		bool interrupt = callee->flags & CALL_INTERRUPT;
+
+		if (callee->flags & CALL_TEXT)
+			continue;
+		if (callee->flags & CALL_EMITTED ||
+		    (interrupt ? in_preemption : is_made_by(callee, call)))
+			return NULL;
+		/* The scheduler's calls look like any others, but for the first. */
+		in_preemption = !interrupt && !(callee->flags & CALL_STARTS_INTERRUPTION);
+		excess -= callee->duration_ns;
+		if (excess <= 0 && starts_interruption(callee))
+			return callee;
+	}
+	return NULL;
+}
+
 static void release_late(struct call *call, struct call **siblings)
 {
 	int64_t excess = call->callees_ns - longest_meant_by(call->duration_ns);
-	struct call *newest = call->callees;
+	struct call *newest = call->callees, *oldest = excess > 0 ? find_late(call, excess) : NULL;
 
-	if (excess <= 0)
+	if (!oldest)
 		return;
-	call_for_each_child(oldest, newest) {
-		if (oldest->flags & CALL_EMITTED)
-			return;
-		excess -= oldest->duration_ns;
-		if (excess > 0 || !starts_interruption(oldest))
-			continue;
-
-		move_time(call, call->parent, reparent(newest, oldest, call->parent, CALL_LATE));
-		call->callees = oldest->next;
-		oldest->next = call;
-		*siblings = newest;
-		return;
-	}
+	move_time(call, call->parent, reparent(newest, oldest, call->parent, CALL_LATE));
+	call->callees = oldest->next;
+	oldest->next = call;
+	*siblings = newest;
 }
 
 void repair_hook_interruptions(struct call *call, struct call **siblings)
 {
 	if (call->callees_ns > call->duration_ns)
 		release_late(call, siblings);
-	else if (call->next)
+	if (call->next)
 		adopt_early(call);
 }
 

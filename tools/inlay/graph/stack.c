@@ -59,41 +59,57 @@ struct call *stack_match(const struct task_state *task, int depth, const struct 
 	return NULL;
 }
 
-/* The callee of @parent that came first after the latest break, if it is still held. */
-static struct call *find_break(const struct call *parent)
+void stack_mark_break(struct call *call)
 {
-	call_for_each_child(call, parent->callees) {
-		if (call->flags & CALL_EMITTED)
+	call->flags |= CALL_AFTER_BREAK;
+	for (struct call *open = call->parent; open; open = open->parent)
+		open->flags |= CALL_SPANS_BREAK;
+}
+
+/* Takes from @parent the callees that it made after a break, and returns the newest of them. */
+static struct call *detach_after_break(struct call *parent)
+{
+	struct call *newest = parent->callees, **cut = NULL;
+
+	for (struct call **link = &parent->callees; *link; link = &(*link)->next) {
+		if ((*link)->flags & CALL_SPANS_BREAK)
+			cut = link;
+		if ((*link)->flags & CALL_EMITTED)
 			break;
-		if (call->flags & CALL_AFTER_BREAK)
-			return call;
+		if ((*link)->flags & CALL_AFTER_BREAK)
+			cut = &(*link)->next;
 	}
-	return NULL;
+	if (!cut || cut == &parent->callees)
+		return NULL;
+	parent->callees = take(*cut);
+	call_for_each_child(call, newest) {
+		call->parent = NULL;
+		parent->callees_ns -= call->duration_ns;
+	}
+	return newest;
 }
 
 void stack_disown(struct task_state *task)
 {
-	struct call *parent = task->top, *top = task->top, *oldest = NULL, *newest;
+	struct call *top = task->top, *trusted = NULL, *freed = NULL, **end = &freed;
 
-	while (parent && !(oldest = find_break(parent)))
-		parent = parent->parent;
-	if (!parent) {
-		stack_unwind(task, 0);
-		return;
+	for (; task->top && !(task->top->flags & CALL_SPANS_BREAK); task->top = task->top->parent)
+		trusted = task->top;
+	while (task->top) {
+		*end = detach_after_break(task->top);
+		/* What was entered since the break stays open, if it could be taken out. */
+		if (trusted && trusted->parent) {
+			struct call *spanning = task->top;
+
+			for (task->top = top; task->top != spanning;)
+				stack_close(task, NULL);
+			trusted = NULL;
+		}
+		while (*end)
+			end = &(*end)->next;
+		stack_close(task, NULL);
 	}
-
-	newest = parent->callees;
-	parent->callees = oldest->next;
-	oldest->next = NULL;
-	call_for_each_child(call, newest) {
-		call->parent = NULL;
-		if (call->flags & CALL_CLOSED)
-			parent->callees_ns -= call->duration_ns;
-	}
-	task->top = parent;
-	stack_unwind(task, 0);
-
-	oldest->next = task->hold->roots;
-	task->hold->roots = newest;
-	task->top = top == parent ? NULL : top;
+	*end = task->hold->roots;
+	task->hold->roots = freed;
+	task->top = trusted ? top : NULL;
 }

@@ -15,6 +15,8 @@ void stack_close(struct task_state *task, const struct event *exit);
 bool stack_unwind(struct task_state *task, int depth);
 /* The open call that an exit at @depth closes, or NULL. @func is NULL if the exit has no name. */
 struct call *stack_match(const struct task_state *task, int depth, const struct func_ref *func);
+/* @call is the first that its task made after it was out of sight. */
+void stack_mark_break(struct call *call);
 /*
  * The stack has turned out not to be the task's since it was last out of sight. Calls made since
  * then move to the top level, and those that were open before are closed.
