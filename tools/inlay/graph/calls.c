@@ -164,7 +164,8 @@ static bool skips_levels(const struct task_state *task, int depth)
 	if (!task->top || depth <= next_depth(task))
 		return false;
 	/* A preemption in the tracer's hook is too deep as well, but so are its calls before. */
-	return last ? last->depth != depth || last->flags & CALL_INTERRUPT : !(task->top->flags & CALL_EMITTED);
+	return last ? last->depth != depth || last->flags & CALL_INTERRUPT :
+		      !(task->top->flags & CALL_EMITTED);
 }
 
 int build_entry(struct builder *builder, struct task_state *task, const struct event *event)

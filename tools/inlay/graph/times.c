@@ -60,7 +60,8 @@ int times_settle(struct times *times, struct call *call, int64_t *ret)
 		return 0;
 
 	if (config->observer && !call->sleep_ns &&
-	    !(call->flags & (CALL_SLEEPS | CALL_MAY_SLEEP | CALL_INTERRUPTED | CALL_IN_INTERRUPT))) {
+	    !(call->flags &
+	      (CALL_SLEEPS | CALL_MAY_SLEEP | CALL_INTERRUPTED | CALL_IN_INTERRUPT))) {
 		int err = overhead_observe(config->observer, call->func, self_ns, call->nr_callees);
 
 		if (err)
