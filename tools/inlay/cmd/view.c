@@ -11,8 +11,6 @@
 #include "util/signals.h"
 #include "util/units.h"
 
-#pragma weak live_open
-
 static bool subtracts(const struct view *view)
 {
 	return view->settings->overhead == OVERHEAD_SUBTRACT;
