@@ -38,8 +38,8 @@ leaf() {
 # limit NAME REGEX 'LEAF AT THE LIMIT' 'LEAF PAST IT'
 limit() {
 	# shellcheck disable=SC2086
-	leaf $3 >at && leaf $4 >past
-	run fold --no-inline --strict at
+	leaf $3 >at-limit && leaf $4 >past
+	run fold --no-inline --strict at-limit
 	has "$1 at the limit" err "^inlay: 3 calls"
 	refuses "$1 past the limit" "past:3: $2" fold --no-inline past
 }
@@ -49,7 +49,7 @@ limit "a depth" "the stack is past the limit of 1024" "0 1023 1" "0 1024 1"
 limit "a line" "the line is longer than the limit of 1 MiB" "0 0 1048552" "0 0 1048553"
 refuses "a line without end" "zero:1: the line is longer" fold /dev/zero
 refuses "braces without end" "limit of 1024 levels" fold --no-inline - < <(yes "0) | a() {")
-echo "CPU:99999999999999999999999 [LOST 1 EVENTS]" >>at
-refuses "a loss on a CPU past the limit" "at:4: the CPU number" fold --no-inline at
+echo "CPU:99999999999999999999999 [LOST 1 EVENTS]" >>at-limit
+refuses "a loss on a CPU past the limit" "at-limit:4: the CPU number" fold --no-inline at-limit
 
 done_testing

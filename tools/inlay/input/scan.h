@@ -70,6 +70,19 @@ static inline bool is_letter(char c)
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* Printable ASCII. */
+static inline bool is_plain(char c)
+{
+	return c >= ' ' && c <= '~';
+}
+
+static inline bool all_plain(struct slice text)
+{
+	while (!slice_empty(text) && is_plain(*text.at))
+		text.at++;
+	return slice_empty(text);
+}
+
 static inline bool is_one_of(char c, const char *set)
 {
 	return c && strchr(set, c);

@@ -44,7 +44,7 @@ bool column_scan_time(struct slice *text, struct text_line *line)
 	return true;
 }
 
-bool column_scan_flags(struct slice *text, struct text_line *line)
+bool column_scan_flags(struct slice *text, unsigned int *context)
 {
 	const char *flags = text->at;
 	size_t count = MIN_FLAGS;
@@ -58,13 +58,13 @@ bool column_scan_flags(struct slice *text, struct text_line *line)
 	       is_one_of(flags[count], ".0123456789abcdef"))
 		count++;
 	text->at += count;
-	line->columns |= COLUMN_FLAGS;
+	*context = 0;
 	/* Real-time kernels put a flag for lazy preemption third. */
 	for (size_t i = 2; i < MIN_FLAGS; i++) {
 		if (is_one_of(flags[i], "hHzZ"))
-			line->body.flags |= EVENT_HARDIRQ;
+			*context |= EVENT_HARDIRQ;
 		if (is_one_of(flags[i], "sH"))
-			line->body.flags |= EVENT_SOFTIRQ;
+			*context |= EVENT_SOFTIRQ;
 	}
 	return true;
 }

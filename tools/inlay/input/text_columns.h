@@ -14,8 +14,8 @@
 bool column_parse_task(struct slice field, struct line_task *task);
 /* Seconds with a fraction. */
 bool column_scan_time(struct slice *text, struct text_line *line);
-/* Such as "d.h1". */
-bool column_scan_flags(struct slice *text, struct text_line *line);
+/* Such as "d.h1". Gives EVENT_HARDIRQ and EVENT_SOFTIRQ. */
+bool column_scan_flags(struct slice *text, unsigned int *context);
 /* Up to and with the bar. */
 bool column_scan_duration(struct slice *text, struct text_line *line);
 /* The indentation and the body. The depth is counted from @margin spaces on. */

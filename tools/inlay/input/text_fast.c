@@ -3,6 +3,7 @@
 
 #include "input/bytemask.h"
 #include "input/text_bodies.h"
+#include "input/text_columns.h"
 #include "util/clock.h"
 
 #define MAX_PREFIX 96
@@ -22,6 +23,7 @@
 struct layout {
 	unsigned int prefix_len, duration_width;
 	unsigned int fraction_at; /* of the time; 0 if there is none */
+	unsigned int task_at, task_width; /* 0 unless the kernel's field follows a CPU column */
 };
 
 /* What a prefix says, but for the fraction of its second. */
@@ -39,7 +41,7 @@ struct text_fast {
 
 	struct layout layout;
 	unsigned int nr_misfits;
-	char prefix_mask[MAX_PREFIX];
+	char prefix_mask[MAX_PREFIX], taskless_mask[MAX_PREFIX];
 	char blank[VECTOR_SIZE],
 		blank_mask[VECTOR_SIZE]; /* an entry's duration column, with its bar */
 	/* What follows the decimals, up to the bar, by the number of digits before the point. */
@@ -84,6 +86,8 @@ static void set_layout(struct text_fast *fast, struct layout layout)
 	memset(fast->prefix_mask, 0xff, layout.prefix_len);
 	if (layout.fraction_at)
 		memset(fast->prefix_mask + layout.fraction_at, 0, FRACTION_DIGITS);
+	memcpy(fast->taskless_mask, fast->prefix_mask, MAX_PREFIX);
+	memset(fast->taskless_mask + layout.task_at, 0, layout.task_width);
 	memset(fast->blank, ' ', VECTOR_SIZE);
 	fast->blank[width] = '|';
 	memset(fast->blank_mask, 0, VECTOR_SIZE);
@@ -116,6 +120,10 @@ static bool find_layout(const struct text_line *line, struct layout *layout)
 	if (!(line->columns & COLUMN_DURATION))
 		return false;
 	*layout = (struct layout){ line->duration.at - line->text.at, slice_len(line->duration) };
+	if ((line->columns & COLUMN_CPU) && !slice_empty(line->task_field)) {
+		layout->task_at = line->task_field.at - line->text.at;
+		layout->task_width = slice_len(line->task_field);
+	}
 	if (line->columns & COLUMN_TIME) {
 		if (slice_len(line->fraction) != FRACTION_DIGITS || line->time_ns > INT64_MAX)
 			return false;
@@ -161,17 +169,43 @@ static inline bool prefix_matches(const struct text_fast *fast, const struct pre
 	return equal_where(prefix->text, at, fast->prefix_mask, MAX_PREFIX);
 }
 
+/* A prefix that is the last one but for its task needs no more parsing than that. */
+static bool learn_task(struct text_fast *fast, const char *at, struct prefix *prefix)
+{
+	const char *start = at + fast->layout.task_at;
+	struct slice field = { start, start + fast->layout.task_width };
+	struct line_task task;
+	struct task_id id;
+
+	if (!equal_where(fast->last->text, at, fast->taskless_mask, MAX_PREFIX) ||
+	    !all_plain(field) || !column_parse_task(field, &task) || text_refs_task(&task, &id))
+		return false;
+	memmove(prefix, fast->last, sizeof(*prefix));
+	memcpy(prefix->text, at, MAX_PREFIX);
+	prefix->own_task = id;
+	prefix->task = &prefix->own_task;
+	return true;
+}
+
+static bool find_prefix(struct text_fast *fast, const char *at)
+{
+	struct prefix *prefix = prefix_slot(fast, at);
+
+	if ((prefix->generation != fast->generation || !prefix_matches(fast, prefix, at)) &&
+	    !learn_task(fast, at, prefix))
+		return false;
+	fast->last = prefix;
+	return true;
+}
+
 static __always_inline bool read_prefix(struct text_fast *fast, const char *at, struct event *event)
 {
-	const struct prefix *prefix = fast->last;
+	const struct prefix *prefix;
 	int64_t us = 0;
 
-	if (unlikely(!prefix_matches(fast, prefix, at))) {
-		prefix = prefix_slot(fast, at);
-		if (prefix->generation != fast->generation || !prefix_matches(fast, prefix, at))
-			return false;
-		fast->last = prefix;
-	}
+	if (unlikely(!prefix_matches(fast, fast->last, at) && !find_prefix(fast, at)))
+		return false;
+	prefix = fast->last;
 	if (fast->layout.fraction_at)
 		us = word_to_decimal(load_word(at + fast->layout.fraction_at) << 16 | 0x3030);
 	event->time_ns = prefix->second_ns + us * NSEC_PER_USEC;

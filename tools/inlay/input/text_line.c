@@ -104,13 +104,19 @@ static bool scan_loose_task(struct slice *text, const char *separator, struct li
 
 static bool starts_with_duration(struct slice text)
 {
-	return column_scan_duration(&text, &(struct text_line){});
+	struct text_line ignored;
+
+	ignored.columns = ignored.body.flags = 0;
+	return column_scan_duration(&text, &ignored);
 }
 
 static void scan_task(struct slice *text, struct text_line *line)
 {
-	if (!scan_exact_task(text, " |", &line->task) &&
-	    (starts_with_duration(*text) || !scan_loose_task(text, "|", &line->task)))
+	const char *start = text->at;
+
+	if (scan_exact_task(text, " |", &line->task))
+		line->task_field = (struct slice){ start, text->at - strlen(" |") };
+	else if (starts_with_duration(*text) || !scan_loose_task(text, "|", &line->task))
 		return;
 	scan_spaces_up_to(text, 1);
 	line->columns |= COLUMN_TASK;
@@ -119,18 +125,18 @@ static void scan_task(struct slice *text, struct text_line *line)
 /* Before Linux 5.1 no bar follows the flags. */
 static void scan_flags(struct slice *text, struct text_line *line)
 {
-	struct text_line flagged = {};
 	struct slice rest = *text;
+	unsigned int context;
 
 	scan_spaces(&rest);
-	if (!column_scan_flags(&rest, &flagged))
+	if (!column_scan_flags(&rest, &context))
 		return;
 	if (scan_word(&rest, " |") || scan_word(&rest, "|"))
 		scan_spaces_up_to(&rest, 1);
 	else if (!starts_with_duration(rest) && !slice_starts(rest, "  "))
 		return;
 	line->columns |= COLUMN_FLAGS;
-	line->body.flags |= flagged.body.flags;
+	line->body.flags |= context;
 	*text = rest;
 }
 
@@ -263,12 +269,13 @@ static enum line_kind parse_other(struct slice text, struct text_line *line)
 
 void text_line_parse(struct slice text, struct text_line *line)
 {
-	struct text_line other = { .text = text };
+	struct text_line other;
 
-	*line = other;
+	*line = (struct text_line){ .text = text };
 	parse_graph(text, line);
 	if (line->body.kind < LINE_DAMAGED && line->columns)
 		return;
+	other.text = text;
 	if (text_record_parse(text, &other)) {
 		*line = other;
 		return;

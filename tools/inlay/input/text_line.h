@@ -89,6 +89,7 @@ struct text_line {
 	int64_t depth; /* or DEPTH_UNKNOWN */
 	struct line_task task, next_task;
 	struct slice fraction; /* the time's digits after the point */
+	struct slice task_field; /* empty unless it has the kernel's width */
 	struct slice after_cpu, duration, indent;
 };
 

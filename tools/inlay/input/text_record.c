@@ -26,7 +26,10 @@ static bool scan_cpu(struct slice *text, struct text_line *line)
 	if (!scan_decimal(text, &line->cpu) || (bracketed && !scan_word(text, "]")))
 		return false;
 	scan_spaces(text);
-	return column_scan_flags(text, line) || bracketed;
+	if (!column_scan_flags(text, &line->body.flags))
+		return bracketed;
+	line->columns |= COLUMN_FLAGS;
+	return true;
 }
 
 static bool scan_time(struct slice *text, struct text_line *line)

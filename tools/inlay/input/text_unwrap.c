@@ -105,6 +105,8 @@ static bool scan_prefix(struct slice *text)
 		"9,9,9,-,caller=a9;",
 	};
 
+	if (slice_starts(*text, " "))
+		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(glued); i++)
 		if (scan_pattern(text, glued[i]))
 			return true;
@@ -195,18 +197,6 @@ static bool scan_invisible(struct slice *text)
 	return true;
 }
 
-static bool is_plain(char c)
-{
-	return c >= ' ' && c <= '~';
-}
-
-static bool all_plain(struct slice text)
-{
-	while (!slice_empty(text) && is_plain(*text.at))
-		text.at++;
-	return slice_empty(text);
-}
-
 /* The bytes of one character, so that its last one is not taken for a Latin-1 space. */
 static void copy_character(struct slice *text, struct writer *out)
 {
@@ -255,7 +245,7 @@ int text_unwrap_parse(struct slice text, struct tabs tabs, struct writer *scratc
 
 	text = text_strip_ends(text);
 	parse_unprefixed(text, line);
-	if (all_plain(text) || is_genuine(line))
+	if (is_genuine(line) || all_plain(text))
 		return 0;
 	normalize(text, tabs, scratch);
 	clean = writer_string(scratch);
