@@ -114,7 +114,7 @@ void result_clear(struct result *result)
 	free(result->checks);
 	strlist_clear(&result->warnings);
 	for_each_side(side)
-		side_clear(&result->sides[side]);
+		side_clear_runs(&result->sides[side]);
 	*result = (struct result){};
 }
 

@@ -18,7 +18,7 @@ void sides_reconcile_costs(struct side sides[NR_SIDES])
 	base->outer_ns = new->outer_ns = (base->outer_ns + new->outer_ns) / 2;
 }
 
-void side_clear(struct side *side)
+void side_clear_runs(struct side *side)
 {
 	for (size_t i = 0; i < side->nr_runs; i++) {
 		free(side->runs[i].stacks);

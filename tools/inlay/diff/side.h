@@ -59,6 +59,6 @@ struct side {
  */
 void sides_reconcile_costs(struct side sides[NR_SIDES]);
 /* Frees the runs, but not their paths. */
-void side_clear(struct side *side);
+void side_clear_runs(struct side *side);
 
 #endif
