@@ -46,7 +46,7 @@ static void note_times(const struct view *view)
 	else if (view->settings->overhead == OVERHEAD_SUBTRACT && each_ns > 0)
 		log_note(
 			"subtracted %s of tracing (%.0f ns in each call and %.0f ns in its parent, %s); %s +/- %s remain",
-			format_ns(each_ns * nr_calls).text, cost->inner_ns, cost->outer_ns, how,
+			format_ns(view_tracer_ns(view)).text, cost->inner_ns, cost->outer_ns, how,
 			format_ns(view->stats.total_ns).text,
 			format_ns(cost->error_ns * nr_calls).text);
 }

@@ -356,9 +356,15 @@ int view_run(struct view *view, struct sink *sink)
 	return err ?: config.observer ? overhead_estimate(observer, &view->cost) : 0;
 }
 
+double view_tracer_ns(const struct view *view)
+{
+	return view->cost.inner_ns * view->stats.nr_charged +
+	       view->cost.outer_ns * view->stats.nr_charged_outer;
+}
+
 double view_tracer_share(const struct view *view)
 {
-	double cost_ns = (view->cost.inner_ns + view->cost.outer_ns) * view->stats.nr_charged;
+	double cost_ns = view_tracer_ns(view);
 
 	if (subtracts(view) || cost_ns <= 0 || view->stats.total_ns <= 0 ||
 	    view->settings->sleep == SLEEP_ONLY)

@@ -154,15 +154,15 @@ static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
 	cpu->after_break = true;
 }
 
-/* A task that comes back deeper than it left has run unseen: text tells of the loss only later. */
-static bool skips_levels(const struct task_state *task, int depth)
+/* A task that comes back at another depth has run unseen: text tells of the loss only later. */
+static bool has_moved_on(const struct task_state *task, int depth)
 {
 	const struct call *last = task->top ? task->top->callees : NULL;
 
 	while (last && last->flags & CALL_TEXT)
 		last = last->next;
 	if (!task->top || depth <= next_depth(task))
-		return false;
+		return depth < next_depth(task);
 	/* A preemption in the tracer's hook is too deep as well, but so are its calls before. */
 	return last ? last->depth != depth || last->flags & CALL_INTERRUPT :
 		      !(task->top->flags & CALL_EMITTED);
@@ -181,7 +181,7 @@ int build_entry(struct builder *builder, struct task_state *task, const struct e
 		depth = next_depth(task);
 	if (unlikely(depth < 0 || depth >= MAX_STACK_DEPTH))
 		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
-	if (unlikely(traits & TRAIT_SWITCHES_IN) && skips_levels(task, depth))
+	if (unlikely(traits & TRAIT_SWITCHES_IN) && has_moved_on(task, depth))
 		stack_unwind(task, 0);
 	if (unlikely(task->top && task->top->depth >= depth))
 		make_room(task, cpu, depth, traits);

@@ -297,7 +297,10 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 	if (owner) {
 		owner->self_ns += self_ns;
 		stats->total_ns += self_ns;
-		stats->nr_charged += self_ns != 0;
+	}
+	if (owner && self_ns) {
+		stats->nr_charged++;
+		stats->nr_charged_outer += call->nr_callees;
 	}
 	if (!(call->flags & CALL_SHOWN))
 		return 0;

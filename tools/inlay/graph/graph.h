@@ -40,7 +40,8 @@ struct graph_stats {
 	uint64_t nr_unresolved; /* they have a return address, but it gave no place */
 	uint64_t nr_inferred;
 	uint64_t nr_unfinished; /* their exit is missing */
-	uint64_t nr_charged; /* calls whose tracing cost lies in total_ns, or was taken from it */
+	/* How many inner and outer parts of the tracer's cost lie in total_ns, or were taken out. */
+	uint64_t nr_charged, nr_charged_outer;
 	int64_t total_ns; /* the sum of all self times shown */
 	int64_t irq_ns, sleep_ns; /* in the selected calls, whether shown or not */
 
