@@ -79,6 +79,10 @@ under_top "the only call of an untraced caller gives its frames" \
 under_top "one of two calls does not" \
 	"untraced_twice@$top b@$(after helper b)" 'helper_[u];in_helper_[i];b'
 
+run fold --weight=calls -G show -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace.txt"
+is "a static function that was called through a pointer is known by its callees' sites" \
+	"$(grep -o '[a-z]*_copy' out | sort | xargs)" 'pipe_copy proc_copy'
+
 call in_order a b a >trace
 if ! "$INLAY" --version | grep -qw capstone; then
 	refuses "without capstone, inlay says why it cannot infer" 'without capstone' \

@@ -6,10 +6,11 @@
 
 #include "util/intern.h"
 
-struct link *link_new(struct arena *arena, const struct func_ref *func, const struct symbol *symbol)
+struct link *link_copy(struct arena *arena, const struct link *original,
+		       const struct func_ref *func, const struct symbol *symbol)
 {
 	struct function named = { .name = func->name, .module = func->module };
-	struct link *link = arena_alloc(arena, sizeof(*link));
+	struct link *link = arena_copy(arena, original, sizeof(*link));
 
 	if (!link)
 		return NULL;
@@ -21,8 +22,12 @@ struct link *link_new(struct arena *arena, const struct func_ref *func, const st
 	}
 	link->function = function_get(&named);
 	link->symbol = symbol;
-	link->called_at = &unknown_position;
 	return link->function ? link : NULL;
+}
+
+struct link *link_new(struct arena *arena, const struct func_ref *func, const struct symbol *symbol)
+{
+	return link_copy(arena, &(struct link){ .called_at = &unknown_position }, func, symbol);
 }
 
 static int add_inlined(const struct chain **chain, const struct inlined *inlined,

@@ -14,6 +14,7 @@ struct sites {
 	struct inferred *inferred; /* does all the work, if set */
 	bool filtered;
 	struct map links; /* by callee and site, and by parent */
+	struct map identified; /* by a link without a symbol, and the symbol */
 	struct arena arena;
 };
 
@@ -38,6 +39,7 @@ void sites_free(struct sites *sites)
 		return;
 	inferred_free(sites->inferred);
 	map_clear(&sites->links);
+	map_clear(&sites->identified);
 	arena_clear(&sites->arena);
 	free(sites);
 }
@@ -154,13 +156,53 @@ static int link_call(struct sites *sites, struct call *call)
 	return 0;
 }
 
+/* *@ret is the function that holds the site of @callee, if that is known to be its parent. */
+static int find_parent(struct sites *sites, const struct call *callee, const struct symbol **ret)
+{
+	const struct func_ref *parent = callee->parent->func;
+	const struct place *place;
+	int status;
+
+	if (!callee->site || callee->site->symbol != parent->name || is_tail_call(callee))
+		return 0;
+	status = symbols_resolve(sites->symbols, callee->site, NULL, callee->func, &place);
+	if (status == SITE_RESOLVED && symbols_may_be(sites->symbols, parent, place->host))
+		*ret = place->host;
+	return min(status, 0);
+}
+
+/* Of several static functions of one name, a call through a pointer may be to any. Its callees tell. */
+static int identify(struct sites *sites, struct call *call)
+{
+	const struct symbol *symbol = NULL;
+	struct link *link;
+	int err = 0;
+
+	for (struct call *callee = call->callees; callee && !symbol && !err; callee = callee->next)
+		err = find_parent(sites, callee, &symbol);
+	if (err || !symbol)
+		return err;
+	link = map_get(&sites->identified, map_key(call->link), map_key(symbol));
+	if (!link) {
+		link = link_copy(&sites->arena, call->link, call->func, symbol);
+		if (!link ||
+		    map_put(&sites->identified, map_key(call->link), map_key(symbol), link))
+			return -ENOMEM;
+	}
+	call->link = link;
+	return 0;
+}
+
 static int link_calls(struct sites *sites, struct call *first)
 {
 	call_for_each_child(call, first) {
 		int err = 0;
 
-		if (!call->link && !(call->flags & CALL_TEXT))
+		if (!call->link && !(call->flags & CALL_TEXT)) {
 			err = link_call(sites, call);
+			if (!err && !call->link->symbol && sites->symbols)
+				err = identify(sites, call);
+		}
 		if (!err && call->callees)
 			err = link_calls(sites, call->callees);
 		if (err)
