@@ -76,15 +76,16 @@ static int copy_patterns(struct strlist *to, const struct strlist *from)
 }
 
 /*
- * -T stays a filter only where the kernel can hook the function alone. Callees, interrupts and the
- * roots of -G have to be traced to be seen, and on a saved trace the filter would save nothing.
+ * -T stays a filter only where the kernel can hook the function alone: callees, interrupts and the
+ * roots of -G have to be traced to be seen. Elsewhere the function becomes the root, so that the
+ * summary and the tracer's share are those of its calls.
  */
 static int choose_function(const struct command *command, struct latency_run *run)
 {
 	struct settings *settings = &run->settings;
 	struct selection *selection = &settings->selection;
 	bool live = !settings->arguments.operands.count;
-	bool needs_callees = run->slowest.limit || (live && settings->irqs != IRQS_KEEP);
+	bool needs_callees = !live || run->slowest.limit || settings->irqs != IRQS_KEEP;
 	int err;
 
 	if (!selection->trace.count && !settings->list_functions)
@@ -99,7 +100,7 @@ static int choose_function(const struct command *command, struct latency_run *ru
 	if (!err && needs_callees && !selection->graph.count &&
 	    (!live || settings_have_target(settings)))
 		err = copy_patterns(&selection->graph, &selection->trace);
-	if (!live || selection->graph.count)
+	if (selection->graph.count)
 		strlist_clear(&selection->trace);
 	return err;
 }
@@ -176,7 +177,7 @@ static int check_result(const struct latency_run *run, const struct view *view)
 
 	if (latency->histogram.moments.count)
 		return 0;
-	if (!view->live && view->stats.nr_calls && !(info->content & TRACE_HAS_DURATION))
+	if (!view->live && view->stats.nr_entries && !(info->content & TRACE_HAS_DURATION))
 		return log_fail(-ENODATA,
 				"%s has no durations\ntrace with the funcgraph-duration option",
 				info->name);

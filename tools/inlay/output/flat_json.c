@@ -95,6 +95,8 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 		     const struct provenance *run)
 {
 	static const char *const groupings[] = { "function", "file", "site", "task" };
+	static const char *const irq_modes[] = { "keep", "separate", "drop" };
+	static const char *const sleep_modes[] = { "keep", "drop", "only" };
 	const struct graph_stats *stats = run->stats;
 	const struct tree_node *top = profile->tree->top;
 	struct json json = { .out = out, .tall_levels = 2 };
@@ -107,6 +109,8 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	json_known(&json, "total_ns", profile->timed, top->total_ns);
 	json_real(&json, "tracer_share", run->tracer_share < 0 ? NAN : run->tracer_share, 3);
 	json_bool(&json, "overhead_subtracted", run->subtracted);
+	json_string(&json, "irqs", irq_modes[run->irqs]);
+	json_string(&json, "sleep", sleep_modes[run->sleep]);
 	json_uint(&json, "unresolved", stats->nr_unresolved);
 	json_uint(&json, "events_lost", stats->nr_lost + run->info->nr_unmarked_lost);
 	json_uint(&json, "uncounted_losses", stats->nr_uncounted_losses + stats->nr_omissions);
