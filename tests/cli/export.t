@@ -50,6 +50,18 @@ EOF
 slices trace | sort >got
 same "a track for each task, with slices at the times of the trace" got want
 
+cat >delayed <<'EOF'
+    1.000000 |   0)               |  outer() {
+    1.000042 |   0) + 41.000 us   |    stalled();
+    1.000043 |   0)   1.000 us    |    next();
+    1.000046 |   0)   1.000 us    |      __sysvec_apic_timer_interrupt();
+    1.000056 |   0) + 11.000 us   |    interrupted();
+    1.000100 |   0) ! 100.000 us  |  } /* outer */
+EOF
+is "a delay in an entry hook moves no later call" "$(slices delayed | cut -d'|' -f2,3 | xargs)" \
+	"outer|1000000.000 100.000 stalled|1000002.000 41.000 next|1000043.000 1.000 $(
+	)interrupted|1000046.000 11.000 __sysvec_apic_timer_interrupt|1000046.000 1.000"
+
 cut -d'|' -f2- trace | grep cat-10 >untimed
 is "without a time column, calls lie end to end" "$(slices untimed | cut -d'|' -f3 | xargs)" \
 	"0.000 8.000 0.000 2.750 0.000 1.500 1.500 0.250 1.750 1.000 8.000 1.000 8.000 1.000"

@@ -5,7 +5,7 @@ Reads one of inlay's formats on standard input, and prints what can be compared 
 
     perfetto time|calls   trace event JSON to folded stacks; fails unless its slices nest
     pprof time|calls      the output of protoc --decode to folded stacks
-    sums                  folded stacks to "FUNCTION SELF TOTAL", with recursion counted once
+    functions             folded stacks to "FUNCTION SELF TOTAL", with recursion counted once
     profile               profile --json to the same
     callgrind             callgrind_annotate's table to "FUNCTION COST"
 """
@@ -85,7 +85,7 @@ def pprof(weight):
     print_sums(stacks)
 
 
-def sums():
+def functions():
     own, total = collections.Counter(), collections.Counter()
     for line in sys.stdin:
         stack, weight = line.rsplit(" ", 1)

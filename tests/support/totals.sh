@@ -73,7 +73,7 @@ totals_agree() {
 	local name=$1
 	shift
 	quietly fold --root=none "$@" >folded
-	refold sums <folded >sums
+	refold functions <folded >sums
 	total=$(last_column_sum <folded)
 
 	quietly profile --json "$@" | refold profile >got

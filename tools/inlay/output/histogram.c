@@ -9,7 +9,7 @@ static const char *unit_name(const struct histogram *histogram, unsigned int ste
 {
 	static const char *const names[] = { "ns", "us", "ms", "s " };
 
-	return names[!histogram->config.nanoseconds + steps_up];
+	return names[(histogram->config.nanoseconds ? 0 : 1) + steps_up];
 }
 
 /* As in perf, 1024 of a unit pass for 1 of the next. */

@@ -31,7 +31,7 @@ static int add_tracer_cost(struct strlist *list, const struct provenance *run)
 	const struct tracer_cost *cost = run->subtracted;
 	double per_call = cost ? cost->inner_ns + cost->outer_ns : 0;
 
-	if (per_call > 0)
+	if (cost && per_call > 0)
 		return add(list, "the tracer's cost is subtracted: %s a call, ± %s in all",
 			   format_ns(per_call).text,
 			   format_ns(cost->error_ns * (double)run->stats->nr_charged).text);

@@ -13,7 +13,8 @@
 #define MAX_SHIFT_NS ((int64_t)NSEC_PER_MSEC)
 /* A lane keeps no larger buffer than this between two calls. */
 #define IDLE_CAPACITY 256
-#define NO_PARENT UINT32_MAX
+#define TEXT_CLOCK_STEP_NS NSEC_PER_USEC
+#define NO_SLICE UINT32_MAX
 
 struct held {
 	struct slice slice; /* until it is placed, it has the times of the trace */
@@ -34,6 +35,7 @@ struct lane {
 	size_t count, capacity;
 	uint32_t nr_started; /* so many open frames at the front have had their SLICE_START */
 	uint32_t current; /* the innermost open frame */
+	uint32_t last_call; /* the solid slice that closed last, if none has opened since */
 };
 
 struct timeline {
@@ -145,7 +147,7 @@ static int flush_open(struct timeline *timeline, struct lane *lane, uint32_t ind
 	struct held *held = &lane->held[lane->nr_started];
 
 	*held = lane->held[index];
-	held->parent = lane->nr_started ? lane->nr_started - 1 : NO_PARENT;
+	held->parent = lane->nr_started ? lane->nr_started - 1 : NO_SLICE;
 	held->slice.start_ns = take_start(&room, held->slice.start_ns);
 	lane->cursor_ns = room.cursor_ns;
 	lane->current = lane->nr_started++;
@@ -162,6 +164,7 @@ static int flush(struct timeline *timeline, struct lane *lane)
 		err = next ? flush_closed(timeline, lane, i) : flush_open(timeline, lane, i);
 	}
 	lane->count = lane->nr_started;
+	lane->last_call = NO_SLICE;
 	return err;
 }
 
@@ -184,7 +187,8 @@ static struct lane *add_inner_lane(struct timeline *timeline, struct lane *outer
 		return NULL;
 	*lane = (struct lane){ .track = { timeline->next_spare_id++, outer->track.task_id },
 			       .outer = outer,
-			       .current = NO_PARENT };
+			       .current = NO_SLICE,
+			       .last_call = NO_SLICE };
 	outer->inner = lane;
 	return lane;
 }
@@ -205,7 +209,7 @@ static struct lane *get_task_lane(struct timeline *timeline, const struct task *
 		free(lane);
 		return NULL;
 	}
-	*lane = (struct lane){ .track = { id, id }, .current = NO_PARENT };
+	*lane = (struct lane){ .track = { id, id }, .current = NO_SLICE, .last_call = NO_SLICE };
 	return lane;
 }
 
@@ -224,6 +228,33 @@ static struct lane *enter_lane(struct timeline *timeline, struct task *task,
 static bool has_durations(const struct timeline *timeline)
 {
 	return timeline->info->content & TRACE_HAS_DURATION;
+}
+
+static void start_by(struct lane *lane, uint32_t index, uint64_t start_ns)
+{
+	while (index != NO_SLICE && index >= lane->nr_started &&
+	       lane->held[index].slice.start_ns > start_ns) {
+		lane->held[index].slice.start_ns = start_ns;
+		index = lane->held[index].parent;
+	}
+}
+
+/*
+ * A delay in a call's entry hook, such as an interrupt, is part of its duration, yet precedes its
+ * recorded entry. The next frame shows that, by starting before the call or before its end.
+ */
+static void correct_starts(struct lane *lane, uint64_t next_start_ns)
+{
+	if (lane->last_call != NO_SLICE) {
+		const struct held *last = &lane->held[lane->last_call];
+		uint64_t length = max(last->length_ns, 0);
+
+		if (next_start_ns >= length &&
+		    last->slice.start_ns + length >= next_start_ns + TEXT_CLOCK_STEP_NS)
+			start_by(lane, lane->last_call, next_start_ns - length);
+	}
+	start_by(lane, lane->current, next_start_ns);
+	lane->last_call = NO_SLICE;
 }
 
 static int timeline_open(struct sink *sink, struct task *task, struct frame *frame,
@@ -252,6 +283,7 @@ static int timeline_open(struct sink *sink, struct task *task, struct frame *fra
 			   .flags = frame->flags },
 		.parent = lane->current,
 	};
+	correct_starts(lane, start_ns);
 	lane->current = lane->count++;
 	return lane->count > TIMELINE_MAX_HELD ? flush(timeline, lane) : 0;
 }
@@ -299,12 +331,14 @@ static int timeline_close(struct sink *sink, struct task *task, struct frame *fr
 	held->slice.flags = frame->flags;
 	held->next = lane->count;
 	lane->current = held->parent;
-	measure(timeline, held, held->parent == NO_PARENT ? NULL : &lane->held[held->parent]);
+	measure(timeline, held, held->parent == NO_SLICE ? NULL : &lane->held[held->parent]);
 
 	if (index < lane->nr_started)
 		err = end_started(timeline, lane);
 	else if (index == lane->nr_started)
 		err = flush(timeline, lane);
+	else if (held->solid)
+		lane->last_call = index;
 
 	if (!lane->count && lane->capacity > IDLE_CAPACITY)
 		free_buffers(lane);
