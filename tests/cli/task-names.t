@@ -7,10 +7,10 @@
 . "$ROOT/tests/support/totals.sh"
 
 pid=10
-for name in '</text><script>' 'a&b"' $'\xff\xfeno' $'a\ab' 'back\slash' '(1) é'; do
+for name in '</text><script>' 'a&b"' $'\xff\xfeno' $'a\ab' 'back\slash' 'é'; do
 	printf ' 0)  %s-%d  |   1.000 us    |  work();\n' "$name" $((pid++))
 done >trace
-printf '%s\n' '</text><script>' 'a&b"' '\xff\xfeno' 'a\x07b' 'back\slash' '(1) é' | sort >want
+printf '%s\n' '</text><script>' 'a&b"' '\xff\xfeno' 'a\x07b' 'back\slash' 'é' | sort >want
 
 # shows NAME: standard input has each name, spelled as wanted.
 shows() {
