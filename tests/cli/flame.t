@@ -51,6 +51,16 @@ is "--reverse merges from the innermost frame" "$(names)" \
 	"all _raw_spin_lock vfs_read copy_page.isra.0 ext2_read [ext2] vfs_read ext2_read [ext2] vfs_read vfs_read"
 has "with its self time and its calls" frames '_raw_spin_lock\|.*total: 1.50 us.*calls: 2$'
 
+draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace.txt"
+has "debug info gives the file and the line" frames 'new_sync_read\|inlined\|fs/read_write.c:[0-9]+\|'
+has "and the origins in the legend" out '>fs</text>'
+if "$INLAY" --version | grep -qw capstone; then
+	draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace-no-retaddr.txt" --call-sites=infer
+	has "inferred frames are marked" frames '\|inlined, inferred\|'
+else
+	skip "inferred frames are marked" "built without capstone"
+fi
+
 { cat trace; echo 'CPU:1 [LOST 7 EVENTS]'; } >lossy
 draw lossy
 has "lost events are stated in the picture" out 'class="warning".*>7 events lost'
@@ -87,6 +97,8 @@ refuses "so is input without weight" 'nothing to draw' flame zero
 refuses "or without a selected call" 'nothing to draw' flame --comm nobody trace
 printf 'a 900000000000000000\nb 900000000000000000\n' >huge
 refuses "counts that would overflow are refused" 'add up to' flame huge
+{ seq -s';' -f 'f%g;g_[i]' 1024; seq -s';' -f 'f%g' 1100; } | sed 's/$/ 1/' >deep
+refuses "a stack past the limit is refused" 'deep:2: .*limit of 1024' flame deep
 refuses "a width without room is refused" 'width' flame --width 10 trace
 refuses "a full disk is an error" 'No space left' flame -o /dev/full trace
 

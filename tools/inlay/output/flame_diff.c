@@ -177,15 +177,26 @@ static int add_nodes(struct differential *own)
 	return err;
 }
 
-static void make_legend(struct flame_legend *legend, const char *name, const char *caption,
-			const char *less, const char *more)
+static void make_legends(struct flame_picture *picture)
 {
-	*legend = (struct flame_legend){ name, caption };
-	flame_legend_add(legend, shades[0], less);
-	flame_legend_add(legend, shades[NR_STEPS - 2], "a little");
-	flame_legend_add(legend, shades[NR_STEPS], "about the same");
-	flame_legend_add(legend, shades[NR_STEPS + 2], "a little");
-	flame_legend_add(legend, shades[ARRAY_SIZE(shades) - 1], more);
+	static const struct flame_legend legends[] = {
+		{ "self time", "As wide as the larger side. Self:" },
+		{ "total time", "As wide as the larger side. Total:" },
+		{ "self calls", "As wide as the larger side. Own calls:" },
+		{ "total calls", "As wide as the larger side. Calls with callees:" },
+	};
+	static const char *const labels[][5] = {
+		{ "faster", "a little faster", "about the same", "a little slower", "slower" },
+		{ "fewer", "a few less", "about the same", "a few more", "more" },
+	};
+
+	picture->nr_legends = ARRAY_SIZE(legends);
+	for (size_t i = 0; i < ARRAY_SIZE(legends); i++) {
+		picture->legends[i] = legends[i];
+		for (size_t step = 0; step < ARRAY_SIZE(labels[0]); step++)
+			flame_legend_add(&picture->legends[i], shades[2 * step],
+					 labels[i / 2][step]);
+	}
 }
 
 int flame_diff_write(struct writer *out, const struct flame_diff *diff)
@@ -204,18 +215,13 @@ int flame_diff_write(struct writer *out, const struct flame_diff *diff)
 			.unit = diff->samples ? "sample" : "ns",
 			.nr_values = NR_VALUES,
 			.width_value = (diff->by_calls ? CALLS : TIME) + WIDTH,
-			.nr_legends = 4,
 			.first_legend = 2 * diff->by_calls + diff->by_total,
 		},
 		.diff = diff,
 	};
-	struct flame_legend *legends = own.picture.legends;
 	int err;
 
-	make_legend(&legends[0], "self time", "Self time:", "faster", "slower");
-	make_legend(&legends[1], "total time", "Total time:", "faster", "slower");
-	make_legend(&legends[2], "self calls", "Own calls:", "fewer", "more");
-	make_legend(&legends[3], "total calls", "Calls with callees:", "fewer", "more");
+	make_legends(&own.picture);
 	err = add_nodes(&own) ?: flame_picture_write(out, &own.picture);
 	flame_picture_clear(&own.picture);
 	return err;

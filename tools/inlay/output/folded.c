@@ -110,8 +110,8 @@ static int write_lines(struct writer *out, const struct tree *pieces)
 			line.len -= intern_len(last->function->name);
 		writer_str(&line, piece->function->name);
 		last = piece;
-		if (piece->signed_self_ns && !line.err) {
-			writer_bytes(out, line.data, line.len);
+		if (piece->signed_self_ns && writer_string(&line)) {
+			writer_str(out, line.data);
 			writer_int(out, piece->signed_self_ns);
 			writer_char(out, '\n');
 		}

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/tree_folded.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "input/folded.h"
+#include "trace/limits.h"
 #include "util/array.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -14,6 +16,7 @@
 
 struct reader {
 	struct tree *tree;
+	const char *name;
 	struct tree_node *last; /* of the line before */
 	struct map marked; /* functions, by the plain function and the mark */
 	double *counts; /* by node */
@@ -68,11 +71,26 @@ static struct tree_node *add_frame(struct reader *reader, struct tree_node *pare
 	return function ? tree_child(reader->tree, parent, function, kind) : NULL;
 }
 
+/* As in a trace, added frames do not count. Nor do a root and an "[irq]". */
+static bool is_too_deep(const struct folded_stack *stack)
+{
+	size_t levels = stack->nr_frames, limit = MAX_STACK_DEPTH + 2;
+
+	for (size_t i = 0; i < stack->nr_frames && levels > limit; i++)
+		levels -= stack->frames[i].mark == FOLDED_INLINE ||
+			  stack->frames[i].mark == FOLDED_UNTRACED;
+	return levels > limit;
+}
+
 static int add_stack(const struct folded_stack *stack, void *data)
 {
 	struct reader *reader = data;
 	struct tree_node *node = reader->last;
 
+	if (is_too_deep(stack))
+		return log_fail(-E2BIG,
+				"%s:%" PRIu64 ": the stack is deeper than the limit of %d levels",
+				reader->name, stack->line, MAX_STACK_DEPTH);
 	while (node->depth > stack->nr_shared)
 		node = node->parent;
 	for (size_t i = node->depth; node && i < stack->nr_frames; i++)
@@ -103,7 +121,7 @@ static void store_counts(const struct reader *reader)
 
 int tree_read_folded(struct tree *tree, struct source *source)
 {
-	struct reader reader = { .tree = tree, .last = tree->top };
+	struct reader reader = { .tree = tree, .name = source->info.name, .last = tree->top };
 	int err = folded_read(source, add_stack, &reader);
 
 	tree->config.weight = WEIGHT_SAMPLES;
