@@ -217,7 +217,7 @@ static int decode_comment(struct raw_decoder *decoder, const struct lane *lane,
 	if (!writer_string(text))
 		return -ENOMEM;
 	len = text->len - (text->len && text->data[text->len - 1] == '\n');
-	decoder->line = (struct event_line){ text->data, len, .head = { 0, len } };
+	decoder->line = (struct event_line){ text->data, len };
 
 	event = raw_decoder_emit(decoder, lane, EVENT_COMMENT, task);
 	event->depth = min(task->depth, (int16_t)(MAX_STACK_DEPTH - 1));
