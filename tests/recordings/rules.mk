@@ -24,3 +24,15 @@ recording-seeds: $(make_recording)
 		trace-cmd convert -i $(seeds)/seed.dat -o $(seeds)/seed-$$compression.dat \
 			--file-version 7 --compression $$compression >/dev/null 2>&1 || exit; \
 	done; fi
+
+# The last pages of such recordings, after the byte that names their layout.
+.PHONY: pages-seeds
+fuzz-seeds: pages-seeds
+pages-seeds: seeds = $(O)/fuzz/corpus/pages
+pages-seeds: $(make_recording)
+	$(Q)mkdir -p $(seeds)
+	$(Q)for era in 0 1 2; do \
+		$< $(seeds)/whole era=$$era function-stream=1 page-size=256 calls=12 lifetime=3 \
+			loss-interval=8 2>/dev/null || exit; \
+		{ printf "\\04$$era"; tail -c 2048 $(seeds)/whole; } >$(seeds)/seed$$era; \
+	done; rm $(seeds)/whole
