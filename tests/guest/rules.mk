@@ -12,3 +12,27 @@ $(guest_programs): $(O)/%: %.c $(O)/flags
 
 .PHONY: guest-programs
 guest-programs: $(guest_programs)
+
+# Kernels are kept outside $(O), so that "make clean" does not cost a build or a download.
+KERNEL_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/inlay
+DEBIAN_SUITE ?= bookworm
+GUEST_TESTS ?= $(sort $(wildcard tests/guest/*.t))
+# What differs on a distribution's kernel: the buffer, the source of call sites, the debug files.
+DEBIAN_TESTS ?= tests/guest/endings.t tests/guest/frames.t
+
+prove_in_guests = BUILD=$(abspath $(O)) TEST_KERNEL=$(1) prove --timer --exec '' $(2)
+
+.PHONY: vmcheck vmcheck-debian
+vmcheck: $(O)/inlay guest-programs
+ifeq ($(TEST_KERNEL),)
+	$(Q)scripts/build-test-kernel $(KERNEL_CACHE)/test-kernel $(KERNEL_SOURCE)
+endif
+	$(Q)test -f $(or $(TEST_KERNEL),$(KERNEL_CACHE)/test-kernel)/bzImage || \
+		{ echo "TEST_KERNEL=$(TEST_KERNEL) has no bzImage" >&2; exit 1; }
+	$(Q)$(call prove_in_guests,$(or $(TEST_KERNEL),$(KERNEL_CACHE)/test-kernel),$(GUEST_TESTS))
+
+vmcheck-debian: $(O)/inlay guest-programs
+	$(Q)scripts/fetch-debian-kernel $(KERNEL_CACHE)/debian-$(DEBIAN_SUITE) $(DEBIAN_SUITE)
+	$(Q)$(call prove_in_guests,$(KERNEL_CACHE)/debian-$(DEBIAN_SUITE),$(DEBIAN_TESTS))
+
+bench: guest-programs

@@ -42,23 +42,23 @@ static int refuse(const char *problem)
 	return problem ? log_fail(-ENOTSUP, "%s", problem) : 0;
 }
 
+int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod, const struct trace_info *info,
+			 struct symbols **ret)
+{
+	enum log_level level = log_set_level(debuginfod && log_enabled(LOG_NOTE) ? LOG_NOTE : LOG_ERROR);
+	int err = symbols_open(debuginfo, info, ret);
+
+	log_set_level(level);
+	return err;
+}
+
 /* This also refuses a wrong -k before the workload has run. */
 static int open_symbols(struct kernel_code *code, const struct capture_config *config)
 {
-	enum log_level level;
-	int err;
-
 	if (!config->debuginfo)
 		return 0;
-	err = machine_identify(&code->info);
-	if (err)
-		return err;
-
-	/* Whoever reads the trace says so if there is no debug info. */
-	level = log_set_level(config->debuginfod && log_enabled(LOG_NOTE) ? LOG_NOTE : LOG_ERROR);
-	err = symbols_open(config->debuginfo, &code->info, &code->symbols);
-	log_set_level(level);
-	return err;
+	return machine_identify(&code->info) ?:
+	       capture_open_symbols(config->debuginfo, config->debuginfod, &code->info, &code->symbols);
 }
 
 static int resolve_patterns(struct plan *plan)

@@ -29,6 +29,7 @@ struct resolver {
 	size_t nr_lines;
 	bool incomplete; /* something that it names is not in the lines */
 	bool has_hosts;
+	const char *host; /* of the last inlined copy that was found */
 	size_t nr_copies, nr_untraceable;
 };
 
@@ -92,6 +93,7 @@ static int add_host(const struct function *inlined, const struct symbol *host, v
 	const char *name;
 
 	resolver->nr_copies++;
+	resolver->host = host->function->name;
 	if (resolver->letter != 'G')
 		return 1;
 	resolver->has_hosts = true;
@@ -161,11 +163,14 @@ static int refuse_pattern(struct resolver *resolver, const char *pattern)
 {
 	const char *remedy = "list the functions with -F 'PATTERN'";
 
+	if (!is_graph_option(resolver) && add_hosts(resolver, pattern) > 0)
+		return log_fail(-ENOENT,
+				"-%c %s exists only inlined, as in %s, and has no entry to hook\n"
+				"use -G %s, or name a function that holds it; -F lists them",
+				resolver->letter, pattern, resolver->host, pattern);
 	if (strstr(pattern, MODULE_COMMAND))
 		remedy = "if the module is loaded during the run, add --force";
-	else if (!is_graph_option(resolver) && add_hosts(resolver, pattern) > 0)
-		remedy = "it exists only inlined, which -G can trace";
-	else if (!resolver->symbols && is_graph_option(resolver))
+	else if (!resolver->symbols)
 		remedy = "list the functions with -F 'PATTERN'; inlined ones need debug info (-k)";
 	return log_fail(-ENOENT, "-%c %s matches no function that the kernel can trace\n%s",
 			resolver->letter, pattern, remedy);
@@ -173,7 +178,7 @@ static int refuse_pattern(struct resolver *resolver, const char *pattern)
 
 static int add_pattern(struct resolver *resolver, const char *pattern)
 {
-	size_t nr_lines = resolver->nr_lines;
+	size_t nr_untraceable = resolver->nr_untraceable;
 	bool traceable = add_functions(resolver, pattern) > 0;
 	int inlined = 0;
 
@@ -182,8 +187,7 @@ static int add_pattern(struct resolver *resolver, const char *pattern)
 	if (inlined < 0)
 		return inlined;
 	/* Its copies lie in untraced code only, so that their calls can turn up anywhere. */
-	if (inlined && !traceable && resolver->nr_lines == nr_lines &&
-	    resolver->nr_untraceable >= resolver->nr_copies)
+	if (inlined && !traceable && resolver->nr_untraceable - nr_untraceable == resolver->nr_copies)
 		resolver->incomplete = true;
 	if (traceable || inlined)
 		return 0;

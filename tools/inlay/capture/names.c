@@ -23,6 +23,13 @@ static uint64_t find_stext(const char *kallsyms)
 	return line ? strtoull(line, NULL, 16) : 0;
 }
 
+bool names_are_hidden(void)
+{
+	char *kallsyms __cleanup(memory_release) = NULL;
+
+	return file_read_all(KALLSYMS, &kallsyms) <= 0 || !find_stext(kallsyms);
+}
+
 /*
  * To get past the symbols of vmlinux takes longer than a module may stay loaded, so that is done
  * beforehand. The newest module then comes first.

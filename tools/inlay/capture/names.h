@@ -15,6 +15,7 @@ struct names {
 	off_t modules_offset;
 };
 
+bool names_are_hidden(void);
 /* Writes all present symbols, and sets _stext or, where that is hidden, the anchor in @info. */
 int names_write(struct names *names, struct trace_info *info);
 /* Writes the modules that were loaded since the last call, with their symbols. */

@@ -200,6 +200,14 @@ static int follow_threads(struct recorder *recorder)
 	return spool_check(&recorder->spool, tasks_write(recorder->spool.part, &added));
 }
 
+static int write_watermark(struct recorder *recorder, uint64_t time)
+{
+	int err = time ? part_write_watermark(recorder->spool.part, time) : 0;
+
+	publish(recorder);
+	return spool_check(&recorder->spool, err);
+}
+
 static int keep_up(struct recorder *recorder)
 {
 	/* Taken first, so that every module loaded before it is written before it. */
@@ -210,11 +218,7 @@ static int keep_up(struct recorder *recorder)
 	if (!err && clock_now_ns() >= recorder->on_time)
 		err = switch_on(recorder);
 	err = err ?: follow_threads(recorder);
-	if (!err && watermark)
-		err = spool_check(&recorder->spool,
-				  part_write_watermark(recorder->spool.part, watermark));
-	publish(recorder);
-	return err;
+	return err ?: write_watermark(recorder, watermark);
 }
 
 static bool has_ended(const struct recorder *recorder, enum capture_end *end)
@@ -254,6 +258,8 @@ static int trace(struct recorder *recorder)
 	/* The last pages may be the ones that do not fit. */
 	if (spool_is_closed(&recorder->spool))
 		has_ended(recorder, &result->end);
+	else if (!err) /* a reader need not wait while the kernel's code is patched back */
+		err = write_watermark(recorder, machine_trace_time());
 	return err;
 }
 

@@ -151,6 +151,7 @@ static int set_buffer_options(struct setup *setup, enum part_stream stream)
 		{ "buffer_percent", WAKE_PERCENT },
 		/* Without this, the pages do not say where records are missing. */
 		{ "options/overwrite", "1" },
+		{ "options/block", "0" },
 		{ "options/stacktrace", "0" },
 		{ "options/userstacktrace", "0" },
 		{ "set_ftrace_notrace", setup->filters->notrace },

@@ -31,6 +31,11 @@ const char *tracing_directory(const struct tracing *tracing)
 	return tracefs_instance_get_trace_dir(tracing->top);
 }
 
+bool tracing_is_private(const struct tracing *tracing)
+{
+	return tracing->private_mount >= 0;
+}
+
 struct tracing_path tracing_full_path(const struct tracing *tracing, const char *path)
 {
 	return tracing_path("%s/%s", tracing_directory(tracing), path);

@@ -22,6 +22,7 @@ DEFINE_RELEASE(tracing_release, struct tracing *, tracing_close)
 /* NULL, or a line that says that lockdown closes tracefs and one with the remedy. */
 const char *tracing_lockdown_problem(void);
 const char *tracing_directory(const struct tracing *tracing);
+bool tracing_is_private(const struct tracing *tracing);
 
 /* The rest return a negative errno, and do not report it. */
 
