@@ -4,7 +4,7 @@
 # shellcheck source=tests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-guest <<'END'
+guest --cpus 2 <<'END'
 set -f
 few='-T *sys_openat -T *sys_unlink -T *sys_write -T vfs_* -T shmem_*'
 

@@ -4,7 +4,7 @@
 # shellcheck source=tests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-guest <<'END'
+guest --cpus 2 <<'END'
 set -f
 count='inlay fold --weight=calls -m 1M -T *sys_umask -T *sys_chdir -T *sys_sched_setaffinity'
 

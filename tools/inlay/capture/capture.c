@@ -42,10 +42,11 @@ static int refuse(const char *problem)
 	return problem ? log_fail(-ENOTSUP, "%s", problem) : 0;
 }
 
-int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod, const struct trace_info *info,
-			 struct symbols **ret)
+int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod,
+			 const struct trace_info *info, struct symbols **ret)
 {
-	enum log_level level = log_set_level(debuginfod && log_enabled(LOG_NOTE) ? LOG_NOTE : LOG_ERROR);
+	enum log_level level = log_set_level(debuginfod && log_enabled(LOG_NOTE) ? LOG_NOTE :
+										   LOG_ERROR);
 	int err = symbols_open(debuginfo, info, ret);
 
 	log_set_level(level);
@@ -58,7 +59,8 @@ static int open_symbols(struct kernel_code *code, const struct capture_config *c
 	if (!config->debuginfo)
 		return 0;
 	return machine_identify(&code->info) ?:
-	       capture_open_symbols(config->debuginfo, config->debuginfod, &code->info, &code->symbols);
+		       capture_open_symbols(config->debuginfo, config->debuginfod, &code->info,
+					    &code->symbols);
 }
 
 static int resolve_patterns(struct plan *plan)

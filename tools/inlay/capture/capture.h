@@ -51,8 +51,8 @@ struct capture_result {
 };
 
 /* symbols_open() without the note that there is no debug info, for callers that say so later. */
-int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod, const struct trace_info *info,
-			 struct symbols **ret);
+int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod,
+			 const struct trace_info *info, struct symbols **ret);
 /* Prints the functions that match @pattern, inlined ones too if there is debug info. */
 int capture_list_functions(const struct capture_config *config, const char *pattern,
 			   struct writer *out);

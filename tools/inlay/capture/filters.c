@@ -187,7 +187,8 @@ static int add_pattern(struct resolver *resolver, const char *pattern)
 	if (inlined < 0)
 		return inlined;
 	/* Its copies lie in untraced code only, so that their calls can turn up anywhere. */
-	if (inlined && !traceable && resolver->nr_untraceable - nr_untraceable == resolver->nr_copies)
+	if (inlined && !traceable &&
+	    resolver->nr_untraceable - nr_untraceable == resolver->nr_copies)
 		resolver->incomplete = true;
 	if (traceable || inlined)
 		return 0;

@@ -22,7 +22,8 @@ static int set_options(struct side *side)
 	static const char *const options[][2] = {
 		{ "trace_clock", TRACE_CLOCK },
 		{ "options/bin", "0" },
-		{ "options/hex", "0" }, { "options/block", "0" },
+		{ "options/hex", "0" },
+		{ "options/block", "0" },
 		{ "options/raw", "0" },
 		{ "options/fields", "0" },
 		{ "options/latency-format", "0" },

@@ -86,7 +86,8 @@ static void check_other_users(struct checkup *checkup, const struct tracing *tra
 	conflicts_find_graph_users(tracing, false, &users);
 	if (use)
 		tell(checkup, "other users", VERDICT_MISSING,
-		     "the top-level buffer is needed, and %s\nclear it, or trace with --force", use);
+		     "the top-level buffer is needed, and %s\nclear it, or trace with --force",
+		     use);
 	else if (*users.running.text)
 		tell(checkup, "other users", VERDICT_LIMITED,
 		     "function_graph is running in %s\n-G and -g cannot be used until it ends",

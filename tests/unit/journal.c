@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Saving and restoring settings, on a directory of plain files that stands in for tracefs. */
+#include "capture/journal.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "capture/setting.h"
+#include "support/tap.h"
+#include "util/file.h"
+#include "util/log.h"
+
+#define JOURNALS "journals"
+
+static struct tracing *tracing;
+
+static void put_file(const char *path, const char *text, size_t len)
+{
+	FILE *file = must(fopen(path, "w"));
+
+	fwrite(text, 1, len, file);
+	fclose(file);
+}
+
+static void put(const char *path, const char *text)
+{
+	put_file(path, text, strlen(text));
+}
+
+static void test_values(void)
+{
+	static const char *const cases[][3] = {
+		{ "trace_clock", "local global [mono] boot\n", "mono" },
+		{ "buffer_size_kb", "7 (expanded: 1408)\n", "1408" },
+		{ "buffer_size_kb", "1410\n", "1410" },
+		{ "set_ftrace_pid", "no pid\n", "" },
+		{ "set_ftrace_pid", "1\n22\n", "1\n22" },
+		{ "set_graph_function", "#### all functions enabled ####\n", "" },
+		{ "set_ftrace_filter", "f\ng [ext2]\n:mod:brd\nh:traceoff:unlimited\n",
+		  "f\ng\n:mod:brd" },
+		{ "set_event", "sched:sched_switch\nirq:softirq_entry\n",
+		  "sched:sched_switch\nirq:softirq_entry" },
+		{ "filter", "none\n", "0" },
+		{ "filter", "prev_pid == 1\n", "prev_pid == 1" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		char *value __cleanup(memory_release) = NULL;
+
+		put(cases[i][0], cases[i][1]);
+		setting_read(tracing, cases[i][0], &value);
+		is_str(value, cases[i][2], cases[i][0]);
+	}
+}
+
+static struct journal *make_changes(void)
+{
+	struct journal *journal = NULL;
+
+	put("depth", "3\n");
+	put("set_graph_function", "f\ng\n");
+	journal_open(tracing, JOURNALS, &journal);
+	must(journal);
+	journal_set(journal, "depth", "0");
+	journal_set(journal, "depth", "9");
+	journal_set(journal, "set_graph_function", "");
+	journal_make_instance(journal, "instance");
+	journal_settled(journal);
+	return journal;
+}
+
+static bool is_restored(void)
+{
+	return setting_is(tracing, "depth", "3") &&
+	       setting_is(tracing, "set_graph_function", "f\ng") && access("instance", F_OK);
+}
+
+static void test_close(void)
+{
+	struct journal *journal = make_changes();
+	struct journal_census census;
+
+	journal_survey(tracing, JOURNALS, true, &census);
+	ok(census.nr_living == 1 && !census.nr_stale && setting_is(tracing, "depth", "9"),
+	   "a living journal is left alone");
+	ok(!journal_close(journal) && is_restored(), "closing it restores the first values");
+}
+
+static void die_with_changes(void)
+{
+	pid_t pid = fork();
+
+	if (!pid) {
+		make_changes();
+		_exit(0);
+	}
+	waitpid(pid, NULL, 0);
+}
+
+static void test_recovery(void)
+{
+	struct journal_census census;
+
+	die_with_changes();
+	ok(!is_restored(), "a process that dies leaves its changes");
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && census.nr_stale == 1 &&
+		   is_restored(),
+	   "the next one undoes them");
+	journal_survey(tracing, JOURNALS, true, &census);
+	is_int(census.nr_stale, 0, "once");
+}
+
+static void test_damage(void)
+{
+	char *text __cleanup(memory_release) = NULL;
+	glob_t files __cleanup(globfree) = {};
+	struct journal_census census;
+	size_t nr_wrong = 0;
+	ssize_t len;
+
+	die_with_changes();
+	glob(JOURNALS "/*", 0, NULL, &files);
+	len = file_read_all(must(files.gl_pathv[0]), &text);
+	must(text);
+	for (ssize_t cut = 0; cut <= len; cut++) {
+		put_file(files.gl_pathv[0], text, cut);
+		put("set_graph_function", "");
+		nr_wrong += journal_survey(tracing, JOURNALS, true, &census) ||
+			    !(setting_is(tracing, "set_graph_function", "") ||
+			      setting_is(tracing, "set_graph_function", "f\ng"));
+	}
+	ok(!nr_wrong && is_restored(), "a journal cut at any byte restores no half value");
+
+	put(files.gl_pathv[0], "inlay-journal 1 another-boot\nset depth 1\n5\n");
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored(),
+	   "one of another boot is dropped");
+	put(files.gl_pathv[0], "inlay-journal 2 \n");
+	ok(journal_survey(tracing, JOURNALS, true, &census) == -EINVAL &&
+		   !access(files.gl_pathv[0], F_OK),
+	   "one of another version is refused, and kept");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+	return remove(path);
+}
+
+int main(void)
+{
+	char directory[] = "/tmp/inlay-journal.XXXXXX";
+
+	log_set_level(LOG_SILENT);
+	if (chdir(must(mkdtemp(directory))) || tracing_open_at(directory, &tracing))
+		return 1;
+	test_values();
+	test_close();
+	test_recovery();
+	test_damage();
+	tracing_close(tracing);
+	nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	return done_testing();
+}
