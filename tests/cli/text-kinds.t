@@ -91,6 +91,11 @@ tr -s ' ' <trace >collapsed
 run fold --no-inline -q collapsed
 has "... cannot do without their indentation" err "nothing tells how calls nest"
 
+gives "a missing exit, which is no lost indentation" "sh;a 1,sh;b 1" <<'END'
+ 0)     sh-12      |               |  a() {
+ 0)     sh-12      |   1.000 us    |  b();
+END
+
 gives "a reader's notes after the lines" "sh;a 1,sh;a;b 1" <<'END'
  0)     sh-12      |               |  a() {   <--- starts here
  0)     sh-12      |   1.000 us    |    b(); /* why so slow? */

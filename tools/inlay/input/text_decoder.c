@@ -177,7 +177,9 @@ static int add_call(struct text_decoder *decoder, struct event *event, const str
 
 static struct slice next_link(struct slice *chain)
 {
-	const char *separator = slice_find(*chain, CHAIN_SEPARATOR);
+	/* No name is empty. */
+	const char *separator = slice_find((struct slice){ chain->at + 1, chain->end },
+					   CHAIN_SEPARATOR);
 	struct slice name = { chain->at, separator ?: chain->end };
 
 	chain->at = separator ? separator + strlen(CHAIN_SEPARATOR) : chain->end;
@@ -195,8 +197,6 @@ static int add_chain(struct text_decoder *decoder, struct event *first, struct s
 		struct slice name = next_link(&chain);
 		int err;
 
-		if (slice_empty(name))
-			name = (struct slice){ CHAIN_SEPARATOR + 1, CHAIN_SEPARATOR + 2 };
 		if (count == MAX_STACK_DEPTH)
 			return refuse_limit(decoder, "the chain", MAX_STACK_DEPTH, "levels");
 		if (count) {

@@ -30,8 +30,9 @@ struct frame_tally {
 	bool has_tabs;
 	struct sample first, second;
 
-	/* Of the pairs of neighbours in one task: all, and those where the second is a callee. */
-	uint64_t nr_steps, nr_bad_steps, nr_descents, nr_bad_descents;
+	/* Pairs of neighbours in one task: all, and where the braces go a level down, or up. */
+	uint64_t nr_steps, nr_bad_steps, nr_descents, nr_ascents;
+	bool depths_differ;
 	bool has_previous, previous_opens;
 	int64_t previous_depth;
 	uint64_t previous_cpu;
@@ -66,11 +67,10 @@ static void tally_step(struct frame_tally *tally, const struct text_line *line)
 
 		tally->nr_steps++;
 		tally->nr_bad_steps += bad;
-		if (tally->previous_opens && !closes) {
-			tally->nr_descents++;
-			tally->nr_bad_descents += bad;
-		}
+		tally->nr_descents += tally->previous_opens && !closes;
+		tally->nr_ascents += !tally->previous_opens && closes;
 	}
+	tally->depths_differ |= tally->count > 1 && line->depth != tally->previous_depth;
 	tally->has_previous = true;
 	tally->previous_opens = kind == LINE_ENTRY || kind == LINE_FRAME_OPEN;
 	tally->previous_depth = line->depth;
@@ -292,7 +292,7 @@ static int choose_tabs(const struct stream *stream, size_t end, struct frame_tal
 			survey->tabs = others[i];
 		}
 	}
-	survey->flat = 10 * best->nr_bad_steps > best->nr_steps;
+	survey->flat = best->nr_bad_steps > 2 + best->nr_steps / 10;
 	return 0;
 }
 
@@ -319,6 +319,15 @@ static bool is_cut(const struct sample *first, const struct sample *second)
 	return !second->starts_with_digit && is_tail_of(first->cpu, second->cpu);
 }
 
+/* A kernel leaves out an exit or skips a level at times, but does not keep all at one depth. */
+static bool is_flat(const struct frame_tally *frames)
+{
+	if (2 * frames->nr_unknown_depths > frames->count)
+		return true;
+	return !frames->depths_differ && frames->nr_descents &&
+	       frames->nr_descents + frames->nr_ascents > 1;
+}
+
 static int describe_trace(const struct tally *tally, const struct stream *stream,
 			  struct text_survey *survey)
 {
@@ -329,8 +338,7 @@ static int describe_trace(const struct tally *tally, const struct stream *stream
 	frames = tally->ranks[survey->rank];
 	if (frames.has_tabs)
 		err = choose_tabs(stream, tally->offset, &frames, survey);
-	survey->flat |= frames.nr_entries ? 2 * frames.nr_bad_descents > frames.nr_descents :
-					    2 * frames.nr_unknown_depths > frames.count;
+	survey->flat |= is_flat(&frames);
 	survey->content = frames.content;
 	if (frames.nr_named_exits && !frames.nr_entries)
 		survey->content |= TRACE_EXITS_ONLY;
