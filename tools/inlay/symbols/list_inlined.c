@@ -72,8 +72,6 @@ static int visit_function(struct die_visitor *visitor, Dwarf_Die *die)
 {
 	struct listing *listing = container_of(visitor, struct listing, functions);
 
-	if (!die_has_code(die))
-		return 0;
 	listing->host = die;
 	return scopes_visit_inlined(listing->object->scopes, die, &listing->copies);
 }

@@ -5,13 +5,15 @@
 #include <endian.h>
 #include <string.h>
 
+#include "symbols/skim.h"
+
 /* As libdw has it: unpacked. */
-static const Elf_Data *find_data(const struct image *image, const char *name)
+static const Elf_Data *find_strings(const struct image *image)
 {
 	const struct section *section;
 
 	for (size_t i = 1; (section = image_section(image, i)); i++) {
-		if (strcmp(section->name, name) == 0)
+		if (strcmp(section->name, ".debug_str") == 0)
 			return elf_getdata(elf_getscn(image->elf, i), NULL);
 	}
 	return NULL;
@@ -31,14 +33,13 @@ static bool has_shared_units(const struct image *image)
 void mentions_init(struct mentions *mentions, const struct image *image, const char *name,
 		   size_t len)
 {
-	const Elf_Data *strings = find_data(image, ".debug_str");
-	const Elf_Data *info = find_data(image, ".debug_info");
+	const Elf_Data *strings = find_strings(image);
 	const char *ident = elf_getident(image->elf, NULL);
 	const char *start, *end;
 
 	*mentions = (struct mentions){};
 	/* A name that is shorter than an offset is written in place. */
-	if (len < sizeof(uint32_t) || !ident || !info || !strings || !strings->d_buf ||
+	if (len < sizeof(uint32_t) || !ident || !strings || !strings->d_buf ||
 	    has_shared_units(image))
 		return;
 	start = strings->d_buf;
@@ -54,7 +55,7 @@ void mentions_init(struct mentions *mentions, const struct image *image, const c
 			return;
 		memcpy(mentions->offsets[mentions->nr_offsets++], &offset, sizeof(offset));
 	}
-	mentions->info_size = info->d_size;
+	mentions->is_usable = true;
 }
 
 /* Under LTO, which gcc calls "GNU GIMPLE", names are in other units; clang gives them by index. */
@@ -85,17 +86,14 @@ static bool holds(const uint8_t *start, const uint8_t *end, const uint8_t *word)
 
 bool mentions_rule_out(const struct mentions *mentions, Dwarf_Die *unit)
 {
-	Dwarf_Off own = dwarf_dieoffset(unit), next;
-	const uint8_t *start = unit->addr;
+	const uint8_t *end = mentions->is_usable && is_plain_gcc(unit) ? die_unit_end(unit) : NULL;
 	uint8_t offset_size;
 
-	if (!mentions->info_size || !is_plain_gcc(unit) ||
-	    dwarf_nextcu(dwarf_cu_getdwarf(unit->cu), own - dwarf_cuoffset(unit), &next, NULL, NULL,
-			 NULL, &offset_size) ||
-	    offset_size != sizeof(uint32_t) || next > mentions->info_size || next < own)
+	if (!end || dwarf_cu_info(unit->cu, NULL, NULL, NULL, NULL, NULL, NULL, &offset_size) ||
+	    offset_size != sizeof(uint32_t))
 		return false;
 	for (size_t i = 0; i < mentions->nr_offsets; i++) {
-		if (holds(start, start + (next - own), mentions->offsets[i]))
+		if (holds(unit->addr, end, mentions->offsets[i]))
 			return false;
 	}
 	return true;

@@ -12,7 +12,7 @@
 
 /* A zeroed one rules nothing out. */
 struct mentions {
-	size_t info_size; /* of .debug_info */
+	bool is_usable;
 	uint8_t offsets[MAX_NAME_OFFSETS][4]; /* in the file's byte order */
 	size_t nr_offsets;
 };

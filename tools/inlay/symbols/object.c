@@ -297,6 +297,15 @@ static int new_place(struct object *object, const struct symbol *host, uint64_t 
 	return err;
 }
 
+static bool holds(const struct code_symbol *code, uint64_t address)
+{
+	for (size_t i = 0; i < code->nr_ranges; i++) {
+		if (address >= code->ranges[i].start && address < code->ranges[i].end)
+			return true;
+	}
+	return false;
+}
+
 int object_place_at(struct object *object, uint64_t address, const struct place **ret)
 {
 	const struct symbol *host;
@@ -311,7 +320,7 @@ int object_place_at(struct object *object, uint64_t address, const struct place 
 		return err;
 	scope = code_symbol_of(host)->scope;
 	/* A weak function that was overridden stays behind, without a symbol of its own. */
-	if (scope && !die_is_assembly(&scope->die) && dwarf_haspc(&scope->die, address) == 0)
+	if (scope && !holds(code_symbol_of(host), address) && !die_is_assembly(&scope->die))
 		return 0;
 	if (!scope) {
 		err = scopes_unit_at(object->scopes, address, &unit);

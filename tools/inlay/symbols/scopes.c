@@ -71,11 +71,6 @@ bool die_is_assembly(Dwarf_Die *die)
 	       dwarf_srclang(&unit) == DW_LANG_Mips_Assembler;
 }
 
-bool die_has_code(Dwarf_Die *die)
-{
-	return dwarf_hasattr(die, DW_AT_high_pc) || dwarf_hasattr(die, DW_AT_ranges);
-}
-
 bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer)
 {
 	const char *name = dwarf_diename(inlined), *outer_name = dwarf_diename(outer);
@@ -87,20 +82,21 @@ bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer)
 }
 
 static int visit_below(struct scopes *scopes, Dwarf_Die *parent, int wanted,
-		       struct die_visitor *visitor, unsigned int depth)
+		       struct die_visitor *visitor, struct skim *skim, unsigned int depth)
 {
 	Dwarf_Die die;
 	int end;
 
 	if (depth > MAX_SCOPE_DEPTH)
 		return scopes_corrupt(scopes);
-	for (end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die)) {
+	for (end = dwarf_child(parent, &die); !end;
+	     end = skim ? skim_next(skim, &die) : dwarf_siblingof(&die, &die)) {
 		int tag = dwarf_tag(&die), err = 0;
 
-		if (tag == wanted)
+		if (tag == wanted && (!skim || die_has_code(&die)))
 			err = visitor->visit(visitor, &die);
 		else if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
-			err = visit_below(scopes, &die, wanted, visitor, depth + 1);
+			err = visit_below(scopes, &die, wanted, visitor, skim, depth + 1);
 		if (err)
 			return err;
 	}
@@ -110,10 +106,12 @@ static int visit_below(struct scopes *scopes, Dwarf_Die *parent, int wanted,
 int scopes_visit_children(struct scopes *scopes, Dwarf_Die *parent, struct die_visitor *visitor)
 {
 	int tag = dwarf_tag(parent);
-	bool in_function = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+	struct skim skim;
 
-	return visit_below(scopes, parent,
-			   in_function ? DW_TAG_inlined_subroutine : DW_TAG_subprogram, visitor, 0);
+	if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
+		return visit_below(scopes, parent, DW_TAG_inlined_subroutine, visitor, NULL, 0);
+	skim_init(&skim, parent);
+	return visit_below(scopes, parent, DW_TAG_subprogram, visitor, &skim, 0);
 }
 
 struct nest_visitor {
@@ -226,9 +224,6 @@ static int add_spans(struct die_visitor *visitor, Dwarf_Die *die)
 	Dwarf_Addr base, start, end;
 	ptrdiff_t next = 0;
 
-	/* Most functions in a unit are only declared, and this test reads no more than an abbrev. */
-	if (!die_has_code(die))
-		return 0;
 	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
 		if (start >= end)
 			continue;
@@ -307,8 +302,7 @@ int scopes_child_at(struct scopes *scopes, struct scope *parent, uint64_t addres
 /* Spares reading every unit's DIE, and the abbreviations that come before its own. */
 static bool find_in_aranges(struct scopes *scopes, uint64_t address, Dwarf_Die *ret)
 {
-	return !scopes->all_units.is_indexed && dwarf_addrdie(scopes->image->dwarf, address, ret) &&
-	       dwarf_haspc(ret, address) > 0;
+	return !scopes->all_units.is_indexed && dwarf_addrdie(scopes->image->dwarf, address, ret);
 }
 
 int scopes_unit_at(struct scopes *scopes, uint64_t address, struct scope **ret)

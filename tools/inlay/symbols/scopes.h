@@ -7,6 +7,7 @@
 #define INLAY_SYMBOLS_SCOPES_H
 
 #include "symbols/image.h"
+#include "symbols/skim.h"
 
 /* Deeper DIEs than this are taken for corruption. */
 #define MAX_SCOPE_DEPTH 256
@@ -39,7 +40,7 @@ struct die_visitor {
 	int (*visit)(struct die_visitor *visitor, Dwarf_Die *die);
 };
 
-/* These keep nothing. The children of a unit are functions; all others are inlined copies. */
+/* These keep nothing. A unit's children are its functions with code; others' are inlined copies. */
 int scopes_visit_units(struct scopes *scopes, struct die_visitor *visitor);
 int scopes_visit_children(struct scopes *scopes, Dwarf_Die *parent, struct die_visitor *visitor);
 /* Visits the copies in @function at any depth, but for rejoined parts. */
@@ -50,7 +51,6 @@ int scopes_corrupt(const struct scopes *scopes);
 
 /* A constant of @die, or of its abstract origin; 0 if it has none. */
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute);
-bool die_has_code(Dwarf_Die *die);
 bool die_is_assembly(Dwarf_Die *die);
 /* Whether @inlined is no call, but a split-off .part of @outer that gcc inlined back. */
 bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer);

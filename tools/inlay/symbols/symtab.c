@@ -7,6 +7,9 @@
 #include "util/array.h"
 #include "util/hash.h"
 
+#define RADIX_BITS 13
+#define RADIX (1U << RADIX_BITS)
+
 struct symtab {
 	const struct image *image;
 	struct elf_symbol *symbols; /* by address; of aliases, the kernel's choice is first */
@@ -16,26 +19,25 @@ struct symtab {
 	size_t nr_buckets;
 };
 
+static bool starts_with(const char *name, const char *prefix)
+{
+	return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
 /* What scripts/mksysmap and scripts/kallsyms.c drop, of what can lie in code. */
 static bool is_dropped(const char *name, bool is_module)
 {
-	static const char *const patterns[] = {
-		"__kvm_nvhe_$*", "__kvm_nvhe_.L*", "__pi_$*",	      "__pi_.L*",
-		"__efistub_*",	 "__*Thunk_*",	   "__kcfi_typeid_*", "__kvm_nvhe___kcfi_typeid_*",
-		"__*_veneer",
-	};
-
-	if (!name[0] || name[0] == '$' || (name[0] == '.' && name[1] == 'L') ||
-	    (name[0] == 'L' && name[1] == '0'))
+	if (!name[0] || name[0] == '$' || starts_with(name, ".L") || starts_with(name, "L0"))
 		return true;
-	/* Half of all names start with __pfx_, so spare them the patterns. */
-	if (is_module || name[0] != '_' || name[1] != '_' || strncmp(name, "__pfx_", 6) == 0)
+	if (is_module || !starts_with(name, "__") || starts_with(name, "__pfx_"))
 		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
-		if (fnmatch(patterns[i], name, 0) == 0)
-			return true;
-	}
-	return false;
+	/* These prefixes are put on all symbols of an object file. */
+	if (starts_with(name, "__pi_"))
+		return is_dropped(name + strlen("__pi_"), false);
+	if (starts_with(name, "__kvm_nvhe_"))
+		return is_dropped(name + strlen("__kvm_nvhe_"), false);
+	return starts_with(name, "__efistub_") || starts_with(name, "__kcfi_typeid_") ||
+	       strstr(name, "Thunk_") || strcmp(strrchr(name, '_'), "_veneer") == 0;
 }
 
 static bool is_linker_boundary(const char *name)
@@ -51,23 +53,11 @@ static bool is_linker_boundary(const char *name)
 	return false;
 }
 
-/* A module's kallsyms names the first alias in the table. */
-static int order_in_module(const void *left, const void *right)
-{
-	const struct elf_symbol *a = left, *b = right;
-
-	return compare(a->address, b->address)	       ?:
-		       compare(a->section, b->section) ?:
-							 compare(a->index, b->index);
-}
-
 /* As compare_symbols() in scripts/kallsyms.c, whose input nm has sorted by name. */
-static int order_in_vmlinux(const void *left, const void *right)
+static int order_aliases(const void *left, const void *right)
 {
 	const struct elf_symbol *a = left, *b = right;
 
-	if (a->address != b->address)
-		return compare(a->address, b->address);
 	if ((a->binding == STB_WEAK) != (b->binding == STB_WEAK))
 		return a->binding == STB_WEAK ? 1 : -1;
 	if (is_linker_boundary(a->name) != is_linker_boundary(b->name))
@@ -103,15 +93,19 @@ static uint64_t address_of(const struct image *image, const GElf_Sym *symbol,
 
 uint64_t symtab_search(const struct image *image, const char *name)
 {
-	size_t names = 0;
+	size_t names = 0, size = strlen(name) + 1;
 	Elf_Data *data = symtab_data(image, &names);
+	const Elf_Data *strings = data ? elf_getdata(elf_getscn(image->elf, names), NULL) : NULL;
 	GElf_Sym raw;
 
-	for (int i = 0; data && gelf_getsym(data, i, &raw); i++) {
-		const struct section *section = image_section(image, raw.st_shndx);
-
-		if (section && strcmp(elf_strptr(image->elf, names, raw.st_name) ?: "", name) == 0)
-			return address_of(image, &raw, section);
+	if (!strings || !strings->d_buf || strings->d_size < size)
+		return 0;
+	/* Global symbols come last. */
+	for (size_t i = data->d_size / gelf_fsize(image->elf, ELF_T_SYM, 1, EV_CURRENT); i--;) {
+		if (gelf_getsym(data, i, &raw) && raw.st_name <= strings->d_size - size &&
+		    memcmp((const char *)strings->d_buf + raw.st_name, name, size) == 0 &&
+		    image_section(image, raw.st_shndx))
+			return address_of(image, &raw, image_section(image, raw.st_shndx));
 	}
 	return 0;
 }
@@ -140,13 +134,62 @@ static int collect(struct symtab *symtab)
 			.address = address_of(image, &raw, section),
 			.name = name,
 			.size = raw.st_size,
-			.index = i,
+
 			.section = raw.st_shndx,
 			.type = GELF_ST_TYPE(raw.st_info),
 			.binding = GELF_ST_BIND(raw.st_info),
 		};
 	}
 	return symtab->count || image->is_module ? 0 : -EBADMSG;
+}
+
+/* One stable pass of a radix sort, by the digit at @shift. */
+static void sort_by_digit(const struct elf_symbol *from, struct elf_symbol *to, size_t count,
+			  unsigned int shift)
+{
+	uint32_t starts[RADIX + 1] = {};
+
+	for (size_t i = 0; i < count; i++)
+		starts[(from[i].address >> shift) % RADIX + 1]++;
+	for (size_t digit = 1; digit < RADIX; digit++)
+		starts[digit] += starts[digit - 1];
+	for (size_t i = 0; i < count; i++)
+		to[starts[(from[i].address >> shift) % RADIX]++] = from[i];
+}
+
+/* qsort() alone would take a tenth of a short run. */
+static int sort_by_address(struct symtab *symtab)
+{
+	struct elf_symbol *spare __cleanup(memory_release) = calloc(symtab->count + 1,
+								    sizeof(*spare));
+	uint64_t varying = 0;
+
+	if (!spare)
+		return -ENOMEM;
+	for (size_t i = 0; i < symtab->count; i++)
+		varying |= symtab->symbols[i].address ^ symtab->symbols[0].address;
+	for (unsigned int shift = 0; shift < 64 && varying >> shift; shift += RADIX_BITS) {
+		struct elf_symbol *sorted = spare;
+
+		sort_by_digit(symtab->symbols, sorted, symtab->count, shift);
+		spare = symtab->symbols;
+		symtab->symbols = sorted;
+	}
+	return 0;
+}
+
+static void sort_aliases(struct symtab *symtab)
+{
+	struct elf_symbol *symbols = symtab->symbols;
+
+	for (size_t first = 0, i = 1; i <= symtab->count; i++) {
+		if (i < symtab->count && symbols[i].address == symbols[first].address)
+			continue;
+		/* A module's kallsyms names the first alias in the table, and so they are in order. */
+		if (i - first > 1 && !symtab->image->is_module)
+			array_sort(symbols + first, i - first, sizeof(*symbols), order_aliases);
+		first = i;
+	}
 }
 
 static void measure_distances(struct symtab *symtab)
@@ -206,8 +249,10 @@ int symtab_new(const struct image *image, enum log_level level, struct symtab **
 	if (err)
 		return err;
 
-	array_sort(symtab->symbols, symtab->count, sizeof(*symtab->symbols),
-		   image->is_module ? order_in_module : order_in_vmlinux);
+	err = sort_by_address(symtab);
+	if (err)
+		return err;
+	sort_aliases(symtab);
 	measure_distances(symtab);
 	err = index_names(symtab);
 	if (err)

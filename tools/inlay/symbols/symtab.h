@@ -10,7 +10,6 @@ struct elf_symbol {
 	const char *name; /* the image's; not interned */
 	uint32_t size; /* st_size */
 	uint32_t distance; /* to the next higher symbol; 0 for the last of a section */
-	uint32_t index; /* in the file's table */
 	uint16_t section;
 	uint8_t type, binding; /* STT_*, STB_* */
 };
