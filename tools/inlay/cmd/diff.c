@@ -198,6 +198,41 @@ static int write_all(const struct diff_options *options, const struct suite *sui
 	return err == -EPIPE ? 0 : err;
 }
 
+static void add_stats(struct graph_stats *sum, const struct side *side)
+{
+	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+		sum->nr_calls += run->stats.nr_calls;
+		sum->nr_under_inlined += run->stats.nr_under_inlined;
+		sum->nr_unresolved += run->stats.nr_unresolved;
+		sum->nr_inferred += run->stats.nr_inferred;
+		sum->nr_lost += run->stats.nr_lost;
+		sum->nr_uncounted_losses += run->stats.nr_uncounted_losses;
+		sum->nr_omissions += run->stats.nr_omissions;
+	}
+}
+
+static void summarize(const struct suite *suite)
+{
+	struct graph_stats sum = {};
+
+	for (size_t i = 0; i < suite->count; i++) {
+		for_each_side(side)
+			add_stats(&sum, &suite->results[i].sides[side]);
+	}
+	if (sum.nr_calls)
+		summarize_stats(&sum);
+}
+
+/* Untraced runs cannot be filtered, so they say nothing of a part. */
+static bool takes_a_part(const struct settings *settings)
+{
+	const struct selection *part = &settings->selection;
+
+	return part->pids.size || part->tids.size || part->cpus.size || part->comms.count ||
+	       part->delay_ms || part->graph.count || part->nograph.count || part->trace.count ||
+	       settings->sleep == SLEEP_ONLY;
+}
+
 static int compare_sides(const struct diff_options *options, struct load_config *load)
 {
 	const struct settings *const *settings = load->settings;
@@ -208,7 +243,9 @@ static int compare_sides(const struct diff_options *options, struct load_config 
 		.comparison = { .same_build = options->vmlinux.count == 1,
 				.normalize = options->normalize },
 		.gate = &options->gate,
-		.metric = options->metric,
+		.metric = options->metric			    ?:
+				  takes_a_part(settings[SIDE_BASE]) ? MEASURE_TRACE :
+								      NULL,
 		.force = settings[SIDE_BASE]->force,
 	};
 	int err = debuginfo_new(&settings[SIDE_BASE]->debuginfo, &base) ?:
@@ -219,7 +256,10 @@ static int compare_sides(const struct diff_options *options, struct load_config 
 	err = err ?:
 		      suite_judge(&suite, settings[SIDE_BASE]->arguments.operands.items, load, &judge) ?:
 		      write_all(options, &suite);
-	return err ?: (int)suite_status(&suite);
+	if (err)
+		return err;
+	summarize(&suite);
+	return (int)suite_status(&suite);
 }
 
 static int run_diff(const struct command *command, int argc, char **argv)

@@ -17,6 +17,14 @@ static bool is_directory(const char *path)
 	return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+static bool is_left_out(const char *name)
+{
+	const char *suffix = strrchr(name, '.');
+
+	/* record keeps an earlier series under such names. */
+	return name[0] == '.' || (suffix && !strcmp(suffix, ".old"));
+}
+
 static int add_entry(struct listing *listing, const char *directory, const char *name)
 {
 	struct writer joined __cleanup(writer_clear) = {};
@@ -47,7 +55,7 @@ int listing_read(const char *path, struct listing *ret)
 	if (!directory)
 		return log_errno("cannot open %s", path);
 	for (errno = 0; (entry = readdir(directory)); errno = 0) {
-		if (entry->d_name[0] != '.' && add_entry(ret, path, entry->d_name))
+		if (!is_left_out(entry->d_name) && add_entry(ret, path, entry->d_name))
 			return -ENOMEM;
 	}
 	if (errno)

@@ -7,7 +7,7 @@
 
 #include "util/array.h"
 
-/* Interned paths, sorted. Names that start with a dot are left out. */
+/* Interned paths, sorted. Names that start with a dot or end in ".old" are left out. */
 struct listing {
 	struct strlist runs;
 	struct strlist benchmarks; /* the directories in it; if there are any, it is a suite */

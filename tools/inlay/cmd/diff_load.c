@@ -163,6 +163,8 @@ static int read_run(struct loader *loader, struct view *view, struct run *run)
 	if (err)
 		return err;
 	run->stats = view->stats;
+	if (run == side->runs && view->symbols && !loader->result->name)
+		view_note_fit(view);
 	side->resolved |= places_calls && run->stats.nr_unresolved < run->stats.nr_calls;
 
 	/* Only the user can know that folded text counts calls. */

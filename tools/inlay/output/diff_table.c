@@ -43,7 +43,7 @@ static void write_verdict(const struct sheet *sheet)
 		  "95%% confidence interval %s to %s; the smallest change that could be seen is %s",
 		  format_share(unit, total, delta - total->margin).text,
 		  format_share(unit, total, delta + total->margin).text,
-		  format_share(unit, total, total->margin).text + (total->margin > 0));
+		  format_noise(unit, total).text);
 
 	for (const struct check *check = result->checks; check < result->checks + result->nr_checks;
 	     check++) {
@@ -389,12 +389,12 @@ static void write_overview(struct page *page, const struct diff_report *report)
 			const struct estimate *total = &at->deciding->estimate;
 
 			change = format_share(at->deciding->unit, total, estimate_delta(total));
-			noise = format_share(at->deciding->unit, total, total->margin);
+			noise = format_noise(at->deciding->unit, total);
 		}
 		page_cell(page, "%s", at->name);
 		page_cell(page, "%s", result_word(at) ?: "none");
 		page_cell(page, "%s", change.text);
-		page_cell(page, "%s", noise.text + (noise.text[0] == '+'));
+		page_cell(page, "%s", noise.text);
 		page_cell(page, "%s",
 			  at->refusal			    ?:
 				  at->status == DIFF_FAILED ? "over a limit" :

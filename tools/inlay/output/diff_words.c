@@ -40,6 +40,15 @@ struct quantity format_share(enum unit unit, const struct estimate *estimate, do
 	return share;
 }
 
+struct quantity format_noise(enum unit unit, const struct estimate *estimate)
+{
+	struct quantity noise = format_share(unit, estimate, estimate->margin);
+
+	if (noise.text[0] == '+')
+		memmove(noise.text, noise.text + 1, strlen(noise.text));
+	return noise;
+}
+
 void write_headline(struct writer *out, const struct result *result)
 {
 	static const char *const traced[] = { "traced time", "samples", "traced calls" };

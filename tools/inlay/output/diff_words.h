@@ -13,6 +13,8 @@ struct quantity format_delta(enum unit unit, double delta);
 double percent_of_base(const struct estimate *estimate, double part);
 /* The same with its sign; as an amount if there is no share. */
 struct quantity format_share(enum unit unit, const struct estimate *estimate, double part);
+/* The margin as such a share, without a sign. */
+struct quantity format_noise(enum unit unit, const struct estimate *estimate);
 
 /* "regression: traced time +26.1%, from 728 us to 918 us" */
 void write_headline(struct writer *out, const struct result *result);
