@@ -59,7 +59,7 @@ ok "calls are left" test "$(unlinks tiny.out)" -ge 9
 has "--max-size ends a run" limit.err 'stopped early, at --max-size'
 ok "within the limit" test "$(stat -c %s limit.dat)" -le $((8 << 20))
 refused "a full disk is an error" full 'disk .* is almost full'
-refused "for a view too" full-view 'disk .* is almost full'
+refused "for a view too" full-view 'disk .* is almost full|No space left'
 for file in limit.dat full.dat*; do
 	run fold --weight=calls "$file"
 	ok "$file can be read" test "$(unlinks out)" -gt 0

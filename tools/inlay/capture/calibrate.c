@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include "capture/machine.h"
+#include "capture/shared.h"
 #include "util/log.h"
 #include "util/stats.h"
 
@@ -158,8 +159,7 @@ int calibrate(struct setup *setup, const struct page_format *format, struct trac
 	int cpu = sched_getcpu(), err;
 
 	*ret = (struct tracer_cost){};
-	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) ||
-	    !setup_can_calibrate(setup))
+	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) || !shared_can_widen(setup))
 		return 0;
 	CPU_ZERO(&here);
 	CPU_SET(cpu, &here);

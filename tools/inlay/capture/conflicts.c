@@ -7,7 +7,7 @@
 #include "capture/cpu_stats.h"
 #include "capture/setting.h"
 
-/* Calls for paths below the top, as glob() needs whole ones. */
+/* Like glob(), with paths below the top of tracefs. */
 static void find_paths(const struct tracing *tracing, const char *pattern, glob_t *found)
 {
 	size_t prefix = strlen(tracing_directory(tracing)) + 1;

@@ -89,6 +89,7 @@ static int describe_run(const struct setup *setup, struct trace_info *info)
 	const struct selection *selection = setup->config->selection;
 	struct writer command __cleanup(writer_clear) = {};
 	struct writer roots __cleanup(writer_clear) = {};
+	int err;
 
 	if (setup->retaddr)
 		info->call_sites = CALL_SITES_RETADDR;
@@ -110,9 +111,9 @@ static int describe_run(const struct setup *setup, struct trace_info *info)
 	}
 	for (size_t i = 0; i < selection->graph.count; i++)
 		writer_printf(&roots, i ? "\n%s" : "%s", selection->graph.items[i]);
-	return trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION) ?:
-		       set_text_fact(info, FACT_COMMAND, &command)	    ?:
-		       set_text_fact(info, FACT_ROOTS, &roots);
+	err = trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION);
+	err = err ?: set_text_fact(info, FACT_COMMAND, &command);
+	return err ?: set_text_fact(info, FACT_ROOTS, &roots);
 }
 
 int metadata_write(const struct setup *setup, struct names *names)

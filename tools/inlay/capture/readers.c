@@ -125,9 +125,9 @@ static int move_graph(struct reader *reader, uint64_t until)
 
 	if (more < 0)
 		return more;
-	return (reader->all->config.thin ? note_entries(reader) : 0) ?:
-		       flush(reader, STREAM_GRAPH)		     ?:
-								       more;
+	if (reader->all->config.thin && note_entries(reader))
+		return -ENOMEM;
+	return flush(reader, STREAM_GRAPH) ?: more;
 }
 
 /* The same for the function tracer. */

@@ -101,6 +101,7 @@ static int configure(struct recorder *recorder)
 {
 	struct setup *setup = &recorder->setup;
 	struct plan *plan = recorder->plan;
+	pid_t workload = recorder->workload ? workload_pid(recorder->workload) : 0;
 	int err = journal_open(plan->tracing, JOURNAL_DIRECTORY, &setup->journal);
 
 	err = err ?: side_open(&recorder->side, plan->tracing, setup->journal);
@@ -115,9 +116,7 @@ static int configure(struct recorder *recorder)
 	err = err ?: metadata_write(setup, &recorder->names);
 	if (!err && plan->config.calibrate)
 		err = measure_cost(recorder);
-	err = err   ?:
-		      target_apply(&plan->target, setup,
-				   recorder->workload ? workload_pid(recorder->workload) : 0);
+	err = err ?: target_apply(&plan->target, setup, workload);
 	err = err ?: setup_start_tracers(setup);
 	if (!err)
 		journal_settled(setup->journal);
@@ -297,14 +296,13 @@ static int write_ending(struct recorder *recorder)
 
 static int record(struct recorder *recorder)
 {
+	struct spool *spool = &recorder->spool;
 	int err, restore_err;
 
 	machine_trace_time();
 	err = spawn_workload(recorder);
 	detach();
-	err = err   ?:
-		      spool_report(&recorder->spool,
-				   part_writer_new(recorder->spool.fd, &recorder->spool.part));
+	err = err ?: spool_report(spool, part_writer_new(spool->fd, &spool->part));
 	err = err ?: configure(recorder);
 	err = err ?: trace(recorder);
 

@@ -5,6 +5,10 @@
 
 #include "capture/tracing.h"
 
+struct assignment {
+	const char *file, *value;
+};
+
 /*
  * Lines without a last newline; a list that is not in force is empty. The caller frees *@ret.
  * Returns 0 or a negative errno, unreported.

@@ -5,6 +5,8 @@
 
 #include "capture/machine.h"
 #include "capture/setting.h"
+#include "capture/shared.h"
+#include "capture/top_level.h"
 #include "util/log.h"
 
 #define MEMORY_PERCENT 2
@@ -14,10 +16,6 @@
 #define MIN_BUFFER_SIZE (16ULL << 10)
 /* How full a buffer is when its reader wakes. */
 #define WAKE_PERCENT "10"
-
-struct assignment {
-	const char *file, *value;
-};
 
 const char *const setup_events[] = {
 	"task/task_newtask",	    "task/task_rename",		"sched/sched_switch",
@@ -69,79 +67,6 @@ static int set_in_all(struct setup *setup, const char *file, const char *value)
 	return err;
 }
 
-static int refuse_shared(const struct setup *setup, const char *file)
-{
-	const char *user = *setup->others.running.text ? setup->others.running.text :
-							 "another inlay";
-
-	if (setup->config->force) {
-		log_warning("%s is shared with the tracer of %s, whose trace may change", file,
-			    user);
-		return 0;
-	}
-	return log_fail(-EBUSY,
-			"function_graph is running in %s, and shares %s, which this run needs "
-			"to set\nwait until it ends, or use --force",
-			user, file);
-}
-
-/*
- * Before Linux 6.19 all buffers have one set of tracer options, even if each has its own files.
- * Only a write tells.
- */
-static int set_tracer_option(struct setup *setup, enum part_stream stream, const char *file,
-			     bool on)
-{
-	struct tracing_path path = setup_path(setup, stream, file);
-	const char *value = on ? "1" : "0";
-	int err;
-
-	if (!tracing_has(setup->tracing, file))
-		return 0;
-	if (journal_is_held(setup->journal, file)) {
-		err = refuse_shared(setup, file);
-		if (err)
-			return err;
-	}
-	/* A new instance has the options of the top level. */
-	if (setting_is(setup->tracing, file, value))
-		return 0;
-	if (is_top_level(setup, stream))
-		return journal_set(setup->journal, file, value);
-
-	err = journal_save(setup->journal, file) ?: journal_write(setup->journal, path.text, value);
-	if (err)
-		return err;
-	if (!setting_is(setup->tracing, file, value))
-		return journal_forget(setup->journal);
-	return *setup->others.running.text ? refuse_shared(setup, file) : 0;
-}
-
-static int set_tracer_options(struct setup *setup)
-{
-	const struct {
-		const char *file;
-		enum part_stream stream;
-		bool on;
-	} options[] = {
-		{ "options/funcgraph-retaddr", STREAM_GRAPH, setup->retaddr },
-		{ "options/funcgraph-args", STREAM_GRAPH, setup->args },
-		{ "options/funcgraph-irqs", STREAM_GRAPH, !setup->config->no_irqs },
-		{ "options/sleep-time", STREAM_GRAPH, !setup->config->no_sleep_time },
-		{ "options/func_stack_trace", STREAM_FUNCTION, false },
-		{ "options/func-no-repeats", STREAM_FUNCTION, false },
-		{ "options/func-args", STREAM_FUNCTION, false },
-	};
-	int err = 0;
-
-	for (size_t i = 0; !err && i < ARRAY_SIZE(options); i++) {
-		if (options[i].stream < setup->nr_streams)
-			err = set_tracer_option(setup, options[i].stream, options[i].file,
-						options[i].on);
-	}
-	return err;
-}
-
 static int set_buffer_options(struct setup *setup, enum part_stream stream)
 {
 	struct tracing_path page_kb = tracing_path("%d", getpagesize() / 1024);
@@ -158,61 +83,6 @@ static int set_buffer_options(struct setup *setup, enum part_stream stream)
 	};
 
 	return set_known(setup, stream, list, ARRAY_SIZE(list));
-}
-
-#define NR_GLOBALS 4
-
-struct globals {
-	struct assignment list[NR_GLOBALS];
-	char depth[24];
-};
-
-/* The settings that all users of function_graph share. Without @narrow they let all through. */
-static void get_globals(const struct setup *setup, bool narrow, struct globals *globals)
-{
-	/* The kernel's depth counts the frames that other users hook, too. */
-	bool limit_depth = narrow && !setup->others.any;
-
-	snprintf(globals->depth, sizeof(globals->depth), "%" PRIu64,
-		 limit_depth ? setup->filters->max_depth : 0);
-	globals->list[0] = (struct assignment){ "tracing_thresh", "0" };
-	globals->list[1] = (struct assignment){ "max_graph_depth", globals->depth };
-	globals->list[2] = (struct assignment){ "set_graph_function",
-						narrow ? setup->filters->graph : "" };
-	globals->list[3] = (struct assignment){ "set_graph_notrace",
-						narrow ? setup->filters->nograph : "" };
-}
-
-/* A setting that cannot be given its value without disturbing another user, or NULL. */
-static const char *find_contested(const struct setup *setup, bool narrow)
-{
-	struct globals globals;
-
-	get_globals(setup, narrow, &globals);
-	for (size_t i = 0; i < NR_GLOBALS; i++) {
-		const struct assignment *global = &globals.list[i];
-
-		if (journal_is_held(setup->journal, global->file))
-			return global->file;
-		if (*setup->others.running.text && tracing_has(setup->tracing, global->file) &&
-		    !setting_is(setup->tracing, global->file, global->value))
-			return global->file;
-	}
-	return NULL;
-}
-
-static int set_globals(struct setup *setup, bool narrow)
-{
-	struct globals globals;
-	int err = 0;
-
-	get_globals(setup, narrow, &globals);
-	for (size_t i = 0; !err && i < NR_GLOBALS; i++) {
-		if (tracing_has(setup->tracing, globals.list[i].file))
-			err = journal_set(setup->journal, globals.list[i].file,
-					  globals.list[i].value);
-	}
-	return err;
 }
 
 static int choose_sources(struct setup *setup)
@@ -247,62 +117,6 @@ static int choose_sources(struct setup *setup)
 	return 0;
 }
 
-static int check_top_level(const struct setup *setup)
-{
-	const char *use = conflicts_top_level_use(setup->tracing);
-
-	/* Not even --force helps here: that inlay would restore its settings under this one. */
-	if (journal_is_held(setup->journal, "current_tracer"))
-		return log_fail(-EBUSY, "another inlay is tracing, and this kernel has "
-					"function_graph in one buffer only\nwait until it ends");
-	if (!use)
-		return 0;
-	if (setup->config->force) {
-		log_warning("taking over the top-level buffer, although %s", use);
-		return 0;
-	}
-	return log_fail(-EBUSY,
-			"this kernel has function_graph only in the top-level buffer of %s, "
-			"and %s\nsave what you need of it and clear it, or discard it with --force",
-			tracing_directory(setup->tracing), use);
-}
-
-/* The file for all CPUs reads "X" when their sizes differ. */
-static int save_buffer_sizes(struct setup *setup)
-{
-	int err = 0;
-
-	if (!setting_is(setup->tracing, "buffer_size_kb", "X"))
-		return journal_save(setup->journal, "buffer_size_kb");
-	for (unsigned int cpu = 0; !err && cpu < machine_nr_cpus(); cpu++) {
-		struct tracing_path path = tracing_path("per_cpu/cpu%u/buffer_size_kb", cpu);
-
-		if (tracing_has(setup->tracing, path.text))
-			err = journal_save(setup->journal, path.text);
-	}
-	return err;
-}
-
-static int take_top_level(struct setup *setup)
-{
-	struct journal *journal = setup->journal;
-	int err = check_top_level(setup);
-
-	err = err ?: journal_save(journal, "tracing_on");
-	err = err ?: journal_write(journal, "tracing_on", "0");
-	err = err ?: journal_clear_later(journal, "trace");
-	err = err ?: journal_save(journal, "current_tracer");
-	err = err ?: journal_write(journal, "current_tracer", "nop");
-	err = err ?: journal_set(journal, "set_event", "");
-	for (size_t i = 0; !err && setup_events[i]; i++) {
-		struct tracing_path filter = tracing_path("events/%s/filter", setup_events[i]);
-
-		if (tracing_has(setup->tracing, filter.text))
-			err = journal_set(journal, filter.text, "0");
-	}
-	return err ?: save_buffer_sizes(setup);
-}
-
 static int make_instance(struct setup *setup, enum part_stream stream)
 {
 	struct tracing_path path = tracing_path("instances/inlay-%d-%s", getpid(),
@@ -330,22 +144,21 @@ static uint64_t choose_buffer_size(const struct setup *setup)
 int setup_begin(struct setup *setup)
 {
 	bool in_instance = setup->support.graph_in_instance;
-	const char *contested;
 	int err = choose_sources(setup);
 
 	if (err)
 		return err;
 	setup->buffer_size = choose_buffer_size(setup);
 	conflicts_find_graph_users(setup->tracing, !in_instance, &setup->others);
-	contested = in_instance ? find_contested(setup, true) : NULL;
-	err = contested ? refuse_shared(setup, contested) : 0;
-
-	err = err ?: in_instance ? make_instance(setup, STREAM_GRAPH) : take_top_level(setup);
+	if (in_instance)
+		err = shared_check(setup) ?: make_instance(setup, STREAM_GRAPH);
+	else
+		err = top_level_take(setup);
 	if (!err && setup->nr_streams > STREAM_FUNCTION)
 		err = make_instance(setup, STREAM_FUNCTION);
 	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
 		err = set_buffer_options(setup, stream);
-	return err ?: set_tracer_options(setup);
+	return err ?: shared_set_options(setup);
 }
 
 static int set_pids(struct setup *setup, const struct pid_lists *pids)
@@ -360,11 +173,6 @@ static int set_pids(struct setup *setup, const struct pid_lists *pids)
 	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
 		err = set_known(setup, stream, list, ARRAY_SIZE(list));
 	return err;
-}
-
-bool setup_can_calibrate(const struct setup *setup)
-{
-	return !find_contested(setup, false);
 }
 
 static void put_cpumask(struct writer *out, const struct idset *cpus)
@@ -400,7 +208,7 @@ int setup_calibration(struct setup *setup, const char *functions)
 	err = err ?: set_cpus(setup, &online);
 	err = err ?: set_in_all(setup, "set_ftrace_filter", filter.data);
 	err = err ?: set_pids(setup, &(struct pid_lists){ self.text, "", false });
-	return err ?: set_globals(setup, false);
+	return err ?: shared_set_globals(setup, false);
 }
 
 static int size_buffer(struct setup *setup, enum part_stream stream)
@@ -453,7 +261,7 @@ int setup_target(struct setup *setup, const struct pid_lists *pids)
 		err = size_buffer(setup, stream);
 	err = err ?: set_cpus(setup, setup->cpus);
 	err = err ?: set_in_all(setup, "set_ftrace_filter", setup->filters->trace);
-	err = err ?: set_globals(setup, true);
+	err = err ?: shared_set_globals(setup, true);
 	err = err ?: set_pids(setup, pids);
 	return err ?: enable_events(setup, pids);
 }

@@ -37,8 +37,6 @@ struct setup {
 
 /* Chooses the buffers, refuses on a conflict, and sets their options. Tracing stays off. */
 int setup_begin(struct setup *setup);
-/* Whether setup_calibration() can do without a change that would disturb others. */
-bool setup_can_calibrate(const struct setup *setup);
 /* Aims at the calling thread alone, with @functions hooked whatever -T says. */
 int setup_calibration(struct setup *setup, const char *functions);
 /* Applies the selection, sizes the buffers, and enables the events. */

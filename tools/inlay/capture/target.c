@@ -38,6 +38,7 @@ static int require_tasks(const struct idset *ids, const char *option)
 int target_init(struct target *target, const struct capture_config *config)
 {
 	const struct selection *selection = config->selection;
+	int err = require_tasks(&selection->pids, "-p") ?: require_tasks(&selection->tids, "--tid");
 
 	*target = (struct target){ .selection = selection, .kind = TARGET_ALL };
 	if (selection->pids.size || selection->tids.size)
@@ -45,9 +46,7 @@ int target_init(struct target *target, const struct capture_config *config)
 	else if (config->workload && !selection->all_tasks && !selection->cpus.size)
 		target->kind = TARGET_WORKLOAD;
 
-	return require_tasks(&selection->pids, "-p")		?:
-		       require_tasks(&selection->tids, "--tid") ?:
-								  choose_cpus(target);
+	return err ?: choose_cpus(target);
 }
 
 void target_clear(struct target *target)
