@@ -30,7 +30,7 @@ step infer inlay record -o infer.dat --call-sites=infer $few -- head /proc/versi
 disk='dd if=/dev/zero of=/dev/ram0 bs=4k count=3 conv=fsync'
 step passing inlay record -o passing.dat -T :mod:brd -- sh -c "insmod /kernel/brd.ko; $disk; rmmod brd"
 insmod /kernel/brd.ko
-step loaded inlay record -o loaded.dat -T :mod:brd -T '*alloc_pages*' -T 'xa_*' -T '__xa_*' -- $disk
+step loaded inlay record -o loaded.dat -T :mod:brd -T '*alloc_pages*' -- $disk
 if [ -e /kernel/ext2.ko ]; then
 	mke2fs /dev/ram1 >/dev/null
 	step ext2 inlay fold $debuginfo --modules /kernel --weight=calls -T :mod:ext2 -- sh -c \
@@ -61,7 +61,7 @@ exited "a wrong vmlinux is refused" wrong 2
 ok "before the command runs" test ! -e ran
 
 folded function --call-sites=function both.dat
-has "the function tracer gives inlined frames" function.folded '_\[i\];vfs_unlink 100$'
+has "the function tracer gives inlined frames" function.folded '__do_sys_unlink_\[i\];.*vfs_unlink 100$'
 if kernel_has FUNCTION_GRAPH_RETADDR; then
 	for source in retaddr function; do
 		"$INLAY" report -q --no-inline --graph-opts retaddr --call-sites=$source both.dat |
