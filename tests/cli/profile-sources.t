@@ -19,6 +19,8 @@ defined=$(line_of fs/read_write.c 'long vfs_read(')
 called=$(line_of fs/read_write.c '= vfs_read(')
 
 run profile "${input[@]}"
+is "static functions of one name have a row each" \
+	"$(sed -n 's/.* fill <\(.*\):[0-9]*>$/\1/p' out | sort | xargs)" "fs/pipe.c fs/proc.c"
 is "an inlined function is one row, in vmlinux and modules alike" \
 	"$(grep -c ' spin_lock .*inline' out)" 1
 
