@@ -36,7 +36,7 @@ inlay_libs := $(if $(STATIC),-static) $(pkg_libs) -pthread -lm
 lib_sources := $(sort $(wildcard $(src)/*/*.c))
 lib_objects := $(lib_sources:%.c=$(O)/%.o)
 
-.PHONY: all clean libraries FORCE
+.PHONY: all clean libraries print-cflags FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -63,9 +63,13 @@ $(O)/libinlay.a: $(lib_objects)
 
 link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(inlay_libs) $(LDLIBS)
 
-$(O)/inlay: $(O)/$(src)/main.o $(filter $(O)/$(src)/cmd/%,$(lib_objects)) $(O)/libinlay.a
+$(O)/inlay: $(O)/$(src)/main.o $(O)/libinlay.a
 	$(call say,LINK,$@)
 	$(Q)$(link)
+
+# For clang-tidy and editors.
+print-cflags:
+	$(info $(inlay_cflags))
 
 clean:
 	rm -rf $(O)

@@ -15,6 +15,10 @@ for name in vfs-read mix mix-default-columns mix-no-retaddr every-option ext2-mo
 	ok "$name: added frames carry no weight" only_adds_frames "$trace" "${kernel[@]}"
 	ok "$name: the report reads back" reads_back "$trace" "${kernel[@]}"
 done
+for name in comments lost-events; do
+	REPORT=--per-task ok "$name: so it does task by task" \
+		reads_back "$SAMPLES/traces/$name.txt" "${kernel[@]}"
+done
 ok "the size of the reads makes no difference" \
 	ignores_read_sizes "$SAMPLES/traces/ext2-module.txt" "${kernel[@]}"
 

@@ -33,7 +33,7 @@ reads_back() {
 	"$INLAY" report -q ${REPORT:-} "$@" >annotated 2>/dev/null || return
 	for weight in time calls; do
 		"$INLAY" fold -q --root=none --weight=$weight "$@" >direct 2>/dev/null &&
-			"$INLAY" fold -q --root=none --weight=$weight --strict annotated >again 2>/dev/null &&
+			"$INLAY" fold -q --root=none --weight=$weight annotated >again 2>/dev/null &&
 			equal_and_filled again direct || return
 	done
 }

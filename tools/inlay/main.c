@@ -12,8 +12,9 @@
 
 #define WEAK(name) extern const struct command name __attribute__((weak));
 WEAK(cmd_trace)
-WEAK(cmd_record) WEAK(cmd_report) WEAK(cmd_fold) WEAK(cmd_flame) WEAK(cmd_profile) WEAK(cmd_latency)
-	WEAK(cmd_export) WEAK(cmd_diff) WEAK(cmd_check) WEAK(cmd_reset)
+WEAK(cmd_record)
+WEAK(cmd_report) WEAK(cmd_fold) WEAK(cmd_flame) WEAK(cmd_profile) WEAK(cmd_latency) WEAK(cmd_export)
+	WEAK(cmd_diff) WEAK(cmd_check) WEAK(cmd_reset)
 
 		static const
 	struct command *const commands[] = {

@@ -296,7 +296,7 @@ static int continue_marker(struct text_decoder *decoder, const struct text_line 
 	decoder->marker_left -= min(decoder->marker_left, slice_len(line->text) + 1);
 	if (closes)
 		decoder->marker_left = 0;
-	add_text(decoder, line, 0);
+	add_text(decoder, line, EVENT_JOINED);
 	if (!line_is_frame(line) && line->body.kind != LINE_BANNER)
 		return 0;
 	return bad_lines_add(&context->bad, context->number, line->text,

@@ -19,6 +19,7 @@ struct printed_task {
 	uint64_t greatest_serial;
 	const struct frame *unprinted; /* an added frame, which the next may yet be joined to */
 	unsigned int nr_open, nr_traced_open;
+	bool cut; /* the last top-level call had no exit */
 
 	/* When top-level calls are printed one by one. */
 	struct reorder lines;
@@ -86,7 +87,7 @@ static void move_to(struct graph_printer *printer, struct printed_task *state,
 	state->greatest_serial = max(state->greatest_serial, record->serial);
 }
 
-static int end_line(struct graph_printer *printer, const struct task *task, bool is_call)
+static int end_line(struct graph_printer *printer, const struct task *task, enum line_role role)
 {
 	const struct printed_task *state = task->cookie;
 
@@ -96,7 +97,7 @@ static int end_line(struct graph_printer *printer, const struct task *task, bool
 									     .comm = task->comm,
 									     .pid = task->pid,
 									     .cpu = state->columns.cpu,
-									     .is_call = is_call });
+									     .role = role });
 }
 
 static int print_opening(struct graph_printer *printer, struct task *task)
@@ -109,7 +110,7 @@ static int print_opening(struct graph_printer *printer, struct task *task)
 		return 0;
 	columns_print_blank(out, &state->columns, frame->indent);
 	body_print_opening(out, &printer->config.style, frame);
-	return end_line(printer, task, false);
+	return end_line(printer, task, ROLE_OTHER);
 }
 
 static int print_closing(struct graph_printer *printer, struct task *task, struct frame *frame)
@@ -125,7 +126,7 @@ static int print_closing(struct graph_printer *printer, struct task *task, struc
 		return err;
 	columns_print_time(out, &state->columns, frame->total_ns, '~', frame->indent);
 	body_print_closing(out, &printer->config.style, frame);
-	return end_line(printer, task, false);
+	return end_line(printer, task, ROLE_OTHER);
 }
 
 static int get_signature(const struct graph_printer *printer, const struct evidence *evidence,
@@ -167,7 +168,7 @@ static int print_call(struct graph_printer *printer, struct task *task, const st
 		       printer->config.info->content & TRACE_EXITS_ONLY);
 	body_print_call(out, &style, frame, entry ? &entry->event : NULL,
 			exit ? &exit->event : NULL, signature);
-	return end_line(printer, task, true);
+	return end_line(printer, task, ROLE_CALL);
 }
 
 static int open_traced(struct graph_printer *printer, struct task *task, const struct frame *frame,
@@ -231,6 +232,7 @@ static int close_traced(struct graph_printer *printer, struct task *task, const 
 	if (printer->config.style.error)
 		track_error(state, frame, evidence->record, signature);
 	if (!--state->nr_traced_open) {
+		state->cut = !evidence->record;
 		state->top = *frame;
 		state->top.parent = NULL;
 	}
@@ -251,7 +253,7 @@ static int collect_line(const struct ordered_line *line, const char *text, void 
 	if (!collection->wanted)
 		return 0;
 	writer_bytes(out, text, line->len - 1);
-	if (collection->origin->error && line->is_call &&
+	if (collection->origin->error && line->role == ROLE_CALL &&
 	    line->serial == collection->origin->serial)
 		error_origin_print(out, &collection->printer->config.style, collection->origin);
 	writer_char(out, '\n');
@@ -298,8 +300,11 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 		err = close_traced(printer, task, frame, evidence);
 	else if (frame->kind != FRAME_MARKER)
 		err = print_closing(printer, task, frame);
-	state->nr_open--;
-	return err || state->nr_open || !printer->by_call ? err : deliver_call(printer, task);
+	if (err || --state->nr_open)
+		return err;
+	if (printer->by_call)
+		return deliver_call(printer, task);
+	return printer->stream.spool && state->cut ? end_line(printer, task, ROLE_CUT) : 0;
 }
 
 static int print_plain(struct graph_printer *printer, const struct record *record)
@@ -318,7 +323,7 @@ static int print_plain(struct graph_printer *printer, const struct record *recor
 		writer_printf(&lines->text, "CPU:%u [LOST EVENTS]", event->cpu);
 	else if (event->line)
 		escape_terminal(&lines->text, event->line->data, event->line->len);
-	return reorder_add(lines, &(struct ordered_line){ .serial = record->serial });
+	return reorder_add(lines, &(struct ordered_line){ .serial = record->serial, .role = event->flags & EVENT_JOINED ? ROLE_SEQUEL : ROLE_OTHER });
 }
 
 static int print_text(struct sink *sink, struct task *task, const struct record *record, int indent)
@@ -347,7 +352,7 @@ static int print_text(struct sink *sink, struct task *task, const struct record 
 	else
 		columns_print_blank(out, &state->columns, indent);
 	body_print_other(out, &printer->config.style, event);
-	return end_line(printer, task, false);
+	return end_line(printer, task, ROLE_OTHER);
 }
 
 static int advance(struct sink *sink, uint64_t serial)

@@ -30,7 +30,18 @@ static int print_banner(struct graph_stream *stream, const struct ordered_line *
 static int take_line(const struct ordered_line *line, const char *text, void *context)
 {
 	struct graph_stream *stream = context;
+	struct ordered_line sequel;
 
+	if (line->role == ROLE_SEQUEL) {
+		/* It goes where its comment went, which may be nowhere. */
+		if (line->serial != stream->previous.serial + 1)
+			return 0;
+		sequel = stream->previous;
+		sequel.serial = line->serial;
+		sequel.len = line->len;
+		line = &sequel;
+	}
+	stream->previous = *line;
 	if (line->comm && stream->spool)
 		return task_spool_add(stream->spool, line, text);
 	if (line->comm && stream->makes_banners && print_banner(stream, line))

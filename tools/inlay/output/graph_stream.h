@@ -16,6 +16,7 @@ struct graph_stream {
 	struct reorder lines;
 	size_t nr_left; /* by the last drain */
 	uint64_t complete_before; /* no line before this serial is still to come */
+	struct ordered_line previous;
 	struct ordered_line *last_on_cpu;
 	size_t nr_cpus;
 };

@@ -7,6 +7,13 @@
 
 #include "util/writer.h"
 
+enum line_role {
+	ROLE_OTHER,
+	ROLE_CALL, /* the kernel's own line of a call */
+	ROLE_SEQUEL, /* more of the comment on the input's line before */
+	ROLE_CUT, /* no line: here the task's stack was dropped */
+};
+
 struct ordered_line {
 	uint64_t serial; /* lines of one serial keep the order in which they were added */
 	const char *comm; /* NULL for a line of no task */
@@ -14,7 +21,7 @@ struct ordered_line {
 	uint32_t len; /* with its newline */
 	int32_t pid;
 	uint16_t cpu;
-	bool is_call; /* the kernel's own line, not an added one */
+	uint8_t role; /* enum line_role */
 };
 
 struct reorder {

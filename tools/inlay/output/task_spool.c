@@ -21,6 +21,7 @@ struct spooled_task {
 	struct spooled_task *next; /* that appeared after it */
 	const char *comm;
 	int pid;
+	bool cut;
 	struct writer recent; /* not yet in the file */
 	struct extent *extents;
 	size_t nr_extents, capacity;
@@ -114,6 +115,12 @@ int task_spool_add(struct task_spool *spool, const struct ordered_line *line, co
 
 	if (!task)
 		return -ENOMEM;
+	/* The line that tells of a loss is in no task's piece, so the gap needs a mark of its own. */
+	if (task->cut && line->role != ROLE_CUT)
+		writer_str(&task->recent, "...\n");
+	task->cut = line->role == ROLE_CUT;
+	if (task->cut)
+		return 0;
 	task->comm = line->comm;
 	writer_bytes(&task->recent, text, line->len);
 	spool->nr_buffered += line->len;

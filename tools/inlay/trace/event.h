@@ -57,7 +57,8 @@ enum event_flags {
 	EVENT_INFERRED = BIT(7),
 	EVENT_THREAD = BIT(8),
 	EVENT_BANNER = BIT(9), /* an EVENT_TEXT that is part of a task-switch banner */
-	EVENT_JOINED = BIT(10), /* an added frame on the line of the one before: see --compact */
+	/* An added frame on the line of the one before (--compact), or text that goes on a comment. */
+	EVENT_JOINED = BIT(10),
 };
 
 /* A stretch of a line, as offsets from its start. Empty if the line has no such part. */

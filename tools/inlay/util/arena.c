@@ -56,7 +56,8 @@ void *arena_alloc(struct arena *arena, size_t size)
 		return NULL;
 	size = size ? (size + 7) & ~(size_t)7 : 8;
 	if (size > arena->left) {
-		size_t block_size = min(max(2 * arena->block_size, FIRST_BLOCK_SIZE), HUGE_PAGE_SIZE);
+		size_t block_size = min(max(2 * arena->block_size, FIRST_BLOCK_SIZE),
+					HUGE_PAGE_SIZE);
 
 		arena->block_size = block_size;
 		if (size > block_size / 4)
