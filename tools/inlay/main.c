@@ -10,17 +10,10 @@
 
 #define EXIT_TROUBLE 2
 
-#define WEAK(name) extern const struct command name __attribute__((weak));
-WEAK(cmd_trace)
-WEAK(cmd_record)
-WEAK(cmd_report) WEAK(cmd_fold) WEAK(cmd_flame) WEAK(cmd_profile) WEAK(cmd_latency) WEAK(cmd_export)
-	WEAK(cmd_diff) WEAK(cmd_check) WEAK(cmd_reset)
-
-		static const
-	struct command *const commands[] = {
-		&cmd_trace,   &cmd_record, &cmd_report, &cmd_fold,  &cmd_flame, &cmd_profile,
-		&cmd_latency, &cmd_export, &cmd_diff,	&cmd_check, &cmd_reset,
-	};
+static const struct command *const commands[] = {
+	&cmd_trace,   &cmd_record, &cmd_report, &cmd_fold,  &cmd_flame, &cmd_profile,
+	&cmd_latency, &cmd_export, &cmd_diff,	&cmd_check, &cmd_reset,
+};
 
 static int print_usage(int fd)
 {
@@ -31,8 +24,7 @@ static int print_usage(int fd)
 			 "       inlay SUBCOMMAND [OPTION...] [FILE | -- COMMAND]\n\n"
 			 "The kernel's call graphs, with their inlined functions.\n\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (commands[i])
-			writer_printf(&out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+		writer_printf(&out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	}
 	writer_str(&out, "\nExamples:\n"
 			 "  inlay -G vfs_read -- head /proc/version\n"
@@ -56,8 +48,6 @@ static const struct command *find_command(const char *name)
 	struct suggestion suggestion = { .typed = name };
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!commands[i])
-			continue;
 		if (strcmp(commands[i]->name, name) == 0)
 			return commands[i];
 		suggestion_offer(&suggestion, commands[i]->name);
