@@ -152,6 +152,10 @@ is "and nothing is printed" "$(cat out)" ''
 run fold -k vmlinux --force trace
 has "--force goes on, with a warning" err 'because of --force'
 
+call in_order first b a >trace
+refuses "so does one call of a function that is only inlined" 'in_order calls first.*inlined' \
+	fold -k vmlinux trace
+
 "${x86[@]}" "${linked[@]}" -DFEATURE='".short 0"' -o vmlinux-6.1 "$source" || exit
 kernel=(-k vmlinux-6.1)
 gives "an alternative before Linux 6.3" 'alternative b a b' 'b patched_in;a calls_b;b'

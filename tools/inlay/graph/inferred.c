@@ -176,10 +176,11 @@ static int align_callees(struct inferred *inferred, const struct call *parent)
 static int link_calls(struct inferred *inferred, struct call *first)
 {
 	call_for_each_child(call, first) {
-		int err = 0;
+		int err;
 
-		if (!call->link && !(call->flags & CALL_TEXT))
-			err = link_alone(inferred, call);
+		if (call->flags & CALL_TEXT)
+			continue;
+		err = call->link ? 0 : link_alone(inferred, call);
 		if (!err && call->callees)
 			err = align_callees(inferred, call) ?: link_calls(inferred, call->callees);
 		if (err)

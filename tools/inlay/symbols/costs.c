@@ -62,7 +62,7 @@ int cost_of_calling(struct reach *reach, const struct flow_node *node, const cha
 		ret->again = COST_INDIRECT_BEHIND_UNTRACED;
 	else if (node->kind == FLOW_PROBES)
 		ret->again = COST_PROBE;
-	else if (node->kind != FLOW_DIRECT || !node->target->code)
+	else if (node->kind != FLOW_DIRECT || !node->target || !node->target->code)
 		ret->again = COST_BEHIND_INDIRECT;
 	return 0;
 }

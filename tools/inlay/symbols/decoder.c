@@ -139,6 +139,7 @@ static void x86_operand(const cs_insn *insn, struct instruction *ret)
  */
 static unsigned int x86_system_size(const uint8_t *code, size_t size)
 {
+	static const uint8_t opcodes[] = { 0x00, 0x01, 0xae, 0xc7 };
 	size_t at = 0;
 
 	if (at < size && (code[at] == 0x66 || code[at] == 0xf2 || code[at] == 0xf3))
@@ -147,7 +148,7 @@ static unsigned int x86_system_size(const uint8_t *code, size_t size)
 		at++;
 	if (at + 3 > size || code[at] != 0x0f || code[at + 2] < 0xc0)
 		return 0;
-	return memchr("\x00\x01\xae\xc7", code[at + 1], 4) ? at + 3 : 0;
+	return memchr(opcodes, code[at + 1], sizeof(opcodes)) ? at + 3 : 0;
 }
 
 static bool x86_read(struct decoder *decoder, const uint8_t *code, size_t size, uint64_t addr,

@@ -2,7 +2,8 @@
 /*
  * A parent is first aligned strictly: each traceable function on its path must be among the callees.
  * If that cannot be, a filter may have hidden some, so it is aligned again with every function that
- * the trace has not shown taken as untraced. What does not fit even then speaks for another build.
+ * the trace has not shown taken as untraced. Calls can be lost, but a callee that fits nowhere
+ * even then speaks for another build.
  */
 #include "symbols/infer.h"
 
@@ -42,7 +43,8 @@ struct parent {
 	struct reach *reach;
 	struct aligner *aligner;
 	unsigned int generation; /* of inference.lenient, when the aligner was made */
-	const char *misfit; /* a function that it cannot have called, or left out */
+	const char *misfit; /* a callee that it cannot have called */
+	const char *missing; /* a function that it must have called */
 	bool is_counted;
 };
 
@@ -166,7 +168,7 @@ static int price_stray(struct align_model *model, const void *item)
 static void note_passed(struct align_model *model, const struct flow_node *node, unsigned int cost)
 {
 	if (cost >= COST_MISFIT && cost != COST_NEVER)
-		parent_of(model)->misfit = node->target->name;
+		parent_of(model)->missing = node->target->name;
 }
 
 static int intern_guess(const struct guess *guess, const void **ret)
@@ -257,6 +259,33 @@ static int find_route(const struct parent *parent, const struct callee *callee,
 	return *ret ? 0 : -ENOMEM;
 }
 
+/* No filter can make a trace show a function that this build has only as inlined copies. */
+static int check_not_inlined(const struct parent *parent, const struct callee *callee)
+{
+	const struct object *object = parent->routine->code->object;
+	struct symbols *symbols = parent->inference->symbols;
+	size_t len = symbol_base_length(callee->name);
+	const struct code_details *details;
+	char evidence[256];
+	int err;
+
+	if (callee->func->module != object->module ||
+	    symtab_named(object->symtab, callee->name, NULL))
+		return 0;
+	err = symbols_details(symbols, parent->symbol, &details);
+	for (size_t i = 0; !err && i < details->nr_inlined; i++) {
+		const char *name = details->inlined[i]->name;
+
+		if (strncmp(name, callee->name, len) != 0 || name[len])
+			continue;
+		snprintf(evidence, sizeof(evidence),
+			 "%s calls %s, a call that its code cannot make: it has that inlined",
+			 parent->routine->name, callee->name);
+		return symbols_mismatch(symbols, object, evidence);
+	}
+	return err;
+}
+
 static int judge(struct align_model *model, const void *item, const struct candidate *candidates,
 		 size_t count, bool stray, const void **ret)
 {
@@ -268,7 +297,8 @@ static int judge(struct align_model *model, const void *item, const struct candi
 	if (!count && callee->stray_cost >= COST_MISFIT)
 		parent->misfit = callee->name;
 	if (!guess.symbol)
-		err = find_callee(callee, candidates, count, &guess.symbol);
+		err = check_not_inlined(parent, callee) ?:
+			      find_callee(callee, candidates, count, &guess.symbol);
 	if (!err && !stray)
 		err = find_route(parent, callee, candidates, count, &guess.route);
 	return err ?: intern_guess(&guess, ret);
@@ -363,7 +393,7 @@ static int prepare_aligner(struct parent *parent, bool lenient)
 	}
 	if (parent->aligner)
 		return 0;
-	parent->misfit = NULL;
+	parent->misfit = parent->missing = NULL;
 	return aligner_new(parent->routine->flow, &parent->model, &parent->aligner);
 }
 
@@ -412,9 +442,9 @@ static int guess_under(struct parent *parent, const struct callees *callees, con
 	bool lenient = inference->filtered || parent->reach == &inference->lenient;
 	int err = align(parent, callees, lenient, items);
 
-	if (!err && parent->misfit && !lenient) {
+	if (!err && (parent->misfit || parent->missing) && !lenient) {
 		log_debug("%s may have hidden callees, given %s", parent->routine->name,
-			  parent->misfit);
+			  parent->misfit ?: parent->missing);
 		if (++inference->nr_lenient >= PARENTS_THAT_SHOW_A_FILTER)
 			note_filter(inference);
 		err = align(parent, callees, true, items);

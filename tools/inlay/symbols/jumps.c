@@ -57,7 +57,8 @@ static int note_site(const struct call_site *site, void *context)
 
 	if (search->tail ? !site->tail : !site->callee)
 		return 0;
-	if (site->callee && (strncmp(site->callee, search->source_name, len) || site->callee[len]))
+	if (site->callee &&
+	    (strncmp(site->callee, search->source_name, len) != 0 || site->callee[len]))
 		return 0;
 	err = object_place_at(code_symbol_of(search->parent)->object, site->address, &place);
 	if (err || !place || place->host != search->parent)

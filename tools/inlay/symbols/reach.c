@@ -83,17 +83,16 @@ static int search_from(struct reach *reach, struct routine *root)
 
 int reach_behind(struct reach *reach, struct routine *routine, const char *name)
 {
-	const enum reach_answer *answer;
+	const enum reach_answer *otherwise;
 
-	if (!map_get(&reach->found, map_key(routine), 0)) {
+	while (!(otherwise = map_get(&reach->found, map_key(routine), 0))) {
 		int err = search_from(reach, routine);
 
 		if (err)
 			return err;
 	}
-	answer = map_get(&reach->found, map_key(routine), map_key(name)) ?:
-			 map_get(&reach->found, map_key(routine), 0);
-	return (int)*answer;
+	return map_get(&reach->found, map_key(routine), map_key(name)) ? REACH_YES :
+									 (int)*otherwise;
 }
 
 int reach_leads_to(struct reach *reach, const struct flow_node *node, const char *name)
