@@ -32,9 +32,9 @@ is "two lines of one caller are two sites" "$(grep -c ' file_accessed ' out)" 2
 
 totals_agree "the toy kernel" "${input[@]}"
 quietly profile --by file --json "${input[@]}" | refold profile >files
-is "the files have the total" "$(cut -d' ' -f2 files | last_column_sum)" "$total"
+is "the files have the total" "$(cut -d' ' -f2 files | folded_total)" "$total"
 is "a file has the self time of its functions" "$(awk '$1 == "fs/open.c" { print $2 }' files)" \
-	"$(grep -E '^(sys_open|path_openat|lookup_name\S*) ' sums | cut -d' ' -f2 | last_column_sum)"
+	"$(grep -E '^(sys_open|path_openat|lookup_name\S*) ' sums | cut -d' ' -f2 | folded_total)"
 has "perfetto has call sites" timeline.json "\"vfs_read\".*\"called_at\": \"fs/read_write.c:$called\""
 
 if command -v callgrind_annotate >/dev/null; then

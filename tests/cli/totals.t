@@ -20,7 +20,7 @@ same "profile has each task's time" got want
 is "perfetto has a track for each" "$(grep -c thread_name timeline.json)" "$(wc -l <want)"
 is "there are 40 tasks" "$(wc -l <want)" 40
 is "the sites have the total" \
-	"$(quietly profile --by site --json trace | refold profile | cut -d' ' -f2 | last_column_sum)" \
+	"$(quietly profile --by site --json trace | refold profile | cut -d' ' -f2 | folded_total)" \
 	"$total"
 
 if command -v callgrind_annotate >/dev/null; then
@@ -48,5 +48,13 @@ same "perfetto has interrupts as stacks of their own" slices folded
 has "their tracks are named" timeline.json '"name": "job[0-9] \[irq\]"'
 
 totals_agree "filtered" -G func1 --hide func2 --sleep=only --comm 'job[0-5]' trace
+
+"$BUILD/tests/recordings/make-recording" many.dat cpus=8 calls=3000 lifetime=50 pids=40 2>nr_lost
+totals_agree "a trace.dat with short-lived tasks" many.dat
+quietly fold --root=none --weight=calls many.dat >folded
+name=$(sed -n '1s/[; ].*//p' folded)
+is "latency has the calls that fold has" \
+	"$(quietly latency -T "$name" many.dat | sed -n 's/^ *count: *//p')" \
+	"$(grep -E "(^|;)$name " folded | folded_total)"
 
 done_testing

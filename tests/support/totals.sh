@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # Compares every view of a trace with its folded stacks. Source it after cli/lib.sh.
 
+# shellcheck source=tests/cli/stacks.sh
+. "$ROOT/tests/cli/stacks.sh"
+
 PPROF_PROTO=${PPROF_PROTO:-/usr/share/gocode/src/github.com/google/pprof/proto/profile.proto}
 
 refold() {
@@ -11,10 +14,6 @@ refold() {
 # quietly ARGUMENT...: inlay's output; its messages only if it fails.
 quietly() {
 	"$INLAY" "$@" 2>err || cat err >&2
-}
-
-last_column_sum() {
-	awk '{ sum += $NF } END { printf "%.0f\n", sum }'
 }
 
 # The total in the tooltip of the frame "all", which comes first.
@@ -74,7 +73,7 @@ totals_agree() {
 	shift
 	quietly fold --root=none "$@" >folded
 	refold functions <folded >sums
-	total=$(last_column_sum <folded)
+	total=$(folded_total <folded)
 
 	quietly profile --json "$@" | refold profile >got
 	same "$name: profile has each function's self and total time" got sums
@@ -83,5 +82,5 @@ totals_agree() {
 	pprof_agrees "$name" "$@"
 	quietly export --format=perfetto "$@" >timeline.json
 	refold perfetto time <timeline.json >slices
-	is "$name: perfetto's slices nest, and have the total" "$(last_column_sum <slices)" "$total"
+	is "$name: perfetto's slices nest, and have the total" "$(folded_total <slices)" "$total"
 }
