@@ -39,9 +39,15 @@ static struct tree_node *add_node(struct tree *tree, struct tree_node *parent,
 	return node;
 }
 
-static bool is_same_position(const struct position *a, const struct position *b)
+static inline bool is_node_for(const struct tree *tree, const struct tree_node *node,
+			       const struct function *function, enum frame_kind kind,
+			       const struct position *called_at)
 {
-	return a->file == b->file && (!a->file || a->line == b->line);
+	if (!node || node->function != function || node->kind != kind)
+		return false;
+	return !tree->config.positions ||
+	       (node->called_at.file == called_at->file &&
+		(!called_at->file || node->called_at.line == called_at->line));
 }
 
 /* Most nodes have one child. So the first is kept out of the table, which then stays small. */
@@ -52,8 +58,7 @@ static inline struct tree_node *get_child(struct tree *tree, struct tree_node *p
 	struct tree_node *first = parent->first_child, *node;
 	uint64_t who, how = kind;
 
-	if (first && first->function == function && first->kind == kind &&
-	    (!tree->config.positions || is_same_position(&first->called_at, called_at)))
+	if (is_node_for(tree, first, function, kind, called_at))
 		return first;
 
 	who = (uint64_t)parent->id << 32 | intern_id(function);
@@ -127,20 +132,33 @@ static struct tree_node *get_stack(struct tree *tree, const struct task *task,
 	return get_child(tree, parent, frame->function, frame->kind, frame->called_at);
 }
 
+/* A function mostly makes its calls in the same order as last time, which saves the look-up. */
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 		      const struct evidence *evidence)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
-	struct tree_node *node;
+	struct tree_node *parent, *before, *node;
 
 	if (likely(frame->parent && tree->config.root != ROOT_CPU))
-		node = frame->parent->cookie;
+		parent = frame->parent->cookie;
 	else
-		node = get_stack(tree, task, frame->parent, frame->cpu);
-	if (likely(node))
-		node = get_child(tree, node, frame->function, frame->kind, frame->called_at);
+		parent = get_stack(tree, task, frame->parent, frame->cpu);
+	if (unlikely(!parent))
+		return -ENOMEM;
+
+	before = parent->last_opened;
+	node = before ? before->opened_next : parent->first_child;
+	if (!is_node_for(tree, node, frame->function, frame->kind, frame->called_at)) {
+		node = get_child(tree, parent, frame->function, frame->kind, frame->called_at);
+		if (unlikely(!node))
+			return -ENOMEM;
+		if (before)
+			before->opened_next = node;
+	}
+	parent->last_opened = node;
+	node->last_opened = NULL;
 	frame->cookie = node;
-	return node ? 0 : -ENOMEM;
+	return 0;
 }
 
 static int fail_too_large(void)

@@ -39,6 +39,7 @@ struct tree_node {
 	uint32_t id;
 	uint64_t calls; /* how often the frame opened, whatever its kind */
 	int64_t signed_self_ns;
+	struct tree_node *last_opened, *opened_next; /* private: a child, and a sibling */
 	struct tree_node *parent; /* NULL for the top */
 	struct tree_node *next_sibling;
 	uint32_t depth; /* 0 for the top */
