@@ -65,6 +65,10 @@ fi
 draw lossy
 has "lost events are stated in the picture" out 'class="warning".*>7 events lost'
 
+head -n -1 trace >unfinished
+draw unfinished
+has "so are calls without an exit" out 'class="note".* 1 call without an exit'
+
 hostile_trace >hostile
 draw hostile
 is "hostile names stay text" "$(names)" \

@@ -37,6 +37,11 @@ static const char *make_subtitle(const struct tree *tree, const struct provenanc
 		return NULL;
 	for (size_t i = 0; i < conditions.count; i++)
 		writer_printf(&text, SEPARATOR "%s", conditions.items[i]);
+	if (timed && run->stats->nr_unfinished) {
+		writer_str(&text, SEPARATOR);
+		flame_amount_write(&text, (double)run->stats->nr_unfinished, "call");
+		writer_str(&text, " without an exit");
+	}
 	if (reverse)
 		writer_str(&text, SEPARATOR "reversed: each frame is followed by its callers");
 	return writer_string(&text) ? intern(text.data) : NULL;
@@ -51,5 +56,6 @@ int flame_add_notes(struct flame_config *config, const struct tree *tree,
 	page->subtitle = make_subtitle(tree, run, config->reverse);
 	if (!page->subtitle)
 		return -ENOMEM;
-	return provenance_faults(run, tree->config.weight == WEIGHT_TIME, &page->warnings);
+	/* Calls without an exit are only in the subtitle: every task that ends leaves some. */
+	return provenance_faults(run, false, &page->warnings);
 }
