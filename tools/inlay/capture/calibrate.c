@@ -18,7 +18,7 @@
 
 /* A batch is short enough for most to see no interrupt, and all fit a buffer of the default size. */
 #define NR_BATCHES 25
-#define ROUNDS_PER_BATCH 8
+#define ROUNDS_PER_BATCH 4
 #define SHORT_CALL_QUANTILE 0.1
 /* Other code is colder, and reaches the hooks by other paths. */
 #define MIN_RELATIVE_ERROR 0.005
@@ -31,20 +31,26 @@ struct batch {
 };
 
 struct calibration {
+	int pipe[2];
 	struct batch untraced[NR_BATCHES], traced[NR_BATCHES];
 	double *durations;
 	size_t nr_durations, capacity;
 };
 
-static void run_batches(struct batch *batches)
+/* Tail calls cost more than others, so the mix should be like that of ordinary work. */
+static void run_batches(const struct calibration *calibration, struct batch *batches)
 {
 	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++) {
 		struct stat status;
+		char byte;
 
 		batch->start = machine_trace_time();
 		for (int i = 0; i < ROUNDS_PER_BATCH; i++) {
 			getppid();
 			stat("/", &status);
+			if (write(calibration->pipe[1], "", 1) != 1 ||
+			    read(calibration->pipe[0], &byte, 1) != 1)
+				break;
 		}
 		batch->end = machine_trace_time();
 	}
@@ -133,7 +139,7 @@ static int run_traced(struct calibration *calibration, struct setup *setup,
 	(void)sites_fd;
 	if (err)
 		return err;
-	run_batches(calibration->traced);
+	run_batches(calibration, calibration->traced);
 	return setup_switch(setup, false) ?: read_records(calibration, format, graph_fd);
 }
 
@@ -145,10 +151,14 @@ static int measure(struct setup *setup, const struct page_format *format, int cp
 
 	if (err)
 		return err;
-	run_batches(calibration.untraced);
+	if (pipe2(calibration.pipe, O_CLOEXEC))
+		return log_errno("cannot make a pipe");
+	run_batches(&calibration, calibration.untraced);
 	err = setup_start_tracers(setup) ?: run_traced(&calibration, setup, format, cpu);
 	if (!err)
 		*ret = work_out(&calibration);
+	close(calibration.pipe[0]);
+	close(calibration.pipe[1]);
 	free(calibration.durations);
 	return err < 0 ? err : setup_clear(setup);
 }

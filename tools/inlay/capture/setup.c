@@ -73,7 +73,6 @@ static int set_buffer_options(struct setup *setup, enum part_stream stream)
 	const struct assignment list[] = {
 		{ "trace_clock", TRACE_CLOCK },
 		{ "buffer_subbuf_size_kb", page_kb.text },
-		{ "buffer_percent", WAKE_PERCENT },
 		/* Without this, the pages do not say where records are missing. */
 		{ "options/overwrite", "1" },
 		{ "options/block", "0" },
@@ -161,6 +160,13 @@ int setup_begin(struct setup *setup)
 	return err ?: shared_set_options(setup);
 }
 
+static int set_wake_level(struct setup *setup, const char *percent)
+{
+	if (!tracing_has(setup->tracing, "buffer_percent"))
+		return 0;
+	return set_in_all(setup, "buffer_percent", percent);
+}
+
 static int set_pids(struct setup *setup, const struct pid_lists *pids)
 {
 	const struct assignment list[] = {
@@ -206,6 +212,8 @@ int setup_calibration(struct setup *setup, const char *functions)
 	if (!writer_string(&filter))
 		return -ENOMEM;
 	err = err ?: set_cpus(setup, &online);
+	/* A reader is waiting for most records of a run, so it must be for these. */
+	err = err ?: set_wake_level(setup, "100");
 	err = err ?: set_in_all(setup, "set_ftrace_filter", filter.data);
 	err = err ?: set_pids(setup, &(struct pid_lists){ self.text, "", false });
 	return err ?: shared_set_globals(setup, false);
@@ -260,6 +268,7 @@ int setup_target(struct setup *setup, const struct pid_lists *pids)
 	for (unsigned int stream = 0; !err && stream < setup->nr_streams; stream++)
 		err = size_buffer(setup, stream);
 	err = err ?: set_cpus(setup, setup->cpus);
+	err = err ?: set_wake_level(setup, WAKE_PERCENT);
 	err = err ?: set_in_all(setup, "set_ftrace_filter", setup->filters->trace);
 	err = err ?: shared_set_globals(setup, true);
 	err = err ?: set_pids(setup, pids);
