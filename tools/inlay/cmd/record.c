@@ -177,6 +177,9 @@ static int run(const struct command *command, int argc, char **argv)
 	if (err)
 		return err;
 	settings->debuginfo.sources = true;
+	/* Sites can be inferred later, wherever the debug info is. */
+	settings->debuginfo.required = settings->debuginfo.vmlinux ||
+				       settings->inline_mode == INLINE_ON;
 	err = debuginfo_new(&settings->debuginfo, &record.debuginfo);
 	if (!err)
 		err = live_prepare_recording(settings, record.debuginfo, &capture);

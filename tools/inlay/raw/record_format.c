@@ -74,7 +74,7 @@ static void copy_field_line(struct writer *out, const char *line, size_t len)
 }
 
 /*
- * libtraceevent crashes on some damaged text, so it gets only the well-formed field lines, and no
+ * libtraceevent trusts its input, so it gets only the well-formed field lines, and no
  * "print fmt". The result belongs to @tep.
  */
 static int parse_fields(struct tep_handle *tep, const char *text, struct tep_event **ret)
