@@ -88,9 +88,18 @@ trace-cmd report old.dat >out 2>err
 has 'and names the functions of another byte order' out 'funcgraph_entry: .* f[0-9]+\(\)'
 
 make_recording plain.dat cpus=3 calls=3000
+
+convert() {
+	trace-cmd convert -i plain.dat -o v7.dat --file-version 7 --compression "$1" >/dev/null 2>&1
+}
+
+# Most builds of trace-cmd lack zlib.
+convert_by_hand() {
+	[ "$1" = zlib ] && convert none && "$ROOT/tests/recordings/to-zlib" v7.dat
+}
+
 for compression in none zstd zlib; do
-	if ! trace-cmd convert -i plain.dat -o v7.dat --file-version 7 \
-		--compression $compression >/dev/null 2>&1; then
+	if ! convert $compression && ! convert_by_hand $compression; then
 		skip "version 7, compression $compression" 'this trace-cmd cannot write it'
 		continue
 	fi

@@ -36,9 +36,10 @@ static int probe_cpu(struct recording *recording, const struct dat_cpu *cpu, str
 {
 	const struct record_formats *formats = &recording->formats;
 	struct lane *lane __cleanup(lane_release) = NULL;
-	int err = lane_new(recording, STREAM_GRAPH, cpu->cpu, &lane) ?:
-								       lane_append(lane, cpu->extent);
+	int err = lane_new(recording, STREAM_GRAPH, cpu->cpu, &lane);
 
+	if (!err)
+		err = lane_append(lane, cpu->extent);
 	if (err)
 		return err;
 	do {

@@ -281,7 +281,6 @@ static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct c
 		if (lane->time == UINT64_MAX)
 			event->time_ns = decoder->last_time;
 	} else {
-		decoder->sites_lost = true;
 		decoder->nr_sites_lost += nr_lost;
 	}
 	lane_step_slowly(lane);

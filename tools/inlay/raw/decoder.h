@@ -34,7 +34,6 @@ struct raw_decoder {
 	uint64_t nr_stretches;
 	uint64_t last_time;
 	uint64_t nr_sites_lost; /* the function tracer's, as far as the pages say */
-	bool sites_lost;
 
 	struct record_printer *printer;
 	struct writer comment;

@@ -180,8 +180,9 @@ static int read_compressed(struct lane_pages *pages)
 	packed = malloc(packed_size);
 	if (!packed || array_reserve(&pages->buffer, &pages->capacity, size))
 		return -ENOMEM;
-	err = read_extent(pages, packed, packed_size) ?:
-		      decompress_buffer(recording->compression, packed, packed_size, pages->buffer,
+	err = read_extent(pages, packed, packed_size);
+	if (!err)
+		err = decompress_buffer(recording->compression, packed, packed_size, pages->buffer,
 					size);
 	if (!err)
 		pages->len = size;
