@@ -2,11 +2,11 @@
 #include "capture/machine.h"
 
 #include <dirent.h>
-#include <elf.h>
 #include <glob.h>
 #include <sys/utsname.h>
 
 #include "capture/tracing.h"
+#include "symbols/build_id.h"
 #include "trace/facts.h"
 #include "trace/limits.h"
 #include "util/array.h"
@@ -95,34 +95,6 @@ uint64_t machine_trace_time(void)
 	return clock_now_ns() - offset;
 }
 
-static const char *intern_hex(const char *bytes, size_t len)
-{
-	struct writer hex __cleanup(writer_clear) = {};
-
-	for (size_t i = 0; i < len; i++)
-		writer_printf(&hex, "%02x", (unsigned char)bytes[i]);
-	return writer_string(&hex) ? intern(hex.data) : NULL;
-}
-
-const char *machine_build_id(const char *notes_path)
-{
-	char *notes __cleanup(memory_release) = NULL;
-	ssize_t len = file_read_all(notes_path, &notes);
-	Elf32_Nhdr note; /* the same in both classes */
-
-	for (int64_t at = 0; at + (int64_t)sizeof(note) <= len;) {
-		int64_t name = at + sizeof(note), data;
-
-		memcpy(&note, notes + at, sizeof(note));
-		data = name + ((note.n_namesz + 3LL) & ~3LL);
-		at = data + ((note.n_descsz + 3LL) & ~3LL);
-		if (data + note.n_descsz <= len && note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_namesz == sizeof(ELF_NOTE_GNU) && !strcmp(notes + name, ELF_NOTE_GNU))
-			return intern_hex(notes + data, note.n_descsz);
-	}
-	return NULL;
-}
-
 /* Under kptr_restrict the addresses read as zero, and are left out. */
 static int read_sections(struct module_info *module)
 {
@@ -162,7 +134,7 @@ static int add_module_line(struct trace_info *info, char *line)
 		return -ENOMEM;
 	module->addr = address ? strtoull(address, NULL, 16) : 0;
 	module->size = line ? strtoull(line, NULL, 10) : 0;
-	module->build_id = machine_build_id(
+	module->build_id = build_id_from_notes(
 		tracing_path("/sys/module/%s/notes/.note.gnu.build-id", module->name).text);
 	return read_sections(module);
 }
@@ -198,7 +170,7 @@ int machine_identify(struct trace_info *info)
 	info->format = FORMAT_PART;
 	info->nr_cpus = machine_nr_cpus();
 	info->release = intern(system.release);
-	info->build_id = machine_build_id("/sys/kernel/notes");
+	info->build_id = build_id_from_notes("/sys/kernel/notes");
 	return info->name && info->release ? add_modules(info, NULL) : -ENOMEM;
 }
 

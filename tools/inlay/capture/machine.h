@@ -15,8 +15,6 @@ uint64_t machine_available_memory(void);
 /* The time on the trace's clock, which knows no time namespace. Call it once before any thread. */
 uint64_t machine_trace_time(void);
 
-/* The GNU build ID in a file of ELF notes, in hex and interned; NULL if there is none. */
-const char *machine_build_id(const char *notes_path);
 /* Sets the CPUs, the release, the build ID and the modules: what it takes to find debug info. */
 int machine_identify(struct trace_info *info);
 /* Sets the facts of the kernel and the machine, as far as they can be had. */
