@@ -13,6 +13,7 @@ Prints the stacks that are left over, and fails if there are any.
 """
 
 import collections
+import functools
 import re
 import sys
 
@@ -51,6 +52,7 @@ def read_stacks(path):
     return stacks
 
 
+@functools.cache
 def source_name(frame):
     return re.sub(r"_\[[iu]\]$|\..*", "", frame)
 
@@ -63,6 +65,7 @@ def merged(parent, added):
     )
 
 
+@functools.cache
 def added_frames_agree(parent, callee, got, want):
     if got == want or (not want and (parent, callee) in tail_calls):
         return True
@@ -83,6 +86,7 @@ def steps_agree(got, want):
     )
 
 
+@functools.cache
 def split_at_interrupts(stack):
     parts = [[]]
     for added, name in stack:
@@ -105,11 +109,17 @@ def stacks_agree(got, want):
     )
 
 
+def keys_of(stack):
+    """Stacks that agree share one of these."""
+    return {tuple(name for _, name in steps) for steps in (stack, split_at_interrupts(stack)[-1])}
+
+
 def pair_up(got, want):
     """Takes from both counters the largest possible number of calls that agree."""
-    by_callee = collections.defaultdict(list)
+    index = collections.defaultdict(list)
     for stack in want:
-        by_callee[stack[-1][1]].append(stack)
+        for key in keys_of(stack):
+            index[key].append(stack)
     paired = collections.defaultdict(collections.Counter)
     for stack, count in (got & want).items():
         paired[stack][stack] = count
@@ -119,7 +129,8 @@ def pair_up(got, want):
 
     def place(stack, seen):
         if stack not in partners:
-            partners[stack] = [w for w in by_callee[stack[-1][1]] if stacks_agree(stack, w)]
+            candidates = [other for key in keys_of(stack) for other in index[key]]
+            partners[stack] = [other for other in candidates if stacks_agree(stack, other)]
         for partner in sorted(partners[stack], key=lambda other: not want[other]):
             if partner in seen:
                 continue
