@@ -24,6 +24,9 @@ gives "a 32-bit kernel with arrows around an interrupt" \
  0)     sh-12      |   <========== |
 END
 
+run report --no-inline trace
+same "... which report prints as they were" out trace
+
 gives "a task that sleeps on one of hundreds of CPUs and wakes on another" \
 	"<idle>;idle 1,sh;a 1,sh;a;b 1,sh;a;c 1" <<'END'
  511)               |  a() {
@@ -80,6 +83,9 @@ cpus=3
           <idle>-0     [000]     5.000004: funcgraph_exit:                + 36.358 us |  }
               dd-113   [001]     5.000005: funcgraph_entry:        6.541 us   |    b();
 END
+
+run report --no-inline trace
+same "... which report prints as they were" out trace
 
 gives "exits only" "sh;a 1,sh;a;b 1,sh;a;b;c 1,sh;a;d 1" <<'END'
  0)     sh-12      |   6.000 us    |      } /* c */

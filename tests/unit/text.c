@@ -73,6 +73,8 @@ static const struct {
 	  "   12 us |   0)   bash-1507    |  d.h1+ 10.000 us   |  a();\n"
 	  "   13 us |   0)   bash-1507    |  d..1  0.500 us    |    b();\n",
 	  "leaf a d0 c0 bash/1507 at=12000 ns=10000 hardirq\nleaf b d1 c0 bash/1507 at=13000 ns=500\n" },
+	{ "a real-time kernel's seven flags", " 0)  dNLh1.. |   1.000 us    |  a();\n",
+	  "leaf a d0 c0 ns=1000 hardirq\n" },
 	{ "a marker's further lines are no calls",
 	  " 0)               |  /* one\n 0)               |  forged() {\n 0)  x-1 => y-2\nend */\n"
 	  " 0)   1.000 us    |  a();\n",

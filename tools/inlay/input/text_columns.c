@@ -50,8 +50,8 @@ bool column_scan_flags(struct slice *text, unsigned int *context)
 	size_t count = MIN_FLAGS;
 
 	if (slice_len(*text) < MIN_FLAGS || !is_one_of(flags[0], ".dDbX") ||
-	    !is_one_of(flags[1], ".NnplLbB") || !is_one_of(flags[2], ".hsHzZ") ||
-	    !is_one_of(flags[3], ".123456789abcdef"))
+	    !is_one_of(flags[1], ".NnplLbB") || !is_one_of(flags[2], ".hsHzZL") ||
+	    !is_one_of(flags[3], ".123456789abcdefhsHzZ"))
 		return false;
 	/* Migrate-disable depth, and on real-time kernels one more counter. */
 	while (count < min(slice_len(*text), (size_t)MAX_FLAGS + 1) &&
@@ -107,8 +107,10 @@ bool column_parse_graph(struct slice text, size_t margin, struct text_line *line
 	unsigned int flags = line->body.flags;
 	size_t spaces = scan_spaces(&text);
 
-	if (!text_body_parse(text, &line->body))
+	if (!text_body_parse(text, &line->body)) {
+		line->body = (struct line_body){ .flags = flags };
 		return false;
+	}
 	line->body.flags |= flags;
 	line->indent = (struct slice){ text.at, text.at };
 	line->depth = DEPTH_UNKNOWN;

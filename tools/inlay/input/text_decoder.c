@@ -101,7 +101,9 @@ static void add_parsed_line(struct text_decoder *decoder, const struct text_line
 	kept->duration = span_of(line->duration, start);
 	kept->indent = span_of(line->indent, start);
 	kept->head = span_of(line->body.head, start);
-	kept->retaddr = span_of(line->body.site.text, start);
+	/* In trace-cmd's raw form it is one of the fields, and stays with them. */
+	if (!slice_empty(line->body.site.text) && line->body.site.text.at >= line->body.head.end)
+		kept->retaddr = span_of(line->body.site.text, start);
 	kept->retval = span_of(line->body.retval_text, start);
 	if (decoder->context->survey.flat)
 		kept->indent.start = kept->indent.end;
@@ -263,7 +265,6 @@ static int decode_comment(struct text_decoder *decoder, const struct text_line *
 	enum line_kind kind = line->body.kind;
 	struct cpu *cpu = use_cpu(decoder, line->cpu);
 	const struct task_id *task;
-	struct event *event;
 	struct task_id own;
 	int err;
 
@@ -276,12 +277,9 @@ static int decode_comment(struct text_decoder *decoder, const struct text_line *
 	if (!decoder->context->batch.keep_lines)
 		return 0;
 	err = find_task(decoder, line, &own, &task);
-	if (err)
-		return err;
-	event = add_owned(decoder, line, EVENT_COMMENT, task);
-	if (kind != LINE_COMMENT)
-		event->depth = DEPTH_UNKNOWN;
-	return 0;
+	if (!err)
+		add_owned(decoder, line, EVENT_COMMENT, task);
+	return err;
 }
 
 /*

@@ -155,6 +155,8 @@ static bool parse_banner(struct slice text, struct text_line *line)
 
 static bool parse_irq_arrow(struct slice text, struct text_line *line)
 {
+	struct slice head = text;
+
 	if (scan_token(&text, "==========>"))
 		line->body.kind = LINE_IRQ_BEGIN;
 	else if (scan_token(&text, "<=========="))
@@ -163,6 +165,8 @@ static bool parse_irq_arrow(struct slice text, struct text_line *line)
 		return false;
 	if (scan_token(&text, "|"))
 		line->columns |= COLUMN_DURATION;
+	line->body.head = head;
+	line->indent = (struct slice){ head.at, head.at };
 	return slice_empty(slice_trim(text));
 }
 

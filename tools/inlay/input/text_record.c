@@ -54,9 +54,9 @@ static bool parse_task(struct slice field, struct line_task *task)
 
 	if (colon && column_parse_task(field, task) && slice_len(task->comm) > COMM_MAX)
 		field.at = colon + 1;
-	if (!column_parse_task(field, task))
+	if (!column_parse_task(field, task) || slice_len(task->comm) > COMM_MAX)
 		return false;
-	task->exact = width > COMM_MAX + 2 && slice_len(task->comm) <= COMM_MAX;
+	task->exact = width > COMM_MAX + 2;
 	return true;
 }
 
@@ -204,7 +204,6 @@ bool text_record_parse(struct slice text, struct text_line *line)
 		line->body.kind = LINE_RECORD;
 		line->body.head = text;
 		line->indent = (struct slice){ text.at, text.at };
-		line->depth = DEPTH_UNKNOWN;
 	}
 	if (!parsed)
 		line->body.kind = LINE_DAMAGED;
