@@ -190,7 +190,7 @@ static void add_noise(struct trace *trace)
 	trace->calls[next_random(&seed) % trace->count].self_ns += STALL_NS;
 }
 
-static void collect(struct side *side, const struct trace *trace)
+static void collect(struct diff_side *side, const struct trace *trace)
 {
 	struct tree *tree __cleanup(tree_release) = NULL;
 	static const struct position nowhere;
@@ -218,7 +218,7 @@ static void collect(struct side *side, const struct trace *trace)
 		must(NULL);
 }
 
-static void make_sides(struct side sides[NR_SIDES], const struct plant *plant)
+static void make_sides(struct diff_side sides[NR_SIDES], const struct plant *plant)
 {
 	struct trace runs[NR_SIDES][NR_RUNS] = {};
 
@@ -228,9 +228,9 @@ static void make_sides(struct side sides[NR_SIDES], const struct plant *plant)
 					side == SIDE_NEW ? plant : &nothing);
 			add_noise(&runs[side][i]);
 		}
-		sides[side] = (struct side){ .runs = must(calloc(NR_RUNS, sizeof(struct run))),
-					     .cost = estimate_cost(runs[side]),
-					     .subtracted = true };
+		sides[side] = (struct diff_side){ .runs = must(calloc(NR_RUNS, sizeof(struct run))),
+						  .cost = estimate_cost(runs[side]),
+						  .subtracted = true };
 	}
 	sides_reconcile_costs(sides);
 	for_each_side(side) {

@@ -20,10 +20,11 @@ static void start(struct result *result)
 {
 	result_clear(result);
 	for_each_side(id) {
-		struct side *side = &result->sides[id];
+		struct diff_side *side = &result->sides[id];
 
-		*side = (struct side){ side_name(id), must(calloc(NR_RUNS, sizeof(struct run))),
-				       NR_RUNS, .resolved = true };
+		*side = (struct diff_side){ side_name(id),
+					    must(calloc(NR_RUNS, sizeof(struct run))), NR_RUNS,
+					    .resolved = true };
 		for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++) {
 			*run = (struct run){ "run", must(calloc(MAX_STACKS, sizeof(*run->stacks))),
 					     2 };
@@ -37,28 +38,28 @@ static void start(struct result *result)
 }
 
 /* Adds calls by top() to every run. */
-static void add(struct side *side, const struct function *function, double self, double calls)
+static void add(struct diff_side *side, const struct function *function, double self, double calls)
 {
 	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
 		run->stacks[run->nr_stacks++] = (struct run_stack){ function, 1, FRAME_TRACED,
 								    self,     0, calls };
 }
 
-static void set_top(struct side *side, double self, const struct code_details *details)
+static void set_top(struct diff_side *side, double self, const struct code_details *details)
 {
 	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
 		run->stacks[1].self = self;
 	map_put(&side->code, map_key(side->runs->stacks[1].function), 0, (void *)details);
 }
 
-static void set_fact(struct side *side, const char *key, const char *value)
+static void set_fact(struct diff_side *side, const char *key, const char *value)
 {
 	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
 		trace_info_set_fact(&run->info, key, value);
 }
 
 /* The runs get @median, and values up to @spread on either side of it. */
-static void set_measure(struct side *side, const char *key, int median, int spread)
+static void set_measure(struct diff_side *side, const char *key, int median, int spread)
 {
 	for (int i = 0; i < NR_RUNS; i++) {
 		char text[16];
@@ -88,7 +89,7 @@ static const char *judge(struct result *result, bool same_build)
 	return result->refusal ?: intern(must((void *)writer_string(&text)));
 }
 
-static void test_identity(struct result *result, struct side *base, struct side *new)
+static void test_identity(struct result *result, struct diff_side *base, struct diff_side *new)
 {
 	start(result);
 	add(base, defined("show", "fs/a.c"), 1000, 10);
@@ -110,7 +111,8 @@ static void test_identity(struct result *result, struct side *base, struct side 
 	}
 }
 
-static void test_frameless_inlining(struct result *result, struct side *base, struct side *new)
+static void test_frameless_inlining(struct result *result, struct diff_side *base,
+				    struct diff_side *new)
 {
 	const struct function *leaf = defined("leaf", "fs/top.c");
 	const struct code_details with = { 90, 16, 1, "cc -O2", &leaf, 1 };
@@ -144,7 +146,7 @@ static void test_frameless_inlining(struct result *result, struct side *base, st
 	       "more calls from the same code are the callee's own");
 }
 
-static void test_untraced(struct result *result, struct side *base, struct side *new)
+static void test_untraced(struct result *result, struct diff_side *base, struct diff_side *new)
 {
 	start(result);
 	set_measure(base, FACT_UNTRACED_WALL_NS, 100000, 1000);
@@ -166,9 +168,19 @@ static void test_untraced(struct result *result, struct side *base, struct side 
 	set_measure(new, FACT_UNTRACED_COUNTER "cycles:k", 45000, 100);
 	judge(result, true);
 	is_int(result->verdict, VERDICT_IMPROVEMENT, "kernel cycles go before wall time");
+
+	start(result);
+	set_measure(base, FACT_UNTRACED_WALL_NS, 100000, 1000);
+	set_measure(new, FACT_UNTRACED_WALL_NS, 200000, 1000);
+	set_measure(base, FACT_UNTRACED_COUNTER "task-clock", 50000, 100);
+	set_measure(new, FACT_UNTRACED_COUNTER "task-clock", 50010, 100);
+	judge(result, true);
+	ok(result->verdict == VERDICT_UNCHANGED && result->warnings.count == 1 &&
+		   strstr(result->warnings.items[0], "wall time rose by 100 us"),
+	   "longer waits are pointed out");
 }
 
-static void test_facts(struct result *result, struct side *base, struct side *new)
+static void test_facts(struct result *result, struct diff_side *base, struct diff_side *new)
 {
 	const struct reason *reasons = result->reasons.items;
 
@@ -200,7 +212,7 @@ static void test_facts(struct result *result, struct side *base, struct side *ne
 int main(void)
 {
 	struct result result __cleanup(result_clear) = {};
-	struct side *base = &result.sides[SIDE_BASE], *new = &result.sides[SIDE_NEW];
+	struct diff_side *base = &result.sides[SIDE_BASE], *new = &result.sides[SIDE_NEW];
 
 	log_set_level(LOG_SILENT);
 	test_identity(&result, base, new);

@@ -198,7 +198,7 @@ static int write_all(const struct diff_options *options, const struct suite *sui
 	return err == -EPIPE ? 0 : err;
 }
 
-static void add_stats(struct graph_stats *sum, const struct side *side)
+static void add_stats(struct graph_stats *sum, const struct diff_side *side)
 {
 	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
 		sum->nr_calls += run->stats.nr_calls;

@@ -37,7 +37,7 @@ static void loader_clear(struct loader *loader)
 static int list_runs(struct loader *loader, enum side_id id)
 {
 	struct listing listing __cleanup(listing_clear) = {};
-	struct side *side = &loader->result->sides[id];
+	struct diff_side *side = &loader->result->sides[id];
 	int err = listing_read(side->path, &listing);
 
 	loader->side = id;
@@ -142,8 +142,7 @@ static int read_tree(const struct loader *loader, struct view *view, struct tree
 	if (err)
 		return err;
 	collector_init(&collector, *tree);
-	err = view_run(view, &collector.sink);
-	tree_sort(*tree);
+	err = view_run(view, &collector.sink) ?: tree_finish(*tree);
 	if (!err && !(*tree)->top->total_calls)
 		return log_fail(-ENODATA, "%s has no calls to compare", view->source->info.name);
 	return err;
@@ -151,7 +150,7 @@ static int read_tree(const struct loader *loader, struct view *view, struct tree
 
 static int read_run(struct loader *loader, struct view *view, struct run *run)
 {
-	struct side *side = &loader->result->sides[loader->side];
+	struct diff_side *side = &loader->result->sides[loader->side];
 	struct tree *tree __cleanup(tree_release) = NULL;
 	bool places_calls = view->symbols && view->settings->inline_mode != INLINE_OFF;
 	int err;
@@ -175,7 +174,7 @@ static int read_run(struct loader *loader, struct view *view, struct run *run)
 	return 0;
 }
 
-static int median_calibration(struct side *side)
+static int median_calibration(struct diff_side *side)
 {
 	double *inner __cleanup(memory_release) = calloc(side->nr_runs, 3 * sizeof(*inner));
 	double *outer, *error;
@@ -198,7 +197,7 @@ static int median_calibration(struct side *side)
 /* One method for both sides, so that its bias cancels. */
 static int find_costs(struct loader *loader)
 {
-	struct side *sides = loader->result->sides;
+	struct diff_side *sides = loader->result->sides;
 	struct overhead **observers = loader->observers;
 
 	if (!loader->lacks_calibration)
@@ -213,7 +212,7 @@ static int find_costs(struct loader *loader)
 
 static int settle_terms(struct loader *loader)
 {
-	struct side *sides = loader->result->sides;
+	struct diff_side *sides = loader->result->sides;
 	bool wanted = loader->settings->overhead == OVERHEAD_SUBTRACT &&
 		      loader->config->tree.weight == WEIGHT_TIME;
 	int err = wanted && !loader->has_folded ? find_costs(loader) : 0;

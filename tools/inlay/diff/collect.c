@@ -77,7 +77,7 @@ static int find_usual_variance(const struct tree *tree, double *ret)
 	return 0;
 }
 
-static int add_code(struct side *side, const struct tree_node *node, struct symbols *symbols)
+static int add_code(struct diff_side *side, const struct tree_node *node, struct symbols *symbols)
 {
 	const struct function *function = node->function;
 	const struct notes *notes = node->data;
@@ -103,7 +103,7 @@ static int add_code(struct side *side, const struct tree_node *node, struct symb
 	return err < 0 ? err : map_put(&side->code, map_key(function), 0, (void *)details);
 }
 
-int collect_run(struct side *side, struct run *run, const struct tree *tree,
+int collect_run(struct diff_side *side, struct run *run, const struct tree *tree,
 		struct symbols *symbols)
 {
 	double usual_variance;

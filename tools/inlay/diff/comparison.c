@@ -15,7 +15,7 @@ static void *new_array(struct comparison *comparison, size_t count, size_t size)
 
 static int plan_experiment(struct comparison *comparison)
 {
-	const struct side *base = &comparison->sides[SIDE_BASE], *new = base + 1;
+	const struct diff_side *base = &comparison->sides[SIDE_BASE], *new = base + 1;
 	const struct comparison_config *config = &comparison->config;
 	struct experiment *experiment = &comparison->experiment;
 
@@ -271,7 +271,7 @@ static int find_totals(struct comparison *comparison)
 	return 0;
 }
 
-int comparison_build(struct comparison *comparison, const struct side sides[NR_SIDES],
+int comparison_build(struct comparison *comparison, const struct diff_side sides[NR_SIDES],
 		     const struct comparison_config *config, enum side_id *culprit)
 {
 	int err;

@@ -63,7 +63,7 @@ struct comparison_config {
 /* A zeroed comparison is empty. */
 struct comparison {
 	struct comparison_config config;
-	const struct side *sides;
+	const struct diff_side *sides;
 	struct match match;
 	struct experiment experiment;
 	double *divisors; /* for each run: 1, or its calls of the function to normalize by */
@@ -89,7 +89,7 @@ struct comparison {
  * @sides must outlive the result, and have at least one run each. If the function to normalize by
  * is missing from a run, reports that and returns -ENOENT with the side in *@culprit.
  */
-int comparison_build(struct comparison *comparison, const struct side sides[NR_SIDES],
+int comparison_build(struct comparison *comparison, const struct diff_side sides[NR_SIDES],
 		     const struct comparison_config *config, enum side_id *culprit);
 /* Usable as a guard. */
 void comparison_clear(struct comparison *comparison);

@@ -75,7 +75,7 @@ static bool lacks_inline_frames(const struct result *result, enum side_id side)
 
 static int doubt_side(struct result *result, const struct result_config *config, enum side_id id)
 {
-	const struct side *side = &result->sides[id];
+	const struct diff_side *side = &result->sides[id];
 	int err = 0;
 
 	for (size_t i = 0; i < side->nr_runs && !err; i++)

@@ -20,7 +20,7 @@ struct edge {
 
 struct folder {
 	struct match *match;
-	const struct side *sides;
+	const struct diff_side *sides;
 	unsigned int timed_kinds[NR_SIDES];
 	struct map edges;
 	struct arena arena;
@@ -33,7 +33,7 @@ static void folder_clear(struct folder *folder)
 }
 
 /* A sampling profiler gives inline frames their own time, and so hides nothing. */
-static unsigned int find_timed_kinds(const struct side *side)
+static unsigned int find_timed_kinds(const struct diff_side *side)
 {
 	unsigned int kinds = BIT(FRAME_TRACED);
 
@@ -155,7 +155,7 @@ static void choose_owner(const struct folder *folder, struct match_node *node)
 	}
 }
 
-int fold_hidden_time(struct match *match, const struct side sides[NR_SIDES])
+int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES])
 {
 	struct folder folder __cleanup(folder_clear) = { .match = match, .sides = sides };
 

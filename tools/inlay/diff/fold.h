@@ -6,6 +6,6 @@
 #include "diff/match.h"
 
 /* Sets each node's inlined, folded and owner, moves self times to owners, and fills in presence. */
-int fold_hidden_time(struct match *match, const struct side sides[NR_SIDES]);
+int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES]);
 
 #endif

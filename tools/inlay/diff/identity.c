@@ -65,7 +65,7 @@ static int census_add(struct census *census, enum side_id side, const struct fun
 	return map_put(&census->seen, map_key(function), side, census);
 }
 
-static int census_add_side(struct census *census, enum side_id id, const struct side *side)
+static int census_add_side(struct census *census, enum side_id id, const struct diff_side *side)
 {
 	int err = 0;
 
@@ -146,7 +146,7 @@ static void adopt_unplaced(struct sighting *group, size_t count)
 }
 
 static int add_variant(struct identities *set, struct identity *identity,
-		       const struct sighting *sighting, const struct side *side)
+		       const struct sighting *sighting, const struct diff_side *side)
 {
 	const struct code_details *details = map_get(&side->code, map_key(sighting->function), 0);
 	struct variant variant = { identity->variants[sighting->side], sighting->function->name,
@@ -158,7 +158,7 @@ static int add_variant(struct identities *set, struct identity *identity,
 	return identity->variants[sighting->side] ? 0 : -ENOMEM;
 }
 
-static int add_identity(struct identities *set, const struct side sides[NR_SIDES],
+static int add_identity(struct identities *set, const struct diff_side sides[NR_SIDES],
 			const struct sighting *group, size_t count, bool shares_name)
 {
 	struct identity *identity = arena_alloc(&set->arena, sizeof(*identity));
@@ -202,7 +202,8 @@ static int note_inlined(struct identities *set, enum side_id side, const struct 
 	return 0;
 }
 
-int identities_build(struct identities *set, const struct side sides[NR_SIDES], bool same_build)
+int identities_build(struct identities *set, const struct diff_side sides[NR_SIDES],
+		     bool same_build)
 {
 	struct census census __cleanup(census_clear) = {};
 	int err = census_add_side(&census, SIDE_BASE, &sides[SIDE_BASE]) ?:

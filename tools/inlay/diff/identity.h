@@ -30,7 +30,8 @@ struct identities {
 };
 
 /* Within one build no function can have moved to another file. */
-int identities_build(struct identities *set, const struct side sides[NR_SIDES], bool same_build);
+int identities_build(struct identities *set, const struct diff_side sides[NR_SIDES],
+		     bool same_build);
 void identities_clear(struct identities *set);
 
 /* @function must be in a stack of @side. */

@@ -13,6 +13,7 @@
 #define CALL_COST 0.02
 /* Call counts this close are the same work. */
 #define SAME_CALLS 0.05
+#define FEW_CALLS 4
 /* The drift is taken from the busiest functions: a quarter of them, but at least so many. */
 #define DRIFT_WITNESSES 20
 
@@ -136,9 +137,12 @@ static bool calls_changed(const struct comparison *comparison, const struct typi
 {
 	double delta = fabs(typical->calls[SIDE_NEW] - typical->calls[SIDE_BASE]);
 	double all = fmin(comparison->calls[SIDE_BASE], comparison->calls[SIDE_NEW]);
+	double unit = 0; /* what one call counts for */
 
+	for (size_t i = 0; i < experiment_size(&comparison->experiment); i++)
+		unit = fmax(unit, 1 / comparison->divisors[i]);
 	return !has_same_calls(typical) && delta > 2 * typical->calls_spread &&
-	       delta > LEAST_SHARE * all;
+	       delta > fmax(LEAST_SHARE * all, FEW_CALLS * unit);
 }
 
 static int order_rows(const void *left, const void *right)

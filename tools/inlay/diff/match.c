@@ -117,7 +117,7 @@ static int sort_depth_first(struct match *match)
 	return 0;
 }
 
-int match_build(struct match *match, const struct side sides[NR_SIDES], bool same_build)
+int match_build(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build)
 {
 	struct builder builder = { match, {}, sides[SIDE_BASE].nr_runs + sides[SIDE_NEW].nr_runs };
 	int err = identities_build(&match->identities, sides, same_build);

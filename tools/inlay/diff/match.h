@@ -44,7 +44,7 @@ struct match {
 	struct arena arena;
 };
 
-int match_build(struct match *match, const struct side sides[NR_SIDES], bool same_build);
+int match_build(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build);
 void match_clear(struct match *match);
 /* The kind of frame that @node is in NEW or, if NEW lacks it, in BASE. */
 enum frame_kind match_node_kind(const struct match_node *node);

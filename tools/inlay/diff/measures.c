@@ -93,7 +93,7 @@ int measures_build(struct measures *measures, const struct comparison *compariso
 	    estimate_figure(comparison, sleep_time, NULL, &measures->sleep.estimate) < 0)
 		return -ENOMEM;
 
-	return add_untraced(measures, comparison, FACT_UNTRACED_WALL_NS, "wall", UNIT_NS) ?:
+	return add_untraced(measures, comparison, FACT_UNTRACED_WALL_NS, MEASURE_WALL, UNIT_NS) ?:
 		       add_untraced(measures, comparison, FACT_UNTRACED_SYSTEM_NS, "system", UNIT_NS) ?:
 		       add_untraced(measures, comparison, FACT_UNTRACED_USER_NS, "user", UNIT_NS) ?:
 		       add_counters(measures, comparison);
@@ -117,7 +117,11 @@ static const struct measure *find_untraced(const struct measures *measures, cons
 const struct measure *measures_choose(const struct measures *measures,
 				      const struct comparison *comparison, const char *name)
 {
-	const struct measure *cycles = find_untraced(measures, "cycles:k");
+	/*
+	 * Time on the CPU first, as in the traces: one wait can double a short run's wall time. System
+	 * time is usually sampled by the tick, which is too coarse.
+	 */
+	static const char *const best_first[] = { "cycles:k", "task-clock", MEASURE_WALL };
 
 	if (name)
 		return strcmp(name, MEASURE_TRACE) ? find_untraced(measures, name) :
@@ -125,9 +129,14 @@ const struct measure *measures_choose(const struct measures *measures,
 	/* One untraced run a side shows nothing of the noise. */
 	if (comparison->config.unit != UNIT_NS || experiment_size(&comparison->experiment) <= 2)
 		return &measures->trace;
-	/* A hypervisor may offer the counter and never count. */
-	if (cycles && cycles->estimate.value[SIDE_BASE] && cycles->estimate.value[SIDE_NEW])
-		return cycles;
-	/* System time is usually sampled by the tick, which is too coarse for a short run. */
-	return find_untraced(measures, "wall") ?: &measures->trace;
+
+	for (size_t i = 0; i < ARRAY_SIZE(best_first); i++) {
+		const struct measure *measure = find_untraced(measures, best_first[i]);
+
+		/* A hypervisor may offer a counter and never count. */
+		if (measure && measure->estimate.value[SIDE_BASE] &&
+		    measure->estimate.value[SIDE_NEW])
+			return measure;
+	}
+	return &measures->trace;
 }

@@ -7,6 +7,7 @@
 
 /* The name of the measure that is the sum of the functions. */
 #define MEASURE_TRACE "trace"
+#define MEASURE_WALL "wall"
 
 struct measure {
 	const char *name;

@@ -4,6 +4,7 @@
 #include "diff/doubts.h"
 #include "util/intern.h"
 #include "util/log.h"
+#include "util/units.h"
 
 #define MAX_LEADS 3
 
@@ -80,6 +81,21 @@ static int apply_gate(struct result *result, const struct result_config *config)
 	return err;
 }
 
+/* A workload that waits longer is slower, though it takes no more of the CPU. */
+static int point_at_waiting(struct result *result)
+{
+	const struct measure *wall = measures_choose(&result->measures, &result->comparison,
+						     MEASURE_WALL);
+
+	if (!wall || wall == result->deciding || result->verdict == VERDICT_REGRESSION ||
+	    estimate_delta(&wall->estimate) <= wall->estimate.margin)
+		return 0;
+	return result_warn(
+		result,
+		"the untraced wall time rose by %s: --metric wall judges by that, and --sleep=only shows where tasks wait",
+		format_ns(estimate_delta(&wall->estimate)).text);
+}
+
 int result_judge(struct result *result, const struct result_config *config)
 {
 	struct comparison *comparison = &result->comparison;
@@ -103,7 +119,7 @@ int result_judge(struct result *result, const struct result_config *config)
 				     "--metric: not every run has \"%s\"; record --repeat stores "
 				     "wall, system, user and the counters",
 				     config->metric);
-	return apply_gate(result, config);
+	return apply_gate(result, config) ?: point_at_waiting(result);
 }
 
 void result_clear(struct result *result)
@@ -114,7 +130,7 @@ void result_clear(struct result *result)
 	free(result->checks);
 	strlist_clear(&result->warnings);
 	for_each_side(side)
-		side_clear_runs(&result->sides[side]);
+		diff_side_clear(&result->sides[side]);
 	*result = (struct result){};
 }
 

@@ -25,7 +25,7 @@ struct result_config {
 /* A zeroed result is empty. The caller fills in the name and the sides. */
 struct result {
 	const char *name; /* in a suite, else NULL */
-	struct side sides[NR_SIDES];
+	struct diff_side sides[NR_SIDES];
 
 	enum diff_status status;
 	bool skipped; /* a side lacks this benchmark */

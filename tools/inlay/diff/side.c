@@ -6,7 +6,7 @@
 /* Even where time is exact, estimates of one cost differ by up to this share of it. */
 #define SAME_COST 0.002
 
-void sides_reconcile_costs(struct side sides[NR_SIDES])
+void sides_reconcile_costs(struct diff_side sides[NR_SIDES])
 {
 	struct tracer_cost *base = &sides[SIDE_BASE].cost, *new = &sides[SIDE_NEW].cost;
 	double base_ns = base->inner_ns + base->outer_ns, new_ns = new->inner_ns + new->outer_ns;
@@ -18,7 +18,7 @@ void sides_reconcile_costs(struct side sides[NR_SIDES])
 	base->outer_ns = new->outer_ns = (base->outer_ns + new->outer_ns) / 2;
 }
 
-void side_clear_runs(struct side *side)
+void diff_side_clear(struct diff_side *side)
 {
 	for (size_t i = 0; i < side->nr_runs; i++) {
 		free(side->runs[i].stacks);
@@ -26,5 +26,5 @@ void side_clear_runs(struct side *side)
 	}
 	free(side->runs);
 	map_clear(&side->code);
-	*side = (struct side){};
+	*side = (struct diff_side){};
 }

@@ -42,7 +42,7 @@ struct run {
 };
 
 /* A zeroed side is empty. */
-struct side {
+struct diff_side {
 	const char *path;
 	struct run *runs;
 	size_t nr_runs;
@@ -57,8 +57,8 @@ struct side {
  * Notes the gap between the sides' costs. If it is too small to be told from chance, gives both the
  * mean: a nanosecond a call can be several percent of what is left.
  */
-void sides_reconcile_costs(struct side sides[NR_SIDES]);
+void sides_reconcile_costs(struct diff_side sides[NR_SIDES]);
 /* Frees the runs, but not their paths. */
-void side_clear_runs(struct side *side);
+void diff_side_clear(struct diff_side *side);
 
 #endif

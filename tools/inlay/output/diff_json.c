@@ -53,7 +53,7 @@ static void write_measure(struct json *json, const char *key, const struct measu
 
 static void write_side(struct json *json, const struct result *result, enum side_id id)
 {
-	const struct side *side = &result->sides[id];
+	const struct diff_side *side = &result->sides[id];
 
 	json_begin_object(json, side_keys[id]);
 	json_string(json, "path", side->path);

@@ -6,7 +6,8 @@
 #include "output/diff_words.h"
 #include "output/flame_diff.h"
 
-static enum flame_mark choose_mark(const struct match *match, const struct match_node *node)
+static enum flame_mark choose_mark(const struct match *match, const struct match_node *node,
+				   const struct row *row)
 {
 	const struct presence *presence = &match->presence[node->identity->id];
 	const bool *inlined = node->inlined;
@@ -16,10 +17,13 @@ static enum flame_mark choose_mark(const struct match *match, const struct match
 	/* A frame without time of its own appears and vanishes with the calls under it. */
 	if (node->owner != node)
 		return MARK_NONE;
-	if (!node->kinds[SIDE_BASE] && !presence->forms[SIDE_BASE])
-		return MARK_NEW;
-	if (!node->kinds[SIDE_NEW] && !presence->forms[SIDE_NEW])
-		return MARK_REMOVED;
+
+	/* If the function as a whole is as it was, only the frames above this one differ. */
+	for_each_side(side) {
+		if (!node->kinds[side] &&
+		    (!presence->forms[side] || row->change != CHANGE_NONE || row->calls_changed))
+			return side == SIDE_BASE ? MARK_NEW : MARK_REMOVED;
+	}
 	return MARK_NONE;
 }
 
@@ -36,7 +40,7 @@ static struct flame_diff_node describe(const struct comparison *comparison,
 		.function = node->identity->function,
 		.depth = node->depth - 1,
 		.kind = match_node_kind(node),
-		.mark = choose_mark(&comparison->match, node),
+		.mark = choose_mark(&comparison->match, node, row),
 		.within_noise = !row || row->change == CHANGE_NONE,
 		.base = { typical.self[SIDE_BASE], typical.calls[SIDE_BASE] },
 		.new = { typical.self[SIDE_NEW], typical.calls[SIDE_NEW] },

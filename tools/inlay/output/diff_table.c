@@ -5,7 +5,7 @@
 
 #include "output/diff.h"
 #include "output/diff_words.h"
-#include "output/page.h"
+#include "output/document.h"
 
 #define MAX_EXPLAINED 2
 #define MAX_ORIGINS 4
@@ -15,7 +15,7 @@
 #define PATH_WIDTH 88
 
 struct sheet {
-	struct page *page;
+	struct document *doc;
 	const struct result *result;
 	const struct comparison *comparison;
 	enum unit unit;
@@ -37,73 +37,74 @@ static void write_verdict(const struct sheet *sheet)
 	double delta = estimate_delta(total);
 
 	write_headline(&headline, result);
-	page_heading(sheet->page, "%s%s%s", result->name ?: "", result->name ? ": " : "",
-		     writer_string(&headline) ?: "");
-	page_item(sheet->page, 0,
-		  "95%% confidence interval %s to %s; the smallest change that could be seen is %s",
-		  format_share(unit, total, delta - total->margin).text,
-		  format_share(unit, total, delta + total->margin).text,
-		  format_noise(unit, total).text);
+	document_heading(sheet->doc, "%s%s%s", result->name ?: "", result->name ? ": " : "",
+			 writer_string(&headline) ?: "");
+	document_item(
+		sheet->doc, 0,
+		"95%% confidence interval %s to %s; the smallest change that could be seen is %s",
+		format_share(unit, total, delta - total->margin).text,
+		format_share(unit, total, delta + total->margin).text,
+		format_noise(unit, total).text);
 
 	for (const struct check *check = result->checks; check < result->checks + result->nr_checks;
 	     check++) {
 		const struct estimate *estimate = &check->estimate;
 
 		unit = check->limit.function ? sheet->unit : result->deciding->unit;
-		page_item(sheet->page, 0, "limit of %g%% on %s: %s, at %s", check->limit.percent,
-			  check->limit.function ?: "the total", outcome_name(check->outcome),
-			  format_share(unit, estimate, estimate_delta(estimate)).text);
+		document_item(sheet->doc, 0, "limit of %g%% on %s: %s, at %s", check->limit.percent,
+			      check->limit.function ?: "the total", outcome_name(check->outcome),
+			      format_share(unit, estimate, estimate_delta(estimate)).text);
 	}
 	/* On a terminal they have just appeared, on standard error. */
-	for (size_t i = 0; sheet->page->markdown && i < result->warnings.count; i++)
-		page_item(sheet->page, 0, "%s", result->warnings.items[i]);
+	for (size_t i = 0; sheet->doc->markdown && i < result->warnings.count; i++)
+		document_item(sheet->doc, 0, "%s", result->warnings.items[i]);
 }
 
-static void add_measure(struct page *page, const char *prefix, const char *name, enum unit unit,
+static void add_measure(struct document *doc, const char *prefix, const char *name, enum unit unit,
 			const struct estimate *estimate)
 {
 	if (!estimate->value[SIDE_BASE] && !estimate->value[SIDE_NEW])
 		return;
-	page_cell(page, "%s%s", prefix, name);
+	document_cell(doc, "%s%s", prefix, name);
 	for_each_side(side)
-		page_cell(page, "%s", format_amount(unit, estimate->value[side]).text);
-	page_cell(page, "%s", format_delta(unit, estimate_delta(estimate)).text);
-	page_cell(page, "%s", format_amount(unit, estimate->margin).text);
+		document_cell(doc, "%s", format_amount(unit, estimate->value[side]).text);
+	document_cell(doc, "%s", format_delta(unit, estimate_delta(estimate)).text);
+	document_cell(doc, "%s", format_amount(unit, estimate->margin).text);
 }
 
 static void write_measures(const struct sheet *sheet)
 {
 	const struct measures *measures = &sheet->result->measures;
-	const struct side *sides = sheet->result->sides;
-	struct page *page = sheet->page;
+	const struct diff_side *sides = sheet->result->sides;
+	struct document *doc = sheet->doc;
 
-	page_cell(page, "Median of %zu and %zu run%s", sides[SIDE_BASE].nr_runs,
-		  sides[SIDE_NEW].nr_runs, plural(sides[SIDE_NEW].nr_runs));
-	page_cell(page, "Base");
-	page_cell(page, "New");
-	page_cell(page, "Change");
-	page_cell(page, "Noise");
+	document_cell(doc, "Median of %zu and %zu run%s", sides[SIDE_BASE].nr_runs,
+		      sides[SIDE_NEW].nr_runs, plural(sides[SIDE_NEW].nr_runs));
+	document_cell(doc, "Base");
+	document_cell(doc, "New");
+	document_cell(doc, "Change");
+	document_cell(doc, "Noise");
 	for (size_t i = 0; i < measures->nr_untraced; i++) {
 		const struct measure *measure = &measures->untraced[i];
 		const struct estimate *estimate = &measure->estimate;
 
 		if (sheet->all || measure == sheet->result->deciding ||
 		    fabs(estimate_delta(estimate)) > estimate->margin)
-			add_measure(page, "untraced ", measure->name, measure->unit, estimate);
+			add_measure(doc, "untraced ", measure->name, measure->unit, estimate);
 	}
-	add_measure(page, "", sides->subtracted ? "traced, less the tracer's cost" : "all stacks",
+	add_measure(doc, "", sides->subtracted ? "traced, less the tracer's cost" : "all stacks",
 		    sheet->unit, &measures->trace.estimate);
-	add_measure(page, "", measures->irqs.name, UNIT_NS, &measures->irqs.estimate);
-	add_measure(page, "", measures->sleep.name, UNIT_NS, &measures->sleep.estimate);
+	add_measure(doc, "", measures->irqs.name, UNIT_NS, &measures->irqs.estimate);
+	add_measure(doc, "", measures->sleep.name, UNIT_NS, &measures->sleep.estimate);
 	if (sides->subtracted) {
-		page_cell(page, "the tracer's cost for each call");
+		document_cell(doc, "the tracer's cost for each call");
 		for_each_side(side)
-			page_cell(page, "%.0f ns",
-				  sides[side].cost.inner_ns + sides[side].cost.outer_ns);
-		page_cell(page, "%s", "");
-		page_cell(page, "%s", format_ns(sheet->comparison->experiment.cost_error).text);
+			document_cell(doc, "%.0f ns",
+				      sides[side].cost.inner_ns + sides[side].cost.outer_ns);
+		document_cell(doc, "%s", "");
+		document_cell(doc, "%s", format_ns(sheet->comparison->experiment.cost_error).text);
 	}
-	page_table(page, "lrrrr");
+	document_table(doc, "lrrrr");
 }
 
 static const char *describe_change(const struct row *row)
@@ -129,17 +130,19 @@ static void add_row(const struct sheet *sheet, const struct row *row)
 	const struct function *function = row->identity->function;
 	const double *total = sheet->comparison->totals[row->identity->id];
 	const char *place = row->identity->shares_name ? function->file ?: function->module : NULL;
-	struct page *page = sheet->page;
+	struct document *doc = sheet->doc;
 
-	page_cell(page, "%s%s%s%s%s", function->name, place ? " <" : "", place ?: "",
-		  place ? ">" : "", row->companions ? " +" : "");
-	page_cell(page, "%s", format_delta(sheet->unit, estimate_delta(&row->self)).text);
-	page_cell(page, "%s", format_amount(sheet->unit, row->self.margin).text);
-	page_cell(page, "%s", format_amount(sheet->unit, row->self.value[SIDE_BASE]).text);
-	page_cell(page, "%s", format_delta(sheet->unit, total[SIDE_NEW] - total[SIDE_BASE]).text);
-	page_cell(page, "%s -> %s", format_amount(UNIT_CALLS, row->typical.calls[SIDE_BASE]).text,
-		  format_amount(UNIT_CALLS, row->typical.calls[SIDE_NEW]).text);
-	page_cell(page, "%s", describe_change(row));
+	document_cell(doc, "%s%s%s%s%s", function->name, place ? " <" : "", place ?: "",
+		      place ? ">" : "", row->companions ? " +" : "");
+	document_cell(doc, "%s", format_delta(sheet->unit, estimate_delta(&row->self)).text);
+	document_cell(doc, "%s", format_amount(sheet->unit, row->self.margin).text);
+	document_cell(doc, "%s", format_amount(sheet->unit, row->self.value[SIDE_BASE]).text);
+	document_cell(doc, "%s",
+		      format_delta(sheet->unit, total[SIDE_NEW] - total[SIDE_BASE]).text);
+	document_cell(doc, "%s -> %s",
+		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_BASE]).text,
+		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_NEW]).text);
+	document_cell(doc, "%s", describe_change(row));
 }
 
 /* Keeps the @top largest changes, in either direction. @rows stay in order. */
@@ -166,25 +169,25 @@ static void write_rows(const struct sheet *sheet, const struct row **rows, size_
 	static const char *const titles[] = { "Function", "Self",  "Noise", "Was",
 					      "Total",	  "Calls", "Change" };
 	double rest = estimate_delta(&sheet->comparison->total);
-	struct page *page = sheet->page;
+	struct document *doc = sheet->doc;
 
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		page_cell(page, "%s", titles[i]);
+		document_cell(doc, "%s", titles[i]);
 	for (size_t i = 0; i < count; i++) {
 		add_row(sheet, rows[i]);
 		rest -= estimate_delta(&rows[i]->self);
 	}
 	if (count < sheet->comparison->nr_rows) {
-		page_cell(page, "(the other %zu)", sheet->comparison->nr_rows - count);
-		page_cell(page, "%s", format_delta(sheet->unit, rest).text);
+		document_cell(doc, "(the other %zu)", sheet->comparison->nr_rows - count);
+		document_cell(doc, "%s", format_delta(sheet->unit, rest).text);
 		for (size_t i = 2; i < ARRAY_SIZE(titles) - 1; i++)
-			page_cell(page, "%s", "");
+			document_cell(doc, "%s", "");
 		if (nr_hidden)
-			page_cell(page, "%zu changed", nr_hidden);
+			document_cell(doc, "%zu changed", nr_hidden);
 		else
-			page_cell(page, "within the noise");
+			document_cell(doc, "within the noise");
 	}
-	page_table(page, sheet->unit == UNIT_SAMPLES ? "lrrrr-l" : "lrrrrrl");
+	document_table(doc, sheet->unit == UNIT_SAMPLES ? "lrrrr-l" : "lrrrrrl");
 }
 
 /* The callers of @node, as many of the nearest as fit. */
@@ -235,19 +238,19 @@ static void explain_row(const struct sheet *sheet, const struct row *row)
 	const char *name = name_of(row->identity), *file = row->identity->function->file;
 
 	write_code(&text, row->identity);
-	page_item(sheet->page, 0, "%s%s%s%s%s", name, file ? " in " : "", file ?: "",
-		  text.len ? ": " : "", writer_string(&text) ?: "");
+	document_item(sheet->doc, 0, "%s%s%s%s%s", name, file ? " in " : "", file ?: "",
+		      text.len ? ": " : "", writer_string(&text) ?: "");
 
 	text.len = 0;
 	write_callers(&text, row->path, PATH_WIDTH - min(strlen(name) + 20, (size_t)PATH_WIDTH));
-	page_item(sheet->page, 1, "%s by way of %s%s",
-		  format_delta(sheet->unit, row->path_delta).text, writer_string(&text) ?: "",
-		  name);
+	document_item(sheet->doc, 1, "%s by way of %s%s",
+		      format_delta(sheet->unit, row->path_delta).text, writer_string(&text) ?: "",
+		      name);
 
 	text.len = 0;
 	write_companions(&text, row, sheet->all);
 	if (text.len)
-		page_item(sheet->page, 1, "+ includes %s", writer_string(&text) ?: "");
+		document_item(sheet->doc, 1, "+ includes %s", writer_string(&text) ?: "");
 }
 
 static void explain_rows(const struct sheet *sheet, const struct row **rows, size_t count)
@@ -262,8 +265,9 @@ static void explain_rows(const struct sheet *sheet, const struct row **rows, siz
 			explain_row(sheet, rows[i]);
 	}
 	if (has_companions)
-		page_item(sheet->page, 0,
-			  "+ marks a function together with those that one side inlines into it");
+		document_item(
+			sheet->doc, 0,
+			"+ marks a function together with those that one side inlines into it");
 }
 
 static int write_functions(const struct sheet *sheet)
@@ -281,7 +285,7 @@ static int write_functions(const struct sheet *sheet)
 		nr_hidden += comparison->rows[i]->change != CHANGE_NONE;
 	}
 	if (!count) {
-		page_item(sheet->page, 0, "no function changed by more than its noise");
+		document_item(sheet->doc, 0, "no function changed by more than its noise");
 		return 0;
 	}
 	count = keep_largest(rows, count, sheet->all ? count : sheet->top);
@@ -310,14 +314,15 @@ static void write_origins(const struct sheet *sheet)
 				      format_delta(sheet->unit, delta).text);
 	}
 	if (count)
-		page_item(sheet->page, 0, "by origin: %s", writer_string(&text) ?: "");
+		document_item(sheet->doc, 0, "by origin: %s", writer_string(&text) ?: "");
 }
 
 static void write_list(const struct sheet *sheet, const char *lead, const struct strlist *list,
 		       int max_lines)
 {
 	if (list->count)
-		page_words(sheet->page, lead, list->items, list->count, sheet->all ? 0 : max_lines);
+		document_words(sheet->doc, lead, list->items, list->count,
+			       sheet->all ? 0 : max_lines);
 }
 
 static int write_inlining(const struct sheet *sheet)
@@ -369,18 +374,18 @@ static int write_result(const struct sheet *sheet)
 	write_verdict(sheet);
 	write_measures(sheet);
 	err = write_functions(sheet);
-	page_gap(sheet->page);
+	document_gap(sheet->doc);
 	write_origins(sheet);
 	write_reasons(sheet);
 	return err ?: write_inlining(sheet);
 }
 
-static void write_overview(struct page *page, const struct diff_report *report)
+static void write_overview(struct document *doc, const struct diff_report *report)
 {
 	static const char *const titles[] = { "Benchmark", "Verdict", "Change", "Noise", "Note" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		page_cell(page, "%s", titles[i]);
+		document_cell(doc, "%s", titles[i]);
 	for (const struct result *at = report->results; at < report->results + report->count;
 	     at++) {
 		struct quantity change = { "" }, noise = { "" };
@@ -391,30 +396,30 @@ static void write_overview(struct page *page, const struct diff_report *report)
 			change = format_share(at->deciding->unit, total, estimate_delta(total));
 			noise = format_noise(at->deciding->unit, total);
 		}
-		page_cell(page, "%s", at->name);
-		page_cell(page, "%s", result_word(at) ?: "none");
-		page_cell(page, "%s", change.text);
-		page_cell(page, "%s", noise.text);
-		page_cell(page, "%s",
-			  at->refusal			    ?:
-				  at->status == DIFF_FAILED ? "over a limit" :
-							      "");
+		document_cell(doc, "%s", at->name);
+		document_cell(doc, "%s", result_word(at) ?: "none");
+		document_cell(doc, "%s", change.text);
+		document_cell(doc, "%s", noise.text);
+		document_cell(doc, "%s",
+			      at->refusal			?:
+				      at->status == DIFF_FAILED ? "over a limit" :
+								  "");
 	}
-	page_table(page, "llrrl");
+	document_table(doc, "llrrl");
 }
 
 static int write_report(struct writer *out, const struct diff_report *report, bool markdown)
 {
-	struct page page __cleanup(page_clear) = { out, markdown };
+	struct document doc __cleanup(document_clear) = { out, markdown };
 	bool is_suite = report->results->name;
 	int err = 0;
 
 	if (is_suite)
-		write_overview(&page, report);
+		write_overview(&doc, report);
 	for (size_t i = 0; i < report->count && !err; i++) {
 		const struct result *result = &report->results[i];
 		struct sheet sheet = {
-			.page = &page,
+			.doc = &doc,
 			.result = result,
 			.comparison = &result->comparison,
 			.unit = result->comparison.config.unit,
