@@ -94,11 +94,15 @@ static Dwarf_Die source_of(Dwarf_Die die)
 	return die;
 }
 
-/* The compiler may drop or split a clone's parameters, and drop its result. */
-static bool is_clone(const char *name)
+/* gcc may drop the result of these clones, and does not say so. */
+static bool may_lack_result(const char *name)
 {
-	return strstr(name, ".isra") || strstr(name, ".constprop") || strstr(name, ".part") ||
-	       strstr(name, ".specialized");
+	return strstr(name, ".isra") || strstr(name, ".part");
+}
+
+static bool may_lack_parameters(const char *name)
+{
+	return may_lack_result(name) || strstr(name, ".constprop") || strstr(name, ".specialized");
 }
 
 struct registers {
@@ -153,13 +157,10 @@ static int read_signature(const struct code_symbol *code, struct signature *sign
 	if (die_is_assembly(&function) ||
 	    die_number(&code->scope->die, DW_AT_calling_convention) == DW_CC_nocall)
 		return 0;
-	if (is_clone(name)) {
-		/* gcc drops the result of a clone whose callers ignore it, and does not say so. */
-		if (result.kind == VALUE_VOID)
-			signature->result = result;
+	if (result.kind == VALUE_VOID || !may_lack_result(name))
+		signature->result = result;
+	if (may_lack_parameters(name))
 		return 0;
-	}
-	signature->result = result;
 	/* On x86-64 a pointer to a large result comes before the parameters. */
 	if (result.size > 2 * REGISTER_SIZE && code->object->image->machine == EM_X86_64)
 		return 0;
