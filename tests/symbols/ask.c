@@ -104,7 +104,7 @@ static void print_place(const struct place *place)
 static int ask_site(char **words)
 {
 	const struct symbol *parent = NULL;
-	const struct place *place;
+	const struct place *place = NULL;
 	int status = words[2] ? find(words[2], &parent) : 0;
 
 	status = status ?: resolve(words[0], parent, parse_func(words[1]), &place);
@@ -112,7 +112,7 @@ static int ask_site(char **words)
 		printf(status == SITE_UNKNOWN ? "unknown" : "ambiguous");
 	if (status == SITE_GENERATED)
 		printf("generated ");
-	if (status == SITE_RESOLVED || status == SITE_GENERATED)
+	if (place)
 		print_place(place);
 	return min(status, 0);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "trace/facts.h"
+#include "util/prefix.h"
 
 /* Takes the offset from where the function @name was at run time. */
 static void anchor_at(struct addresses *addresses, const char *name, uint64_t addr)
@@ -49,7 +50,7 @@ static const struct section *first_code_section(const struct image *image)
 	const struct section *section;
 
 	for (size_t i = 1; (section = image_section(image, i)); i++) {
-		if (section->is_code && section->size && strncmp(section->name, ".init", 5) != 0)
+		if (section->is_code && section->size && !starts_with(section->name, ".init"))
 			return section;
 	}
 	return NULL;

@@ -6,6 +6,7 @@
 
 #include "symbols/object.h"
 #include "util/intern.h"
+#include "util/prefix.h"
 
 #define X86_CALL 0xe8
 #define X86_JUMP 0xe9
@@ -30,7 +31,7 @@ static uint32_t read_word(const uint8_t *bytes)
 /* Retpolines and static calls: the code that ran went elsewhere. */
 static bool is_thunk(const char *name)
 {
-	return strstr(name, "__x86_indirect_") || strncmp(name, "__SCT__", 7) == 0;
+	return strstr(name, "__x86_indirect_") || starts_with(name, "__SCT__");
 }
 
 /*

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "symbols/generated.h"
+#include "util/prefix.h"
 
 /* The symbols of one name that are still in the running. */
 struct namesakes {
@@ -265,7 +266,7 @@ static int find_func_symbols(struct addresses *addresses, const struct func_ref 
 	uint64_t offset;
 	int err;
 
-	if (strncmp(func->name, "0x", 2) == 0)
+	if (starts_with(func->name, "0x"))
 		return find_by_addr(addresses, func->module,
 				    func->addr ?: strtoull(func->name, NULL, 16), namesakes,
 				    &offset);

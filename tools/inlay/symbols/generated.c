@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/compiler.h"
+#include "util/prefix.h"
 
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 
@@ -39,7 +40,7 @@ bool is_generated(const char *symbol, const char *module)
 	};
 
 	if (module)
-		return strcmp(module, "bpf") == 0 || strncmp(module, "__builtin__", 11) == 0;
+		return strcmp(module, "bpf") == 0 || starts_with(module, "__builtin__");
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
 		if (fnmatch(patterns[i], symbol, 0) == 0)
 			return true;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "symbols/skim.h"
+#include "util/prefix.h"
 
 /* As libdw has it: unpacked. */
 static const Elf_Data *find_strings(const struct image *image)
@@ -65,7 +66,7 @@ static bool is_plain_gcc(Dwarf_Die *unit)
 	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
 
 	return producer && dwarf_whatform(&attribute) == DW_FORM_strp &&
-	       strncmp(producer, "GNU C", 5) == 0 && !strstr(producer, "-fno-merge-debug-strings");
+	       starts_with(producer, "GNU C") && !strstr(producer, "-fno-merge-debug-strings");
 }
 
 static bool holds(const uint8_t *start, const uint8_t *end, const uint8_t *word)

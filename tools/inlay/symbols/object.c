@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/intern.h"
+#include "util/prefix.h"
 
 /* The entry, and the .cold parts: compilers make one, and more is no harm. */
 #define MAX_RANGES 8
@@ -78,7 +79,7 @@ const struct function *object_function(struct object *object, Dwarf_Die *die, co
 
 static bool is_padding(const struct elf_symbol *symbol)
 {
-	return strncmp(symbol->name, "__pfx_", 6) == 0 || strncmp(symbol->name, "__cfi_", 6) == 0;
+	return starts_with(symbol->name, "__pfx_") || starts_with(symbol->name, "__cfi_");
 }
 
 /* The symbol at the start of a DIE's range, which may take in the padding before it. */

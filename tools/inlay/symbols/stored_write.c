@@ -70,8 +70,11 @@ static uint64_t store_function(struct exporter *exporter, const struct function 
 	struct writer *out = &exporter->sections[STORED_FUNCTIONS];
 	uint64_t number;
 
-	if (failed(exporter, function ? 0 : -ENOMEM))
+	/* Only object_function() gives none. */
+	if (!function) {
+		failed(exporter, -ENOMEM);
 		return 0;
+	}
 	if (is_settled(exporter, STORED_FUNCTIONS, function, &number))
 		return number;
 	protobuf_varint(out, store_string(exporter, function->name));

@@ -70,7 +70,8 @@ enum site_status {
 /*
  * Resolves the return address of a call to @callee whose traced parent is @parent, which may be
  * NULL. The two only choose among static functions of one name. Returns an enum site_status, or a
- * negative errno: -ESTALE when a symbol's size shows that vmlinux is of another build.
+ * negative errno: -ESTALE when a symbol's size shows that vmlinux is of another build. That is not
+ * reported if vmlinux was only guessed (struct symbols_fit): the caller is to go on without it.
  */
 int symbols_resolve(struct symbols *symbols, const struct site_ref *site,
 		    const struct symbol *parent, const struct func_ref *callee,
@@ -133,7 +134,8 @@ int symbols_details(struct symbols *symbols, const struct symbol *symbol,
 
 /*
  * Calls @found for each inlined function whose name matches @pattern (trace/pattern.h), once for
- * each function that holds a copy. Stops at, and returns, the first result that is not 0.
+ * each function that holds a copy, in vmlinux and in the modules that the trace lists.
+ * Stops at, and returns, the first result that is not 0.
  */
 int symbols_list_inlined(struct symbols *symbols, const char *pattern,
 			 int (*found)(const struct function *inlined, const struct symbol *host,

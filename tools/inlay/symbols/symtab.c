@@ -6,6 +6,7 @@
 
 #include "util/array.h"
 #include "util/hash.h"
+#include "util/prefix.h"
 
 #define RADIX_BITS 13
 #define RADIX (1U << RADIX_BITS)
@@ -18,11 +19,6 @@ struct symtab {
 	uint32_t *buckets, *next;
 	size_t nr_buckets;
 };
-
-static bool starts_with(const char *name, const char *prefix)
-{
-	return strncmp(name, prefix, strlen(prefix)) == 0;
-}
 
 /* What scripts/mksysmap and scripts/kallsyms.c drop, of what can lie in code. */
 static bool is_dropped(const char *name, bool is_module)
