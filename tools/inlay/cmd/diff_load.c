@@ -74,9 +74,9 @@ static int take_step(struct loader *loader, step_fn *step, bool is_last, size_t 
 	enum log_level level = log_set_level(LOG_ERROR);
 	int err = 0;
 
-	/* What is worth a warning is said the last time. */
+	/* What is worth a warning is said the last time, and a note once for a side. */
 	if (!again)
-		log_set_level(level);
+		log_set_level(index && level == LOG_NOTE ? LOG_WARNING : level);
 	loader->path = run->path;
 	if (!view->source)
 		err = view_open_file(view, &loader->settings[side], VIEW_FOLDED | VIEW_SOURCES,
