@@ -78,8 +78,7 @@ static bool uses_color(enum color_mode mode)
 
 static bool leaves_calls_out(const struct selection *selection)
 {
-	return selection->pids.size || selection->tids.size || selection->cpus.size ||
-	       selection->comms.count || selection->delay_ms || selection->graph.count ||
+	return selection_has_targets(selection) || selection->graph.count ||
 	       selection->trace.count || selection->thresh_ns;
 }
 

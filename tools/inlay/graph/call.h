@@ -40,20 +40,20 @@ enum call_flags {
 
 	/* From what the call is. */
 	CALL_INTERRUPT = BIT(10), /* made by interrupt entry code, not by its parent */
-	CALL_STARTS_INTERRUPTION = BIT(11), /* the first call of an interrupt or a preemption */
-	CALL_SWITCHES_IN = BIT(12), /* the first call after the CPU came back */
-	CALL_MAY_SLEEP = BIT(13), /* if it shows no callees */
+	CALL_IN_INTERRUPT = BIT(11), /* at or under such a call */
+	CALL_STARTS_INTERRUPTION = BIT(12), /* the first call of an interrupt or a preemption */
+	CALL_SWITCHES_IN = BIT(13), /* the first call after the CPU came back */
+	CALL_MAY_SLEEP = BIT(14), /* if it shows no callees */
 
 	/* From repair. */
-	CALL_EARLY = BIT(14), /* recorded before its parent's entry */
-	CALL_LATE = BIT(15), /* recorded before the exit of the call that it follows */
+	CALL_EARLY = BIT(15), /* recorded before its parent's entry */
+	CALL_LATE = BIT(16), /* recorded before the exit of the call that it follows */
 
 	/* From the filters. With none of the first two, only callees may be shown. */
-	CALL_SHOWN = BIT(16),
-	CALL_CHAIN_SHOWN = BIT(17),
-	CALL_IN_ROOT = BIT(18), /* at or under a match of -G */
-	CALL_PRUNED = BIT(19), /* no callee is shown either */
-	CALL_IN_INTERRUPT = BIT(20),
+	CALL_SHOWN = BIT(17),
+	CALL_CHAIN_SHOWN = BIT(18),
+	CALL_IN_ROOT = BIT(19), /* at or under a match of -G */
+	CALL_PRUNED = BIT(20), /* no callee is shown either */
 	CALL_SHOWS_CONTENT = BIT(21),
 
 	/* From emitting. */

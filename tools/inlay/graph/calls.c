@@ -17,8 +17,8 @@ static bool is_annotated(const struct builder *builder)
 	return builder->info->content & TRACE_ANNOTATED || builder->annotations.open.count;
 }
 
-static int depth_of(struct builder *builder, const struct task_state *task,
-		    const struct event *event)
+static inline int depth_of(struct builder *builder, const struct task_state *task,
+			   const struct event *event)
 {
 	if (unlikely(builder->annotations.open.count))
 		return annotations_depth(&builder->annotations, task, event);
@@ -30,15 +30,15 @@ static int next_depth(const struct task_state *task)
 	return task->top ? task->top->depth + 1 : 0;
 }
 
-static int keep_record(struct builder *builder, struct call *call, const struct event *event)
+static inline int keep_record(struct builder *builder, struct call *call, const struct event *event)
 {
 	return builder->sink->wants_evidence ?
 		       records_keep(&call->records, event, builder->serial) :
 		       0;
 }
 
-static struct call *new_call(struct builder *builder, struct task_state *task,
-			     const struct event *event, int depth)
+static inline struct call *new_call(struct builder *builder, struct task_state *task,
+				    const struct event *event, int depth)
 {
 	struct call *call = holds_new_call(&builder->holds, task);
 
@@ -80,7 +80,7 @@ static unsigned int flags_from_traits(const struct call *call, unsigned int trai
 	return flags;
 }
 
-static unsigned int traits_of_event(struct builder *builder, const struct event *event)
+static inline unsigned int traits_of_event(struct builder *builder, const struct event *event)
 {
 	const unsigned int of_site = TRAIT_ENTRY_CODE | TRAIT_EXIT_CODE;
 	unsigned int traits = traits_of(&builder->traits, event->func->name) &
@@ -91,14 +91,15 @@ static unsigned int traits_of_event(struct builder *builder, const struct event 
 	return traits;
 }
 
-static void classify(struct call *call, const struct event *event, unsigned int traits)
+static void classify_unusual(struct call *call, const struct event *event, unsigned int traits)
 {
 	const struct call *parent = call->parent;
 
-	if (traits)
-		call->flags |= flags_from_traits(call, traits);
+	call->flags |= flags_from_traits(call, traits);
 	if (event->flags & EVENT_HARDIRQ)
 		call->flags |= CALL_HARDIRQ | CALL_INTERRUPT;
+	if (call->flags & CALL_INTERRUPT)
+		call->flags |= CALL_IN_INTERRUPT;
 	/* Entry code may be traced itself, and its callees inherit its return address. */
 	if (parent && parent->flags & (CALL_HARDIRQ | CALL_INTERRUPT) &&
 	    !(traits & TRAIT_STARTS_INTERRUPTION))
@@ -107,6 +108,15 @@ static void classify(struct call *call, const struct event *event, unsigned int 
 		call->flags |= CALL_TAIL;
 	if (event->depth == DEPTH_UNKNOWN)
 		call->flags |= CALL_DEPTH_GUESSED;
+}
+
+static inline void classify(struct call *call, const struct event *event, unsigned int traits)
+{
+	if (call->parent)
+		call->flags |= call->parent->flags & CALL_IN_INTERRUPT;
+	if (unlikely(traits || event->flags & (EVENT_HARDIRQ | EVENT_TAIL_CALL) ||
+		     event->depth == DEPTH_UNKNOWN))
+		classify_unusual(call, event, traits);
 }
 
 /* Whether a later call may yet turn out to hold the top-level calls so far. */
@@ -125,7 +135,7 @@ static bool awaits_parent(const struct builder *builder, const struct hold *hold
 	return last->depth > 0;
 }
 
-static int release_if_complete(struct builder *builder, struct task_state *task)
+static inline int release_if_complete(struct builder *builder, struct task_state *task)
 {
 	if (task->top || awaits_parent(builder, task->hold))
 		return 0;

@@ -30,8 +30,8 @@ static struct frame *base_of(struct call *parent)
 	return parent->flags & CALL_SHOWN ? &parent->frame : parent->frame.parent;
 }
 
-static int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
-		       const struct evidence *evidence)
+static inline int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+			      const struct evidence *evidence)
 {
 	if (frame->parent)
 		frame->parent->total_ns += frame->total_ns;
@@ -39,7 +39,7 @@ static int close_frame(struct emitter *emitter, struct task_state *task, struct 
 				    emitter->sink->wants_evidence ? evidence : NULL);
 }
 
-static int close_added(struct emitter *emitter, struct task_state *task)
+static inline int close_added(struct emitter *emitter, struct task_state *task)
 {
 	static const struct evidence none;
 	struct added_frame *added = as_added(task->shown);
@@ -50,7 +50,7 @@ static int close_added(struct emitter *emitter, struct task_state *task)
 	return err;
 }
 
-static bool holds(const struct added_frame *added, const struct call *call)
+static inline bool holds(const struct added_frame *added, const struct call *call)
 {
 	const struct chain *chain = call->link->chain;
 
@@ -61,8 +61,8 @@ static bool holds(const struct added_frame *added, const struct call *call)
 }
 
 /* Closes the added frames above @base that do not also hold @next, which may be NULL. */
-static int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
-		       const struct call *next)
+static inline int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
+			      const struct call *next)
 {
 	bool joined = false;
 
@@ -139,8 +139,8 @@ struct opening {
 	struct evidence evidence;
 };
 
-static int open_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
-		      const struct evidence *evidence)
+static inline int open_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+			     const struct evidence *evidence)
 {
 	task->shown = frame;
 	return emitter->sink->open(emitter->sink, &task->task, frame,
@@ -154,9 +154,8 @@ static int open_chain(struct emitter *emitter, struct task_state *task, const st
 	struct added_frame *added;
 	int err;
 
-	if (chain == opening->shared)
-		return 0;
-	err = open_chain(emitter, task, chain->outer, opening);
+	err = chain->outer == opening->shared ? 0 :
+						open_chain(emitter, task, chain->outer, opening);
 	if (err)
 		return err;
 	added = pool_get(&emitter->frames, sizeof(*added));
@@ -243,14 +242,14 @@ static int open_call(struct emitter *emitter, struct task_state *task, struct ca
 		return err;
 
 	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
-	opening.indent = bare_indent(call) + extra_indent;
-	if (!call->parent && !(call->flags & CALL_CHAIN_SHOWN))
-		opening.indent = 0;
 	if (call->records) {
+		if (call->parent || call->flags & CALL_CHAIN_SHOWN)
+			opening.indent = bare_indent(call) + extra_indent;
 		opening.evidence.record = entry_of(call);
 		opening.evidence.first = first_record(call);
 	}
-	err = open_chain(emitter, task, call->link->chain, &opening);
+	if (call->link->chain != opening.shared)
+		err = open_chain(emitter, task, call->link->chain, &opening);
 	if (err)
 		return err;
 
@@ -309,8 +308,10 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 	if (!(call->flags & CALL_HAS_DURATION))
 		frame->flags |= FRAME_NO_EXIT;
 	stats->nr_unfinished += !(call->flags & CALL_HAS_EXIT);
-	evidence.entry = entry_of(call);
-	evidence.record = exit_of(call);
+	if (call->records) {
+		evidence.entry = entry_of(call);
+		evidence.record = exit_of(call);
+	}
 	task->shown = frame->parent;
 	return close_frame(emitter, task, frame, &evidence);
 }
@@ -362,7 +363,7 @@ int emit_calls(struct emitter *emitter, struct task_state *task, struct call **l
 
 		if (err || !(call->flags & CALL_CLOSED))
 			return err;
-		if (!(call->flags & CALL_LATE))
+		if (call->records && !(call->flags & CALL_LATE))
 			last_levels = levels_above(base_of(call->parent), task->shown);
 		if (closes_its_chain(call))
 			err = close_until(emitter, task, base_of(call->parent), NULL);

@@ -7,7 +7,7 @@
 #include "util/arena.h"
 #include "util/map.h"
 
-#define INHERITED (CALL_IN_ROOT | CALL_PRUNED | CALL_IN_INTERRUPT)
+#define INHERITED (CALL_IN_ROOT | CALL_PRUNED)
 
 /* Where a call stands, as far as that changes its chain. */
 enum situation {
@@ -31,6 +31,23 @@ struct filter {
 	struct arena arena;
 };
 
+static bool has_patterns(const struct graph_config *config)
+{
+	const struct selection *selection = config->selection;
+
+	return selection->graph.count || selection->nograph.count || selection->trace.count ||
+	       selection->notrace.count || (config->hide && config->hide->count) ||
+	       config->no_inline;
+}
+
+bool filter_takes_all(const struct graph_config *config)
+{
+	const struct selection *selection = config->selection;
+
+	return !has_patterns(config) && !selection_has_targets(selection) &&
+	       !selection->max_depth && !selection->thresh_ns && config->irqs == IRQS_KEEP;
+}
+
 int filter_new(const struct graph_config *config, struct filter **ret)
 {
 	const struct selection *selection = config->selection;
@@ -40,9 +57,7 @@ int filter_new(const struct graph_config *config, struct filter **ret)
 		return -ENOMEM;
 	filter->config = config;
 	filter->selection = selection;
-	filter->has_patterns = selection->graph.count || selection->nograph.count ||
-			       selection->trace.count || selection->notrace.count ||
-			       (config->hide && config->hide->count) || config->no_inline;
+	filter->has_patterns = has_patterns(config);
 	*ret = filter;
 	return 0;
 }
@@ -176,8 +191,6 @@ static int judge_call(struct filter *filter, struct call *call)
 		if (!verdict)
 			return -ENOMEM;
 	}
-	if (call->flags & CALL_INTERRUPT)
-		call->flags |= CALL_IN_INTERRUPT;
 	if (verdict->pruned || (call->flags & CALL_INTERRUPT && filter->config->irqs == IRQS_DROP))
 		call->flags |= CALL_PRUNED;
 	if (verdict->is_root)

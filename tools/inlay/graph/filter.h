@@ -8,6 +8,9 @@
 
 struct filter;
 
+/* Whether it would show every call, with its link unchanged. */
+bool filter_takes_all(const struct graph_config *config);
+
 int filter_new(const struct graph_config *config, struct filter **ret);
 void filter_free(struct filter *filter);
 

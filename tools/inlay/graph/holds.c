@@ -17,8 +17,14 @@ int holds_init(struct holds *holds, const struct graph_config *config,
 	holds->unknown_comm = intern("<...>");
 	if (!holds->unknown_comm)
 		return -ENOMEM;
-	return sites_new(config, info, symbols, &holds->sites) ?:
-								 filter_new(config, &holds->filter);
+	if (!filter_takes_all(config) || sink->wants_evidence) {
+		if (filter_new(config, &holds->filter))
+			return -ENOMEM;
+	} else {
+		holds->blank = (struct call){ .flags = CALL_SHOWN | CALL_CHAIN_SHOWN | CALL_IN_ROOT,
+					      .level = 1 };
+	}
+	return sites_new(config, info, symbols, &holds->sites);
 }
 
 void holds_clear(struct holds *holds)
@@ -47,20 +53,6 @@ int holds_start(struct holds *holds, struct task_state *task, uint64_t serial)
 	list_append(&holds->all, &hold->node);
 	task->hold = hold;
 	return 0;
-}
-
-struct call *holds_new_call(struct holds *holds, struct task_state *task)
-{
-	/* Copying this is faster than the string instruction that gcc uses to zero as much. */
-	static const struct call zeroed;
-	struct call *call = pool_get(&holds->calls, sizeof(*call));
-
-	if (!call)
-		return NULL;
-	*call = zeroed;
-	task->hold->nr_calls++;
-	holds->nr_calls++;
-	return call;
 }
 
 /* Turns lists that start with the newest call into the order in which the calls were made. */
@@ -93,7 +85,8 @@ int holds_release(struct holds *holds, struct task_state *task)
 	hold->roots = put_in_order(hold->roots);
 	if (hold->roots) {
 		err = sites_link(holds->sites, hold->roots);
-		err = err ?: filter_apply(holds->filter, hold->roots);
+		if (!err && holds->filter)
+			err = filter_apply(holds->filter, hold->roots);
 		err = err ?: emit_calls(&holds->emitter, task, &hold->roots);
 	}
 	if (err)

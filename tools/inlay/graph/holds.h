@@ -14,7 +14,8 @@ struct holds {
 	const char *unknown_comm;
 
 	struct sites *sites;
-	struct filter *filter;
+	struct filter *filter; /* NULL if every call is shown, as the blank one then is */
+	struct call blank;
 	struct emitter emitter;
 };
 
@@ -26,8 +27,20 @@ void holds_clear(struct holds *holds);
 
 /* Gives @task, which has none, a hold. @serial is that of the event at hand. */
 int holds_start(struct holds *holds, struct task_state *task, uint64_t serial);
-/* A zeroed call that counts towards @task's hold. NULL if out of memory. */
-struct call *holds_new_call(struct holds *holds, struct task_state *task);
+
+/* A blank call that counts towards @task's hold. NULL if out of memory. */
+static inline struct call *holds_new_call(struct holds *holds, struct task_state *task)
+{
+	struct call *call = pool_get(&holds->calls, sizeof(*call));
+
+	if (!call)
+		return NULL;
+	*call = holds->blank;
+	task->hold->nr_calls++;
+	holds->nr_calls++;
+	return call;
+}
+
 /* Runs the passes over what @task holds, and hands it to the sink. Open calls stay open. */
 int holds_release(struct holds *holds, struct task_state *task);
 /* NULL if nothing is held. */

@@ -11,6 +11,16 @@
  */
 void repair_hook_interruptions(struct call *call, struct call **siblings);
 
+/* For most calls that has nothing to do, which this tells at once. */
+static inline bool repair_may_apply(const struct call *call)
+{
+	const struct call *before = call->next;
+
+	return call->callees_ns > call->duration_ns ||
+	       (before &&
+		(before->depth > call->depth || before->flags & (CALL_TEXT | CALL_DEPTH_GUESSED)));
+}
+
 /* In a trace of exits only, callees come first: @call takes the deeper calls before it. */
 void repair_adopt_callees(struct call *call);
 

@@ -14,9 +14,7 @@ void targets_init(struct targets *targets, const struct selection *selection)
 {
 	*targets = (struct targets){
 		.selection = selection,
-		.everything = !selection->pids.size && !selection->tids.size &&
-			      !selection->cpus.size && !selection->comms.count &&
-			      !selection->delay_ms,
+		.everything = !selection_has_targets(selection),
 	};
 }
 

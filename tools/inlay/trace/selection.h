@@ -28,6 +28,13 @@ struct selection {
 	uint64_t thresh_ns; /* thresh= */
 };
 
+/* Whether it leaves out tasks, CPUs or a stretch of time. */
+static inline bool selection_has_targets(const struct selection *selection)
+{
+	return selection->pids.size || selection->tids.size || selection->cpus.size ||
+	       selection->comms.count || selection->delay_ms;
+}
+
 void selection_clear(struct selection *selection);
 
 #endif
