@@ -73,8 +73,14 @@ static int read_version6(struct dat_input *in)
 		return err ?: in->err;
 
 	file->buffers[0].offset = in->offset;
-	for (size_t i = 0; !err && i < file->nr_buffers; i++)
+	for (size_t i = 0; !err && i < file->nr_buffers; i++) {
 		err = read_cpu_table(file, &file->buffers[i], nr_cpus);
+		/* trace-cmd puts an instance's table after the pages of those before it. */
+		if (err == -ENODATA && i) {
+			file->cut = true;
+			return 0;
+		}
+	}
 	return err;
 }
 
@@ -173,6 +179,7 @@ static int read_version7(struct dat_input *in)
 	err = err ?: in->err;
 	if (err && err != -ENODATA)
 		return err;
+	file->cut = err || in->offset > file_size;
 
 	for (size_t i = 0; i < file->nr_buffers; i++) {
 		if (file->buffers[i].offset == unlisted)
