@@ -70,7 +70,7 @@ static int resolve_patterns(struct plan *plan)
 	int err = open_symbols(&code, &plan->config);
 
 	if (!err && (selection->graph.count || selection->nograph.count || selection->trace.count ||
-		     selection->notrace.count))
+		     selection->notrace.count || machine_clock_may_be_hooked()))
 		err = functions_load(&code.functions, plan->tracing);
 	return err ?: filters_resolve(&plan->filters, &plan->config, &code.functions, code.symbols);
 }

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <sys/utsname.h>
 
+#include "capture/machine.h"
 #include "trace/pattern.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -205,6 +206,24 @@ static int add_pattern(struct resolver *resolver, const char *pattern)
 	return 0;
 }
 
+/* Each record reads the clock. Were that hooked, one tracer would record the other at work. */
+static void add_clock_functions(struct resolver *resolver)
+{
+	static const char *const readers[] = {
+		"arch_counter_read",
+		"arch_counter_get_cnt*",
+		"riscv_clocksource_rdtime",
+		"read_hpet",
+		"acpi_pm_read*",
+		"kvm_clock_get_cycles",
+		"xen_clocksource_get_cycles",
+		"jiffies_read",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		add_functions(resolver, readers[i]);
+}
+
 static int resolve_option(struct resolver *resolver, char letter, const struct strlist *patterns,
 			  char **ret)
 {
@@ -215,6 +234,8 @@ static int resolve_option(struct resolver *resolver, char letter, const struct s
 				       letter };
 	for (size_t i = 0; !err && i < patterns->count; i++)
 		err = add_pattern(resolver, patterns->items[i]);
+	if (letter == 'N' && machine_clock_may_be_hooked())
+		add_clock_functions(resolver);
 
 	if (!err && letter == 'G' && resolver->incomplete) {
 		log_note("the kernel cannot filter for this -G: "

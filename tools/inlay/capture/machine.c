@@ -95,6 +95,14 @@ uint64_t machine_trace_time(void)
 	return clock_now_ns() - offset;
 }
 
+bool machine_clock_may_be_hooked(void)
+{
+	char *source __cleanup(memory_release) =
+		read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+
+	return !source || strcmp(source, "tsc") != 0;
+}
+
 /* Under kptr_restrict the addresses read as zero, and are left out. */
 static int read_sections(struct module_info *module)
 {

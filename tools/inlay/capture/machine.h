@@ -15,6 +15,8 @@ uint64_t machine_available_memory(void);
 /* The time on the trace's clock, which knows no time namespace. Call it once before any thread. */
 uint64_t machine_trace_time(void);
 
+/* Whether the kernel reads its clock through a function that it may be able to hook. */
+bool machine_clock_may_be_hooked(void);
 /* Sets the CPUs, the release, the build ID and the modules: what it takes to find debug info. */
 int machine_identify(struct trace_info *info);
 /* Sets the facts of the kernel and the machine, as far as they can be had. */
