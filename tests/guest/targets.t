@@ -100,7 +100,7 @@ lacks "and keeps its callees" migration.out '\|  sched_setaffinity'
 
 has "the workload's output goes to standard error" status.err '^from the workload'
 ok "and not to standard output" test "$(grep -c workload status.out)" = 0
-has "it does not inherit an ignored SIGPIPE" status.err 'SigIgn:.0{16}'
+has "it inherits no ignored signal" status.err 'SigIgn:.0{16}'
 has "its failure is told" status.err 'sh exited with status 7'
 
 has "-F lists functions" list.out '^vfs_readv?$'

@@ -82,6 +82,7 @@ static int run_child(void *context)
 	/* The first part of the exec is traced under the name that the task had before. */
 	prctl(PR_SET_NAME, basename(workload->program));
 	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_DFL);
 	if (!workload->keep_stdout)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	close(workload->go[1]);
