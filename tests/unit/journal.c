@@ -37,6 +37,7 @@ static void test_values(void)
 		{ "trace_clock", "local global [mono] boot\n", "mono" },
 		{ "buffer_size_kb", "7 (expanded: 1408)\n", "1408" },
 		{ "buffer_size_kb", "1410\n", "1410" },
+		{ "buffer_size_kb", "0\n", "1" },
 		{ "set_ftrace_pid", "no pid\n", "" },
 		{ "set_ftrace_pid", "1\n22\n", "1\n22" },
 		{ "set_graph_function", "#### all functions enabled ####\n", "" },
@@ -55,6 +56,8 @@ static void test_values(void)
 		setting_read(tracing, cases[i][0], &value);
 		is_str(value, cases[i][2], cases[i][0]);
 	}
+	put("set_event_pid", "");
+	ok(!setting_is(tracing, "set_event_pid", ""), "a PID list is never known to be unset");
 }
 
 static struct journal *make_changes(void)

@@ -2,6 +2,7 @@
 #include "capture/setting.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "util/writer.h"
@@ -39,6 +40,8 @@ static void put_value(struct writer *out, const char *file, char *text)
 		put_until(out, strchr(text, '[') + 1, "]");
 	else if (!strcmp(file, "buffer_size_kb") && strstr(text, expanded))
 		put_until(out, strstr(text, expanded) + strlen(expanded), ")");
+	else if (!strcmp(file, "buffer_size_kb") && !strcmp(text, "0\n"))
+		writer_char(out, '1'); /* a CPU that was never online: any size gives it 0 again */
 	else if (!strcmp(file, "filter") && !strcmp(text, "none\n"))
 		writer_char(out, '0');
 	else if (!strcmp(file, "set_event"))
@@ -68,5 +71,8 @@ bool setting_is(const struct tracing *tracing, const char *path, const char *val
 {
 	char *current __cleanup(memory_release) = NULL;
 
+	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
+	if (!*value && !fnmatch("*_pid", path, 0))
+		return false;
 	return !setting_read(tracing, path, &current) && !strcmp(current, value);
 }

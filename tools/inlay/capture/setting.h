@@ -14,7 +14,7 @@ struct assignment {
  * Returns 0 or a negative errno, unreported.
  */
 int setting_read(const struct tracing *tracing, const char *path, char **ret);
-/* False also if it cannot be read. */
+/* False also if it cannot be read, or if reading cannot tell. */
 bool setting_is(const struct tracing *tracing, const char *path, const char *value);
 
 #endif
