@@ -4,7 +4,7 @@
  *
  * Reads a trace that has return addresses twice, with them and without, and compares the frames
  * above each call. Inferred frames are exact if they are the true ones, fewer if they are the
- * outermost of those, and else wrong. With --list it prints each kind of call instead, for
+ * outermost of those, and else wrong. Calls without a return address are left out. With --list it prints each kind of call instead, for
  * check-frames: count, kind, verdict, parent, callee, site, true frames and inferred frames.
  */
 #include <err.h>
@@ -72,8 +72,7 @@ static enum kind kind_of(const struct event *event, const struct frame *frame,
 	if (event->flags & EVENT_TAIL_CALL ||
 	    (event->site && event->site == parent->cookie && frame->function != parent->function))
 		return TAIL;
-	return !event->site || frame->flags & FRAME_INTERRUPT || strstr(frames, "_[u]") ? OTHER :
-											  DIRECT;
+	return frame->flags & FRAME_INTERRUPT || strstr(frames, "_[u]") ? OTHER : DIRECT;
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
@@ -92,7 +91,7 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 	frame->cookie = (void *)record->event.site;
 	if (scorer->infer)
 		scorer->calls[record->serial].inferred_frames = frames;
-	else
+	else if (record->event.site || record->event.flags & EVENT_TAIL_CALL)
 		scorer->calls[record->serial] = (struct outcome){
 			.parent = parent ? parent->function->name : "",
 			.callee = frame->function->name,

@@ -133,6 +133,9 @@ gives "a static call with a new target" 'static_call a rare a' \
 	'first;a by_static_call;rare second;a'
 gives "a paravirt call that became inline code" 'paravirt a a' 'first;a second;a'
 gives "a paravirt call that became direct" 'paravirt a b a' 'first;a by_paravirt;b second;a'
+gives "a tracepoint with several probes" 'tracepoint __traceiter_event' \
+	'trace_event;__traceiter_event'
+gives "a tracepoint is no rival to an indirect call" 'tracepoint b' 'by_retpoline;b'
 gives "a return thunk" 'return_thunk a' 'first;a'
 gives "code that cannot be read gives no frames" 'unreadable a' a
 

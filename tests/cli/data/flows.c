@@ -150,6 +150,8 @@ ASSEMBLY("__fentry__", "ret");
 ASSEMBLY("__x86_return_thunk", "ret");
 asm(".globl __x86_indirect_thunk_rax\n.set __x86_indirect_thunk_rax, __pi___x86_indirect_thunk_rax");
 ASSEMBLY("__pi___x86_indirect_thunk_rax", "call 1f\n1: mov %rax, (%rsp)\nret");
+ASSEMBLY("__SCT__tp_func_event", "jmp __traceiter_event");
+FUNCTION(TRACED, __traceiter_event, state = 8)
 ASSEMBLY("__SCT__key", "jmp b");
 #endif
 
@@ -159,6 +161,8 @@ CALLER(by_paravirt, asm volatile("call *pointer(%rip)"))
 FUNCTION(TRACED, retpoline, first(); by_retpoline(); second())
 FUNCTION(TRACED, static_call, first(); by_static_call(); second())
 FUNCTION(TRACED, retpoline_and_static_call, by_static_call(); by_retpoline())
+CALLER(trace_event, asm volatile("call __SCT__tp_func_event"))
+FUNCTION(TRACED, tracepoint, trace_event(); if (state) by_retpoline())
 FUNCTION(TRACED, paravirt, first(); by_paravirt(); second())
 FUNCTION(TRACED, return_thunk, first(); if (state) asm volatile("jmp __x86_return_thunk"); second())
 /* 0x06 is no instruction in 64-bit mode. */

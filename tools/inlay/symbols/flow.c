@@ -158,6 +158,8 @@ static void add_call(struct builder *builder, struct step *from, enum flow_kind 
 		target = trampoline_target(builder, target);
 	} else if (target && target->role == ROLE_TRACEPOINT) {
 		kind = FLOW_PROBES;
+		if (!target->has_hook || !target->code)
+			target = trampoline_target(builder, target);
 	} else if (target && target->role != ROLE_FUNCTION) {
 		connect(builder, from, next);
 		return;
@@ -170,7 +172,9 @@ static void add_call(struct builder *builder, struct step *from, enum flow_kind 
 	call->node = (struct flow_node){
 		.addr = from->address + from->size - 1 +
 			(within ? within->site - within->target : 0),
-		.target = target && target->role == ROLE_FUNCTION ? target : NULL,
+		.target = target && (target->role == ROLE_FUNCTION || kind == FLOW_PROBES) ?
+				  target :
+				  NULL,
 		.kind = kind,
 		.tail = tail,
 	};

@@ -152,12 +152,13 @@ static int add_places(struct trail *trail, const struct routine *routine)
 	return true;
 }
 
-static bool only_jumps(const struct trail *trail)
+static size_t count_jumps(const struct trail *trail)
 {
+	size_t count = 0;
+
 	for (size_t i = 0; i < trail->nr_nodes; i++)
-		if (!trail->nodes[i]->tail)
-			return false;
-	return true;
+		count += trail->nodes[i]->tail;
+	return count;
 }
 
 static struct routine *only_target(const struct trail *trail)
@@ -188,7 +189,8 @@ int trail_follow(struct trail *trail, struct reach *reach, struct routine *routi
 {
 	for (int hop = 0; hop < ROUTE_MAX_PLACES && trail->nr_nodes; hop++) {
 		/* An untraced function that has left by a jump is no longer on the stack. */
-		int err = hop && only_jumps(trail) ? true : add_places(trail, routine);
+		size_t nr_jumps = hop ? count_jumps(trail) : 0;
+		int err = nr_jumps ? nr_jumps == trail->nr_nodes : add_places(trail, routine);
 		struct routine *next = only_target(trail);
 
 		if (err <= 0)
