@@ -146,8 +146,16 @@ has "a call whose frames are incomplete is counted" err ' 1 unresolved'
 call by_next_call a | head -n -1 >trace
 is "a parent without an exit may yet make more calls" "$(frames_of trace)" a
 
-for parent in in_order by_next_call either twins loop; do
-	call $parent tail switches
+parents=(in_order by_next_call either twins loop)
+for parent in "${parents[@]}"; do
+	call "$parent" a tail
+done >trace
+run fold -k vmlinux trace
+is "one function that turns up everywhere is no sign of another build" "$status" 0
+
+strangers=(tail switches fixup indirect paravirt)
+for i in "${!parents[@]}"; do
+	call "${parents[i]}" "${strangers[i]}"
 done >trace
 refuses "calls that the code cannot make show another build" 'of another build.*cannot make' \
 	fold -k vmlinux trace

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/costs.h"
 
+#include <string.h>
+
 #include "symbols/analysis.h"
 #include "symbols/answers.h"
 
@@ -117,6 +119,9 @@ int cost_of_straying(struct symbols *symbols, struct entry_code *entry, const ch
 
 	if (!analysis)
 		return -ENOMEM;
+	/* On arm64 the tracer's own clock, if that is "mono", makes this call at every record. */
+	if (strcmp(name, "arch_counter_read") == 0)
+		return COST_EXCEPTION;
 	if (!entry->is_known)
 		err = find_entry_code(symbols, analysis->program, entry);
 	for (size_t i = 0; i < entry->count && !err; i++)

@@ -55,6 +55,7 @@ struct inference {
 	struct callee **callees; /* by the intern_id() of their func */
 	size_t capacity;
 	struct map parents; /* by symbol */
+	struct map misfits; /* the callees that were counted, by name */
 	struct map tallies; /* by object */
 	struct arena arena;
 
@@ -103,6 +104,7 @@ void inference_free(struct inference *inference)
 	map_for_each(entry, &inference->parents)
 		aligner_free(((struct parent *)entry->value)->aligner);
 	map_clear(&inference->parents);
+	map_clear(&inference->misfits);
 	map_clear(&inference->tallies);
 	map_clear(&inference->seen);
 	map_clear(&inference->settled);
@@ -415,6 +417,11 @@ static int count_misfit(struct parent *parent)
 	char evidence[256];
 
 	parent->is_counted = true;
+	/* One function that turns up everywhere comes from a probe or an exception. */
+	if (map_get(&inference->misfits, map_key(parent->misfit), 0))
+		return 0;
+	if (map_put(&inference->misfits, map_key(parent->misfit), 0, parent))
+		return -ENOMEM;
 	parent->tally->nr_misfits++;
 	log_debug("the callees of %s do not fit its code, at %s", parent->routine->name,
 		  parent->misfit);
