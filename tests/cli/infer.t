@@ -8,7 +8,6 @@ source=$ROOT/tests/cli/data/flows.c
 common=(-O2 -g -fno-pic -fno-stack-protector -fno-asynchronous-unwind-tables -nostdlib)
 linked=(-static -e a)
 x86=(gcc "${common[@]}" -pg -mfentry -mcmodel=kernel -fcf-protection=none -fno-ipa-icf)
-arm64=(clang --target=aarch64-linux-gnu -fuse-ld=lld "${common[@]}" -fpatchable-function-entry=2)
 case $(gcc -dumpmachine 2>/dev/null) in
 x86_64-*) ;;
 *) skip_all "needs gcc for x86-64" ;;
@@ -176,14 +175,22 @@ label='module: ' module=' [flows]' kernel=(-k vmlinux --modules flows.ko)
 portable_cases
 gives "a retpoline" 'retpoline a b a' 'first;a by_retpoline;b second;a'
 
-if "${arm64[@]}" "${linked[@]}" -o vmlinux-arm64 "$source" 2>/dev/null; then
-	label='arm64: ' module='' kernel=(-k vmlinux-arm64)
+# arm64_cases COMPILER [OPTION...]
+arm64_cases() {
+	local compile=("$@" "${common[@]}" -fpatchable-function-entry=2)
+
+	if ! "${compile[@]}" "${linked[@]}" -o vmlinux-arm64 "$source" 2>/dev/null; then
+		skip arm64 "cannot build with: $*"
+		return
+	fi
+	label="arm64, $1: " module='' kernel=(-k vmlinux-arm64)
 	portable_cases
-	"${arm64[@]}" -Wno-unused-command-line-argument -DMODULE -c -o flows.ko "$source" || exit
-	label='arm64 module: ' module=' [flows]' kernel=(-k vmlinux-arm64 --modules flows.ko)
+	"${compile[@]}" -w -DMODULE -c -o flows.ko "$source" || exit
+	label="arm64 module, $1: " module=' [flows]' kernel=(-k vmlinux-arm64 --modules flows.ko)
 	portable_cases
-else
-	skip arm64 "needs clang and lld"
-fi
+}
+
+arm64_cases clang --target=aarch64-linux-gnu -fuse-ld=lld
+arm64_cases aarch64-linux-gnu-gcc -fno-ipa-icf
 
 done_testing

@@ -6,6 +6,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "util/prefix.h"
+
 #ifdef HAVE_CAPSTONE
 #include <capstone.h>
 
@@ -65,11 +67,6 @@ static bool disassemble(struct decoder *decoder, const uint8_t *code, size_t siz
 static uint32_t read_le32(const uint8_t *bytes)
 {
 	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
 }
 
 static enum instruction_kind x86_kind(const cs_insn *insn)

@@ -194,6 +194,16 @@ static int function_scope_at(struct object *object, uint64_t address, struct sco
 	return err || !unit ? err : scopes_child_at(object->scopes, unit, address, ret);
 }
 
+/* On arm64, gcc may begin a function's DWARF only after the nops that the tracer patches. */
+static int scope_of(struct object *object, const struct elf_symbol *symbol, struct scope **ret)
+{
+	int err = function_scope_at(object, symbol->address, ret);
+
+	if (err || *ret || symbol->type != STT_FUNC || !symbol->size)
+		return err;
+	return function_scope_at(object, symbol->address + symbol->size - 1, ret);
+}
+
 int object_symbol_at(struct object *object, uint64_t address, const struct symbol **ret)
 {
 	const struct elf_symbol *symbol = symtab_at(object->symtab, address);
@@ -206,13 +216,13 @@ int object_symbol_at(struct object *object, uint64_t address, const struct symbo
 	if (!code) {
 		const struct elf_symbol *entry;
 		struct scope *scope;
-		int err = function_scope_at(object, symbol->address, &scope);
+		int err = scope_of(object, symbol, &scope);
 
 		if (err)
 			return err;
 		entry = find_entry(object, symbol, scope);
 		err = entry != symbol && !scope ?
-			      function_scope_at(object, entry->address, &scope) :
+			      scope_of(object, entry, &scope) :
 			      0;
 		if (err)
 			return err;
