@@ -1,0 +1,79 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# profile, latency, export and report --error on a running kernel.
+# shellcheck source=tests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/support/totals.sh
+. "$ROOT/tests/support/totals.sh"
+
+[ -f "$KERNEL/ext2.ko" ] || skip_all "the kernel has no ext2.ko"
+
+# To read vmlinux takes an emulated CPU long, so most steps make do with a module's debug info.
+guest --cpus 1 <<'END'
+set -f
+insmod /kernel/brd.ko
+insmod /kernel/ext2.ko
+mke2fs /dev/ram1 >/dev/null
+mount -t ext2 /dev/ram1 /mnt
+ext2='--modules /kernel/ext2.ko'
+work='file-workload 5 /mnt'
+
+step profile inlay profile $ext2 -T :mod:ext2 --json -- $work
+for format in perfetto callgrind pprof; do
+	step $format inlay export --format=$format $ext2 -T :mod:ext2 -- $work
+done
+step alone inlay latency -n -T do_fsync -- $work
+step partly inlay latency $ext2 -T ext2_set_file_ops -- $work
+step inlined inlay latency $ext2 -T ext2_add_nondir -- touch ran
+step slowest inlay latency $ext2 -n -T ext2_create --slowest 2 -- $work
+step error inlay report -k /kernel/vmlinux --error=ENOENT -- file-workload 1
+END
+
+for step in profile perfetto callgrind pprof alone partly slowest; do
+	exited "$step succeeds" $step 0
+done
+
+has "profile counts the calls" profile.out '"name": "ext2_create", "inlined": false, .*"calls": 5,'
+has "and the inlined function in them" profile.out \
+	'"name": "ext2_add_nondir", "inlined": true, .*"calls": 5,'
+
+refold perfetto calls <perfetto.out >folded
+is "the timeline nests, and has the calls" "$(calls folded ext2_create)" 5
+has "its track has the task's name" perfetto.out '"thread_name".*"file-workload"'
+if command -v callgrind_annotate >/dev/null && have_protoc; then
+	has "callgrind has the calls" <(annotate callgrind.out --show=Calls) '^ext2_create 5$'
+	decode_pprof <pprof.out | refold pprof calls >folded
+	is "pprof has the calls" "$(calls folded ext2_create)" 5
+else
+	skip "callgrind and pprof have the calls" "callgrind_annotate or protoc not found"
+fi
+
+# statistic STEP LABEL
+statistic() {
+	sed -n "s/^ *$2: *//p" "$1.out"
+}
+
+is "latency counts the calls" "$(statistic alone count)" 5
+has "and hooks nothing else" alone.err '^inlay: 5 calls,'
+has "inlined copies are said to be left out" partly.err 'ext2_set_file_ops is inlined into.*not counted'
+refused "a function without an outlined copy is refused" inlined 'ext2_add_nondir.*only inlined'
+ok "before the command runs" [ ! -e ran ]
+
+is "--slowest counts the same calls" "$(statistic slowest count)" 5
+is "it prints two, with time, CPU and task" \
+	"$(grep -Ec '^# slowest .* us, at [0-9.]+, CPU 0, task file-workload-[0-9]+$' slowest.out)" 2
+is "the first is the maximum" "$(awk '/^# slowest 1 / { sub(/\./, "", $6); print $6 }' slowest.out)" \
+	"$(statistic slowest 'max time')"
+is "both have their inlined functions" "$(grep -c 'ext2_add_nondir.* {.*(inline)' slowest.out)" 2
+
+if kernel_has FUNCTION_GRAPH_RETVAL; then
+	exited "report --error succeeds" error 0
+	is "it shows the failed open, and no other system call" \
+		"$(grep -Eo '__x64_sys_\w+\(' error.out | xargs)" "__x64_sys_openat("
+	has "it marks a call of the look-up as the origin" error.out \
+		'(step_into|link_path_walk|lookup).*ret=.*-ENOENT.*error: ENOENT starts here'
+else
+	refused "report --error names the missing option" error CONFIG_FUNCTION_GRAPH_RETVAL
+fi
+
+done_testing
