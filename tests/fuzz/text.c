@@ -48,7 +48,7 @@ static void check_event(const struct event *event, uint64_t *nr_lines)
 	require(event->cpu < MAX_CPUS);
 	require(event->depth >= DEPTH_UNKNOWN && event->depth < MAX_STACK_DEPTH);
 	require(!event->line == (event->type > EVENT_TEXT));
-	if (!event->line || (event->flags & EVENT_JOINED))
+	if (!event->line || (event->type != EVENT_TEXT && (event->flags & EVENT_JOINED)))
 		return;
 	++*nr_lines;
 	for (uint32_t i = 0; i < event->line->len; i++)

@@ -195,7 +195,8 @@ static const char *describe(struct source *source, bool lines, struct writer *ou
 		for (const struct event *event = events; event < events + count; event++) {
 			if (!lines && event->type != EVENT_IDLE)
 				describe_event(out, event);
-			else if (event->line && !(event->flags & EVENT_JOINED))
+			else if (event->line &&
+				 (event->type == EVENT_TEXT || !(event->flags & EVENT_JOINED)))
 				writer_printf(out, "%.*s\n", event->line->len, event->line->data);
 		}
 	}
