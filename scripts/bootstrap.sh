@@ -55,14 +55,16 @@ install_packages() {
 	fi
 }
 
+# The first top-level call of what inlay prints.
 show() {
 	printf '\n$ inlay %s\n' "$*"
-	build/inlay "$@"
+	graph=$(build/inlay "$@")
+	printf '%s\n' "$graph" | sed -n '/^ 0).*|/p; /|  }/q'
 }
 
 demo() {
-	recording=$(ls tests/recordings/v1.dat*)
-	set -- report -q --no-pager -G do_fsync
+	recording=tests/recordings/v1.dat.xz
+	set -- report -q -G do_fsync
 	printf '\nWhat the kernel shows of fsync():\n'
 	show "$@" --no-inline "$recording"
 	printf '\nWhat its source says:\n'

@@ -5,7 +5,7 @@
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/../cli/lib.sh"
 
-cp "$ROOT"/tests/recordings/v1.dat* recording
+xz -dc "$ROOT/tests/recordings/v1.dat.xz" >recording
 make=(env -u MAKEFLAGS make -s -j"$(nproc)" CFLAGS=-O0)
 
 runs_main_job() {
