@@ -200,6 +200,10 @@ END
 run report --no-inline trace.txt
 same "and its lines their order" out trace.txt
 
+awk 'BEGIN { print "0 10 - a() {"; for (i = 0; i < 200000; i++) print "0 10 - ./* note */" }' | trace
+(ulimit -t 5 && run report --no-inline trace.txt)
+same "a run of comments is not searched once for each" out trace.txt
+
 awk 'BEGIN { for (i = 0; i < 1025; i++) print "f() {" }' >deep.txt
 refuses "a stack may have 1,024 levels" 'deep.txt.*1025.*1,?024' fold --no-inline deep.txt
 

@@ -316,17 +316,24 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 	return close_frame(emitter, task, frame, &evidence);
 }
 
+/* The next call to open frames, looked up once for all the comments before it. */
+struct lookahead {
+	const struct call *next;
+	bool known;
+};
+
 /* A comment goes only into the frames that hold the calls on both sides of it. */
 static int emit_text(struct emitter *emitter, struct task_state *task, const struct call *text,
-		     int extra_indent)
+		     int extra_indent, struct lookahead *ahead)
 {
-	const struct call *next = text->parent ? next_to_open(text) : NULL;
 	struct frame *base = base_of(text->parent);
 	int err;
 
 	if (!(text->flags & CALL_SHOWN))
 		return 0;
-	err = close_until(emitter, task, base, next);
+	if (!ahead->known)
+		*ahead = (struct lookahead){ text->parent ? next_to_open(text) : NULL, true };
+	err = close_until(emitter, task, base, ahead->next);
 	return err   ?:
 		       emitter->sink->text(emitter->sink, &task->task, &text->records->record,
 					   bare_indent(text) + extra_indent +
@@ -354,15 +361,19 @@ static int emit_call(struct emitter *emitter, struct task_state *task, struct ca
 
 int emit_calls(struct emitter *emitter, struct task_state *task, struct call **list)
 {
+	struct lookahead ahead = {};
 	int last_levels = 0;
 
 	for (struct call *call = *list; call; call = *list) {
 		int extra_indent = call->flags & CALL_LATE ? last_levels : 0;
-		int err = call->flags & CALL_TEXT ? emit_text(emitter, task, call, extra_indent) :
-						    emit_call(emitter, task, call, extra_indent);
+		int err = call->flags & CALL_TEXT ?
+				  emit_text(emitter, task, call, extra_indent, &ahead) :
+				  emit_call(emitter, task, call, extra_indent);
 
 		if (err || !(call->flags & CALL_CLOSED))
 			return err;
+		if (call == ahead.next)
+			ahead = (struct lookahead){};
 		if (call->records && !(call->flags & CALL_LATE))
 			last_levels = levels_above(base_of(call->parent), task->shown);
 		if (closes_its_chain(call))
