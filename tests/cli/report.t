@@ -78,6 +78,23 @@ refuses "--error names the missing option" 'CONFIG_FUNCTION_GRAPH_RETVAL.*funcgr
 	"${report[@]}" --error "$trace"
 refuses "and takes only real errors" "cannot use 'ENOTHING'" "${report[@]}" --error=ENOTHING "$trace"
 
+printf '%s\n' 'wrapper() { /* (inline) */' '  fails(); /* ret=-2 */' '  cleans_up(); /* ret=0x0 */' \
+	'} /* wrapper (inline) */' 'wrapper() { /* (inline) */' '  cleans_up(); /* ret=0x0 */' \
+	'} /* wrapper (inline) */' | sed 's/^/ 0)   1.000 us    |  /' |
+	sed '1i\ 0)               |  top() {' | sed '2,$s/|  /|    /; /{ \/\*/s/1.000 us/        /' >inlined.txt
+run report --error -G wrapper inlined.txt
+is "an inlined root is printed if any call in it failed" \
+	"$(grep -c 'wrapper() {' out) $(grep -c 'fails.*ENOENT starts here' out)" "1 1"
+has "inlay's own output gets a remedy that works" err 'use the original trace'
+
+awk 'BEGIN { name = sprintf("f%0400d", 0); print " 0)               |  long_one() {"
+	for (i = 0; i < 100000; i++) print " 0)   1.000 us    |    " name "(); /* ret=0x0 */"
+	print " 0)   9.000 us    |  } /* long_one ret=-5 */" }' >endless.txt
+run report --error endless.txt
+dropped=$(sed -n 's/.*long_one is too long to keep: its first \([0-9]*\) lines.*/\1/p' err)
+is "--error keeps the end of a very long call, and counts the rest" \
+	"$(sed -n 3p out) $((${dropped:-0} + $(grep -c '|' out))) $(grep -c 'EIO starts here' out)" "... 100002 1"
+
 run "${report[@]}" "$with_results"
 has "text keeps its own return values" out 'fdget\(\); /\* ret=0x0 \*/$'
 lacks "and loses its return addresses" out '<-'
@@ -95,6 +112,13 @@ if command -v script >/dev/null; then
 	has "a terminal gets colour and a pager" out $'^paged:.*\033\\[36mksys_read'
 	on_terminal env TERM=xterm NO_COLOR=1 PAGER='sed s/^/paged:/' "$INLAY" "${report[@]}" --no-pager "$trace"
 	lacks "unless NO_COLOR and --no-pager say otherwise" out $'paged:|\033\\[3'
+	on_terminal env PAGER=no-such-pager "$INLAY" "${report[@]}" "$trace"
+	is "a pager that cannot be run is an error" "$? $(grep -c 'cannot run the pager' out)" "2 1"
+	# shellcheck disable=SC2016
+	on_terminal env --default-signal=INT \
+		PAGER='read -r _; kill -INT $PPID; cat >/dev/null; sleep 0.2; kill -0 $PPID && touch waited' \
+		"$INLAY" "${report[@]}" "$trace"
+	ok "Ctrl-C waits for the pager" test -e waited
 else
 	skip "a terminal gets colour and a pager" "script is not installed"
 fi

@@ -114,8 +114,10 @@ static int check_return_values(const struct view *view)
 						      "");
 	if (!view->symbols)
 		log_warning(
-			"without debug info, a leftover in the register of a void function passes for an error\n"
-			"name the vmlinux of the traced kernel with -k");
+			"without debug info, a leftover in the register of a void function passes for an error\n%s",
+			info->content & TRACE_ANNOTATED ?
+				"inlay's own output is read without it: use the original trace" :
+				"name the vmlinux of the traced kernel with -k");
 	return 0;
 }
 
@@ -139,14 +141,17 @@ static int print_graph(const struct report *report, struct view *view, struct wr
 	if (nr_printed < 0)
 		return nr_printed;
 	if (report->error && !nr_printed)
-		log_note("no top-level call failed with %s",
-			 errno_name(report->error) ?: "such an error");
+		log_note("no top-level call failed with %s\n"
+			 "to look at the calls of an inner function, name it with -G",
+			 errno_name(report->error)	    ?:
+				 report->error == ANY_ERROR ? "an error" :
+							      "that error");
 	return writer_flush(out);
 }
 
 static int page_graph(const struct report *report, struct view *view)
 {
-	struct pager pager __cleanup(pager_finish) = { .fd = STDOUT_FILENO };
+	struct pager pager = { .fd = STDOUT_FILENO };
 	struct writer out __cleanup(writer_clear) = {};
 	int err;
 
@@ -157,7 +162,7 @@ static int page_graph(const struct report *report, struct view *view)
 	err = print_graph(report, view, &out);
 	if (err)
 		view_close(view);
-	return err;
+	return pager_finish(&pager) ?: err;
 }
 
 static void report_clear(struct report *report)

@@ -11,6 +11,10 @@
 #include "output/values.h"
 #include "util/escape.h"
 #include "util/list.h"
+#include "util/log.h"
+
+/* When top-level calls are printed one by one, a longer one loses its start. Some never close. */
+#define MAX_CALL_TEXT ((size_t)32 << 20)
 
 struct printed_task {
 	struct list node;
@@ -23,9 +27,11 @@ struct printed_task {
 
 	/* When top-level calls are printed one by one. */
 	struct reorder lines;
+	uint64_t nr_dropped;
 	struct frame top;
 	struct error_tracker errors;
-	struct error_origin origin;
+	struct error_origin
+		origin; /* of the error that was asked for, if a top-level call had it */
 };
 
 struct graph_printer {
@@ -87,17 +93,28 @@ static void move_to(struct graph_printer *printer, struct printed_task *state,
 	state->greatest_serial = max(state->greatest_serial, record->serial);
 }
 
+static int drop_line(const struct ordered_line *line, const char *text, void *context)
+{
+	struct printed_task *state = context;
+
+	state->nr_dropped++;
+	return 0;
+}
+
 static int end_line(struct graph_printer *printer, const struct task *task, enum line_role role)
 {
-	const struct printed_task *state = task->cookie;
+	struct printed_task *state = task->cookie;
+	struct reorder *lines = lines_of(printer, task);
+	struct ordered_line line = { .serial = state->serial,
+				     .comm = task->comm,
+				     .pid = task->pid,
+				     .cpu = state->columns.cpu,
+				     .role = role };
+	int err = state->columns.text.err ?: reorder_add(lines, &line);
 
-	return state->columns.text.err ?:
-					 reorder_add(lines_of(printer, task),
-						     &(struct ordered_line){ .serial = state->serial,
-									     .comm = task->comm,
-									     .pid = task->pid,
-									     .cpu = state->columns.cpu,
-									     .role = role });
+	if (err || !printer->by_call || lines->text.len <= MAX_CALL_TEXT)
+		return err;
+	return reorder_drain(lines, lines->lines[lines->count / 2].serial + 1, drop_line, state);
 }
 
 static int print_opening(struct graph_printer *printer, struct task *task)
@@ -205,15 +222,19 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 	return 0;
 }
 
-static void track_error(struct printed_task *state, const struct frame *frame,
+/* An inlined function that -G names may hold several top-level calls. Its last failure counts. */
+static void track_error(struct printed_task *state, int asked, const struct frame *frame,
 			const struct record *exit, const struct signature *signature)
 {
+	struct error_origin origin;
 	int error = 0;
 
 	if (exit && exit->event.flags & EVENT_HAS_RETVAL)
 		error = value_errno(signature ? signature->result : (struct value_type){},
 				    exit->event.retval);
-	state->origin = error_tracker_leave(&state->errors, frame, error, state->serial);
+	origin = error_tracker_leave(&state->errors, frame, error, state->serial);
+	if (state->nr_traced_open == 1 && error && (asked == ANY_ERROR || asked == error))
+		state->origin = origin;
 }
 
 static int close_traced(struct graph_printer *printer, struct task *task, const struct frame *frame,
@@ -230,7 +251,7 @@ static int close_traced(struct graph_printer *printer, struct task *task, const 
 		state->serial = state->greatest_serial;
 
 	if (printer->config.style.error)
-		track_error(state, frame, evidence->record, signature);
+		track_error(state, printer->config.style.error, frame, evidence->record, signature);
 	if (!--state->nr_traced_open) {
 		state->cut = !evidence->record;
 		state->top = *frame;
@@ -264,18 +285,24 @@ static int deliver_call(struct graph_printer *printer, struct task *task)
 {
 	const struct graph_printer_config *config = &printer->config;
 	struct printed_task *state = task->cookie;
-	int asked = config->style.error, got = state->origin.error;
-	struct collection collection = {
-		printer, &state->origin,
-		state->top.function && (!asked || (got && (asked == ANY_ERROR || asked == got)))
-	};
+	struct collection collection = { printer, &state->origin,
+					 state->top.function &&
+						 (!config->style.error || state->origin.error) };
 	struct writer *text = &printer->call_text;
 	struct frame top = state->top;
 	int err;
 
 	text->len = 0;
+	if (state->nr_dropped && collection.wanted) {
+		log_warning("a call of %s is too long to keep: its first %llu lines are left out\n"
+			    "narrow it with -G, -g or --graph-opts depth=",
+			    top.function->name, (unsigned long long)state->nr_dropped);
+		writer_str(text, "...\n");
+	}
 	err = reorder_drain(&state->lines, UINT64_MAX, collect_line, &collection);
 	state->top.function = NULL;
+	state->origin.error = 0;
+	state->nr_dropped = 0;
 	if (err || !collection.wanted)
 		return err;
 

@@ -10,9 +10,12 @@ struct pager {
 	int fd; /* where to write */
 };
 
-/* Runs $INLAY_PAGER, $PAGER or less. With none of them, or no terminal, fd is standard output. */
+/*
+ * Runs $INLAY_PAGER, $PAGER or less. With none of them, or no terminal, fd is standard output.
+ * A SIGINT that would end the process at once then first waits for the pager.
+ */
 void pager_start(struct pager *pager);
-/* Waits until the reader has quit it. Accepts a zeroed pager, so it is usable as a guard. */
-void pager_finish(struct pager *pager);
+/* Waits until the reader has quit it, if there is one. Fails, and reports, if it could not be run. */
+int pager_finish(struct pager *pager);
 
 #endif
