@@ -42,6 +42,27 @@ refuses "a file and a command exclude each other" "not both" report x -- true
 refuses "a missing file is named" "nothing.txt.*No such file" report nothing.txt
 refuses "control bytes in a message are escaped" 'a\\x1bb' report $'a\033b'
 
+echo 'a();' >bare.txt
+refuses "-C needs its column" 'no CPU column, which -C needs' fold -C 0 bare.txt
+refuses "so does thresh=" 'no duration column, which thresh= needs' fold --graph-opts thresh=1 bare.txt
+refuses "and -D" 'no time column, which -D needs' fold -D 1 bare.txt
+
+mkdir place
+echo earlier >place/private && chmod 600 place/private
+run fold --root=none -o place/private bare.txt
+is "-o does not open up the file that it replaces" "$(stat -c %a place/private) $(cat place/private)" "600 a 1"
+"$INLAY" fold --root=none -o /dev/stdout bare.txt >>place/private 2>err
+is "nor replace the file behind /dev/stdout" "$(cat place/private)" $'a 1\na 1'
+if python3 -c 'import os; os.open("place", os.O_TMPFILE | os.O_WRONLY)' 2>/dev/null; then
+	# The output is opened before the input, so it is there once the pipe has its reader.
+	mkfifo pipe
+	"$INLAY" fold -o place/private pipe 2>err &
+	{ kill -KILL $! && wait $!; } 3>pipe 2>/dev/null
+	is "a run that is killed leaves nothing beside it" "$(ls place)" private
+else
+	skip "a run that is killed leaves nothing beside it" "the file system has no O_TMPFILE"
+fi
+
 # complete WORD...: what bash offers for the last word.
 complete_words() {
 	bash -c '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _inlay; echo "${COMPREPLY[*]}"' \

@@ -156,8 +156,12 @@ static void print_fit(struct writer *out, const struct view *view)
 			       "of modules only");
 	if (fit.build_id_checked)
 		print_row(out, "checked by", "build ID");
+	else if (fit.nr_sizes_checked)
+		print_row(out, "checked by", "%" PRIu64 " symbol size%s", fit.nr_sizes_checked,
+			  plural(fit.nr_sizes_checked));
 	else if (fit.path)
-		print_row(out, "checked by", "%" PRIu64 " symbol sizes", fit.nr_sizes_checked);
+		print_row(out, "checked by", "%s: the trace has no build ID or symbol sizes",
+			  stats->nr_inferred ? "the calls its code can make" : "nothing");
 	print_row(out, "frames",
 		  "%" PRIu64 " calls under inlined functions, %" PRIu64 " inferred, %" PRIu64
 		  " unresolved",

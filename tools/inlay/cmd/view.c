@@ -183,12 +183,25 @@ static int open_symbols(struct view *view)
 static int check_selection(const struct view *view)
 {
 	const struct trace_info *info = &view->source->info;
+	const struct selection *selection = &view->settings->selection;
+	const struct {
+		bool used;
+		unsigned int content;
+		const char *option, *column, *trace_option;
+	} needs[] = {
+		{ selection->delay_ms, TRACE_HAS_TIME, "-D", "time", "abstime" },
+		{ selection->cpus.size, TRACE_HAS_CPU, "-C", "CPU", "cpu" },
+		{ selection->thresh_ns, TRACE_HAS_DURATION, "thresh=", "duration", "duration" },
+	};
 
-	if (view->settings->selection.delay_ms && !(info->content & TRACE_HAS_TIME))
-		return log_fail(
-			-EINVAL,
-			"%s has no time column, which -D needs\ntrace with the funcgraph-abstime option",
-			info->name);
+	for (size_t i = 0; i < ARRAY_SIZE(needs) && info->format != FORMAT_FOLDED; i++) {
+		if (needs[i].used && !(info->content & needs[i].content))
+			return log_fail(-EINVAL,
+					"%s has no %s column, which %s needs\n"
+					"trace with the funcgraph-%s option",
+					info->name, needs[i].column, needs[i].option,
+					needs[i].trace_option);
+	}
 	return 0;
 }
 

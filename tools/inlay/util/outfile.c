@@ -2,46 +2,102 @@
 #include "util/outfile.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <sys/stat.h>
 
 #include "util/log.h"
 
+#define FD_PATH "/proc/self/fd"
+
+/* Creates an empty file beside the target, under a name that was free. */
+static int open_temporary(struct outfile *file)
+{
+	char *name __cleanup(memory_release) = malloc(strlen(file->target) + sizeof(".XXXXXX"));
+	int fd;
+
+	if (!name)
+		return -1;
+	sprintf(name, "%s.XXXXXX", file->target);
+	fd = mkostemp(name, O_CLOEXEC);
+	if (fd >= 0)
+		file->temporary = take(name);
+	return fd;
+}
+
+/* A file without a name leaves nothing behind when a signal ends the process. */
+static void prefer_unnamed(struct outfile *file, int *fd)
+{
+	char *copy __cleanup(memory_release) = strdup(file->target);
+	int unnamed = -1;
+
+	if (copy && !access(FD_PATH, X_OK))
+		unnamed = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+	if (unnamed < 0)
+		return;
+	unlink(file->temporary);
+	free(take(file->temporary));
+	close(*fd);
+	*fd = unnamed;
+}
+
+/* linkat() replaces nothing, so the file needs a temporary name for rename() after all. */
+static int link_unnamed(struct outfile *file)
+{
+	char path[sizeof(FD_PATH) + 16];
+	int placeholder = open_temporary(file);
+
+	if (placeholder < 0)
+		return -1;
+	close(placeholder);
+	snprintf(path, sizeof(path), FD_PATH "/%d", file->writer.fd);
+	return unlink(file->temporary) ?:
+		       linkat(AT_FDCWD, path, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW);
+}
+
 static int open_beside(struct outfile *file, const char *path, mode_t mode)
 {
-	char *temporary __cleanup(memory_release) = NULL;
 	mode_t mask = umask(0);
 	int fd;
 
 	umask(mask);
 	/* Replace the file that a symbolic link names, not the link. */
 	file->target = realpath(path, NULL) ?: strdup(path);
-	temporary = file->target ? malloc(strlen(file->target) + sizeof(".XXXXXX")) : NULL;
-	if (!temporary)
+	if (!file->target)
 		return -1;
-	sprintf(temporary, "%s.XXXXXX", file->target);
-	fd = mkostemp(temporary, O_CLOEXEC);
-	if (fd >= 0) {
-		fchmod(fd, mode & ~mask);
-		file->temporary = take(temporary);
-	}
+	/* This shows now, not after the run, whether the name can be had. */
+	fd = open_temporary(file);
+	if (fd < 0)
+		return -1;
+	prefer_unnamed(file, &fd);
+	fchmod(fd, mode & ~mask);
 	return fd;
+}
+
+/* As /dev/stdout is. Replacing that file would lose what >> was to keep. */
+static bool is_standard_output(const struct stat *status)
+{
+	struct stat output;
+
+	return !fstat(STDOUT_FILENO, &output) && output.st_dev == status->st_dev &&
+	       output.st_ino == status->st_ino;
 }
 
 int outfile_open(struct outfile *file, const char *path, mode_t mode)
 {
 	struct stat status;
+	bool exists = path && !stat(path, &status);
 	int fd;
 
 	*file = (struct outfile){};
-	if (!path || strcmp(path, "-") == 0) {
+	if (!path || strcmp(path, "-") == 0 || (exists && is_standard_output(&status))) {
 		writer_init(&file->writer, STDOUT_FILENO, "standard output");
 		return 0;
 	}
 
-	if (!stat(path, &status) && !S_ISREG(status.st_mode))
+	if (exists && !S_ISREG(status.st_mode))
 		fd = open(path, O_WRONLY | O_CLOEXEC);
 	else
-		fd = open_beside(file, path, mode);
+		fd = open_beside(file, path, exists ? mode & status.st_mode : mode);
 	if (fd < 0)
 		return log_errno("cannot create %s", path);
 	writer_init(&file->writer, fd, path);
@@ -52,10 +108,11 @@ int outfile_commit(struct outfile *file)
 {
 	int err = writer_flush(&file->writer);
 
-	if (err || !file->temporary)
+	if (err || !file->target)
 		return err;
 	/* Some file systems report a full disk only here. */
-	if ((fsync(file->writer.fd) && errno != EINVAL) || rename(file->temporary, file->target))
+	if ((fsync(file->writer.fd) && errno != EINVAL) ||
+	    (!file->temporary && link_unnamed(file)) || rename(file->temporary, file->target))
 		return log_errno("cannot write %s", file->writer.name);
 	free(take(file->temporary));
 	return 0;

@@ -9,12 +9,14 @@
 
 struct outfile {
 	struct writer writer;
-	char *target, *temporary; /* NULL when written in place */
+	char *target; /* NULL when written in place */
+	char *temporary; /* NULL then, and while the file has no name */
 };
 
 /*
  * A @path of NULL or "-" is standard output. That, a device and a pipe are written in place.
- * The umask applies to @mode. Reports its errors, as does outfile_commit().
+ * The umask limits @mode, and so does the mode of a file that is replaced.
+ * Reports its errors, as does outfile_commit().
  */
 int outfile_open(struct outfile *file, const char *path, mode_t mode);
 int outfile_commit(struct outfile *file);
