@@ -190,6 +190,14 @@ END
 run "${fold[@]}" -G absent
 has "filters that take nothing get a warning" err "filters take none of the trace's 5 calls"
 
+printf ' 0)   %s us    |  } /* %s */\n' 5.000 a 6.000 b 7.000 c >exits.txt
+run fold --overhead=subtract exits.txt
+has "a trace of exits only says that nothing is subtracted" err 'nothing is subtracted.*exits only'
+
+echo '   1.000000 |   0)   1.000 us    |  a();' >timed.txt
+run fold -D 18446744073709551615 timed.txt
+has "a long delay does not wrap round" err 'filters take none'
+
 # One call that never closes, around more than the graph holds at once.
 awk 'BEGIN { print "0 10 - endless() {"; for (i = 0; i < 70000; i++) print "0 10 1 .step();\n1 11 1 other();" }' | trace
 prints "a call that never closes keeps its callees" "${fold[@]}" --weight=calls <<'END'

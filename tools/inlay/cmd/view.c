@@ -344,6 +344,11 @@ int view_run(struct view *view, struct sink *sink)
 	struct symbols_fit fit = {};
 	int err = 0;
 
+	if (subtracts(view) && !knows_cost(view) && !can_estimate)
+		log_warning(
+			"nothing is subtracted: %s has exits only, and hides the calls that cost most\n"
+			"trace with tracing_thresh at 0",
+			view->source->info.name);
 	if (!selection.graph.count) {
 		err = add_recorded_roots(view, &roots);
 		selection.graph = roots;

@@ -82,8 +82,11 @@ bool targets_match(struct targets *targets, const struct event *event)
 	const struct selection *selection = targets->selection;
 
 	if (selection->delay_ms && event->flags & EVENT_HAS_TIME) {
+		uint64_t room_ms = (UINT64_MAX - event->time_ns) / NSEC_PER_MSEC;
+
 		if (!targets->start_ns)
-			targets->start_ns = event->time_ns + selection->delay_ms * NSEC_PER_MSEC;
+			targets->start_ns = event->time_ns +
+					    min(selection->delay_ms, room_ms) * NSEC_PER_MSEC;
 		if (event->time_ns < targets->start_ns)
 			return false;
 	}
