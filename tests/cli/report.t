@@ -70,6 +70,11 @@ has "else the deepest call that returned it is marked" out '\} /\* lookup_name.*
 is "and only that" "$(grep -c error: out)" 1
 has "a bool is cut to its width" out 'capable\(\); /\* ret=true \*/'
 
+printf ' 0) %s\n' '              |  open() {' '  1.000 us    |    look_up(); /* ret=-2 */' \
+	'  1.000 us    |    walk(); /* ret=-2 */' '  3.000 us    |  } /* open ret=-2 */' >handed.txt
+run report --error handed.txt
+has "of neighbours that return one error, the first is its origin" out 'look_up.*error: ENOENT starts here'
+
 run "${report[@]}" --error "$with_results"
 is "--error takes any errno" "$(grep -o 'error: E[A-Z]*' out | sort -u | xargs)" \
 	"error: EBADF error: EINVAL error: ENOENT"

@@ -13,6 +13,7 @@
 
 struct tracked_call {
 	struct error_origin recent[NR_RECENT]; /* of its callees' errors, the latest first */
+	int last_error; /* of its last callee */
 	const struct function *last_callee;
 	const struct position *last_called_at;
 };
@@ -57,8 +58,10 @@ struct error_origin error_tracker_leave(struct error_tracker *tracker, const str
 
 	call[-1].last_callee = frame->function;
 	call[-1].last_called_at = frame->called_at;
-	if (error)
+	/* An error pointer is often handed to the next call, which only passes it back. */
+	if (error && error != call[-1].last_error)
 		remember(&call[-1], &origin);
+	call[-1].last_error = error;
 	return origin;
 }
 
