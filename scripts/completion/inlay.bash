@@ -2,14 +2,13 @@
 # shellcheck shell=bash
 # Completion for inlay. Commands, options and choices are read from its --help.
 
-# The kernel's functions that start with $1. tracefs knows best, but only root may ask it.
+# The kernel's functions that start with $1. tracefs knows best, but may give no list.
 _inlay_functions() {
 	local traceable=/sys/kernel/tracing/available_filter_functions
-	if [ -r $traceable ]; then
-		awk -v start="$1" 'index($1, start) == 1 { print $1 }' $traceable
-	else
-		awk -v start="$1" '$2 ~ /^[tT]$/ && index($3, start) == 1 { print $3 }' /proc/kallsyms
-	fi 2>/dev/null | grep -v '^__pfx_\|^__cfi_\|\.cold' | sort -u
+	{
+		awk -v start="$1" 'index($1, start) == 1 { print $1 } END { exit !NR }' $traceable ||
+			awk -v start="$1" '$2 ~ /^[tT]$/ && index($3, start) == 1 { print $3 }' /proc/kallsyms
+	} 2>/dev/null | grep -v '^__pfx_\|^__cfi_\|\.cold' | sort -u
 }
 
 # Prints what may follow option $2 of the help text $1; fails if that is a file, or nothing.
