@@ -215,4 +215,7 @@ same "a run of comments is not searched once for each" out trace.txt
 awk 'BEGIN { for (i = 0; i < 1025; i++) print "f() {" }' >deep.txt
 refuses "a stack may have 1,024 levels" 'deep.txt.*1025.*1,?024' fold --no-inline deep.txt
 
+yes ' 0) $ 200000000000 us |  f();' | head -n 9000 >long.txt
+refuses "durations whose sum would overflow are refused" 'long.txt: line 7885.*years' report long.txt
+
 done_testing

@@ -178,7 +178,7 @@ int report_run(const struct command *command, int argc, char **argv, bool live_o
 	const struct option_group groups[] = { { "The graph", report_options, &report },
 					       VIEW_OPTION_GROUPS(settings),
 					       {} };
-	unsigned int needs = VIEW_LINES | VIEW_AS_IT_COMES;
+	unsigned int needs = VIEW_LINES | VIEW_TIMES | VIEW_AS_IT_COMES;
 	int err = settings_parse(settings, command, groups, argc, argv);
 
 	if (err)

@@ -25,6 +25,7 @@ struct builder {
 	struct sink *sink;
 	struct graph_stats stats;
 	uint64_t serial; /* of the event at hand */
+	uint64_t durations_ns; /* of all calls so far */
 
 	struct tasks tasks;
 	struct cpu_state *cpus;

@@ -3,6 +3,7 @@
 #include "graph/builder.h"
 
 #include "trace/limits.h"
+#include "util/clock.h"
 #include "util/log.h"
 
 /* Past these, calls go to the sink although their top-level call is still open. */
@@ -10,6 +11,10 @@
 #define MAX_HELD (1 << 18)
 /* So they do after a stream has been idle this often, which makes less than a second. */
 #define MAX_IDLE_PERIODS 2
+
+/* Below this, no sum of times can overflow. */
+#define MAX_YEARS 50
+#define NSEC_PER_YEAR (NSEC_PER_SEC * 3600 * 24 * 365)
 
 struct graph {
 	struct builder builder;
@@ -102,6 +107,10 @@ static int feed_line(struct builder *builder, const struct event *event)
 		return err;
 	if (event->comm)
 		task->hold->comm = event->comm;
+	if (event->flags & EVENT_HAS_DURATION)
+		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
+	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
+		return builder_past_limit(builder, event, "years of durations", MAX_YEARS);
 
 	if (event->type == EVENT_EXIT)
 		err = build_exit(builder, task, event);

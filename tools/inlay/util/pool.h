@@ -18,6 +18,9 @@ static inline void *pool_get(struct pool *pool, size_t size)
 	if (!object)
 		return arena_alloc(&pool->arena, size);
 	__builtin_memcpy(&pool->unused, object, sizeof(pool->unused));
+	/* The list is in no order of address, so the CPU cannot foresee the next one. */
+	for (size_t at = 0; at < size && pool->unused; at += 64)
+		__builtin_prefetch((char *)pool->unused + at, 1);
 	return object;
 }
 
