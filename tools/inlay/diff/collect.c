@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/intern.h"
 #include "util/stats.h"
 
 /* Fewer calls than this say little about their own scatter. */
@@ -77,6 +78,25 @@ static int find_usual_variance(const struct tree *tree, double *ret)
 	return 0;
 }
 
+/* What a recording stored is freed with that recording, long before the sides are compared. */
+static int keep_code(struct diff_side *side, const struct function *function,
+		     const struct code_details *details)
+{
+	struct code_details *copy = arena_copy(&side->arena, details, sizeof(*details));
+	const struct function **inlined = arena_alloc(&side->arena,
+						      details->nr_inlined * sizeof(*inlined));
+
+	if (!copy || !inlined)
+		return -ENOMEM;
+	for (size_t i = 0; i < details->nr_inlined; i++)
+		inlined[i] = details->inlined[i];
+	copy->inlined = inlined;
+	copy->producer = details->producer ? intern(details->producer) : NULL;
+	if (details->producer && !copy->producer)
+		return -ENOMEM;
+	return map_put(&side->code, map_key(function), 0, copy);
+}
+
 static int add_code(struct diff_side *side, const struct tree_node *node, struct symbols *symbols)
 {
 	const struct function *function = node->function;
@@ -100,7 +120,7 @@ static int add_code(struct diff_side *side, const struct tree_node *node, struct
 	if (!symbol)
 		return 0;
 	err = symbols_details(symbols, symbol, &details);
-	return err < 0 ? err : map_put(&side->code, map_key(function), 0, (void *)details);
+	return err < 0 ? err : keep_code(side, function, details);
 }
 
 int collect_run(struct diff_side *side, struct run *run, const struct tree *tree,

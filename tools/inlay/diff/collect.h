@@ -16,7 +16,7 @@ void collector_init(struct collector *collector, struct tree *tree);
 
 /*
  * Fills in @run's stacks from a finished @tree, which a collector or folded text has filled, and
- * adds the code of its functions to @side. @symbols may be NULL; its debuginfo must outlive @side.
+ * adds the code of its functions to @side. @symbols may be NULL.
  */
 int collect_run(struct diff_side *side, struct run *run, const struct tree *tree,
 		struct symbols *symbols);

@@ -26,5 +26,6 @@ void diff_side_clear(struct diff_side *side)
 	}
 	free(side->runs);
 	map_clear(&side->code);
+	arena_clear(&side->arena);
 	*side = (struct diff_side){};
 }

@@ -4,6 +4,7 @@
 #define INLAY_DIFF_SIDE_H
 
 #include "graph/graph.h"
+#include "util/arena.h"
 #include "util/map.h"
 
 enum side_id {
@@ -51,6 +52,7 @@ struct diff_side {
 	bool subtracted;
 	bool resolved; /* debug info placed its calls */
 	struct map code; /* from a struct function to its code_details */
+	struct arena arena;
 };
 
 /*
