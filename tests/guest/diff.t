@@ -1,0 +1,26 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# inlay diff takes what record --repeat makes, and needs nothing else.
+# shellcheck source=tests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/support/diff.sh
+. "$ROOT/tests/support/diff.sh"
+[ -f "$KERNEL/vmlinux" ] || skip_all "the kernel has no vmlinux"
+
+guest --cpus 1 <<'EOF'
+for rounds in 20 60; do
+	inlay record -q -k /kernel/vmlinux -T 'vfs_*' --repeat 2 -o $rounds -- file-workload $rounds \
+		>/dev/null || exit
+done
+EOF
+
+run diff --json --all 20 60
+is "untraced runs judge the total" "$status $(field 'base["runs"], judged_by in untraced')" "0 2, True"
+has "the extra work is pointed out" err 'different amounts of work'
+is "the other workload is a reason" "$(field '[d["what"] for d in differences]')" "[command]"
+is "stored debug info gives files and code" \
+	"$(field '[(f["file"], f["code"], f["calls_delta"]) for f in functions if f["name"] == "vfs_unlink"]')" \
+	"[(fs/namei.c, same, 40)]"
+is "and no inlining differs" "$(field inlining)" "[]"
+
+done_testing
