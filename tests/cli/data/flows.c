@@ -58,11 +58,29 @@ CALLER(outer, if (state) first(); else second())
 CALLER(unlock, a(); state++)
 
 FUNCTION(TRACED, in_order, first(); b(); second())
-FUNCTION(TRACED, by_next_call, if (state) { first(); calls_b(); } else { second(); })
+FUNCTION(
+	TRACED, by_next_call,
+	if (state) {
+		first();
+		calls_b();
+	} else { second(); })
 FUNCTION(TRACED, either, outer())
-FUNCTION(TRACED, twins, if (state) { unlock(); state = -1; } else { unlock(); state = -2; })
+FUNCTION(
+	TRACED, twins,
+	if (state) {
+		unlock();
+		state = -1;
+	} else {
+		unlock();
+		state = -2;
+	})
 FUNCTION(TRACED, loop, first(); while (state) second(); b(); third())
-FUNCTION(TRACED, cold_part, if (state) { calls_rare(); first(); } else { second(); })
+FUNCTION(
+	TRACED, cold_part,
+	if (state) {
+		calls_rare();
+		first();
+	} else { second(); })
 FUNCTION(TRACED, indirect, first(); calls_pointer(); second())
 FUNCTION(TRACED, behind_untraced, first(); calls_helper(); second())
 FUNCTION(TRACED, untraced_twice, calls_helper(); a(); calls_helper_too())
@@ -71,7 +89,12 @@ FUNCTION(TRACED, hides_callee, first(); in_order(); calls_b())
 FUNCTION(INLINE, jumps_to_a, a())
 FUNCTION(INLINE, jumps_to_b, b())
 FUNCTION(INLINE, jumps_to_pointer, pointer())
-FUNCTION(TRACED, tail, if (state) { first(); jumps_to_b(); } else { jumps_to_a(); })
+FUNCTION(
+	TRACED, tail,
+	if (state) {
+		first();
+		jumps_to_b();
+	} else { jumps_to_a(); })
 FUNCTION(TRACED, tail_or_pointer, if (state) jumps_to_pointer(); else jumps_to_a())
 
 TRACED void switches(void)
@@ -107,31 +130,30 @@ TRACED void switches(void)
 }
 
 /* first() can only be reached by way of an entry in @table. */
-#define PATCHED_BRANCH(name, table, rest)                                            \
-	TRACED void name(void)                                                       \
-	{                                                                            \
-		asm goto("1: nop\n.pushsection " table ", \"aw\"\n"                  \
-			 ".long 1b - ., %l[taken] - .\n" rest "\n.popsection" :: :: \
-			 taken);                                                     \
-		calls_b();                                                           \
-		return;                                                              \
-taken:                                                                               \
-		first();                                                             \
+#define PATCHED_BRANCH(name, table, rest)                                                  \
+	TRACED void name(void)                                                             \
+	{                                                                                  \
+		asm goto("1: nop\n.pushsection " table ", \"aw\"\n"                        \
+			 ".long 1b - ., %l[taken] - .\n" rest "\n.popsection" :: ::taken); \
+		calls_b();                                                                 \
+		return;                                                                    \
+taken:                                                                                     \
+		first();                                                                   \
 	}
 
 PATCHED_BRANCH(jump_label, "__jump_table", ".quad 0")
 PATCHED_BRANCH(fixup, "__ex_table", ".long 0")
 
 #ifdef __x86_64__
-#define ALTERNATIVE                                                              \
-	"1: .skip 5, 0x90\n"                                                     \
-	".pushsection .altinstr_replacement, \"ax\"\n2: call a\n.popsection\n"   \
-	".pushsection .altinstructions, \"a\"\n.long 1b - ., 2b - .\n" FEATURE   \
+#define ALTERNATIVE                                                            \
+	"1: .skip 5, 0x90\n"                                                   \
+	".pushsection .altinstr_replacement, \"ax\"\n2: call a\n.popsection\n" \
+	".pushsection .altinstructions, \"a\"\n.long 1b - ., 2b - .\n" FEATURE \
 	"\n.byte 5, 5\n.popsection"
 #else
-#define ALTERNATIVE                                                             \
+#define ALTERNATIVE                                                                  \
 	"1: nop\n.pushsection .altinstr_replacement, \"ax\"\n2: bl a\n.popsection\n" \
-	".pushsection .altinstructions, \"a\"\n.long 1b - ., 2b - .\n.short 0\n" \
+	".pushsection .altinstructions, \"a\"\n.long 1b - ., 2b - .\n.short 0\n"     \
 	".byte 4, 4\n.popsection"
 #endif
 #ifndef FEATURE
@@ -142,8 +164,9 @@ CALLER(patched_in, asm volatile(ALTERNATIVE))
 FUNCTION(TRACED, alternative, b(); patched_in(); calls_b())
 
 #ifdef __x86_64__
-#define ASSEMBLY(name, code) \
-	asm(".text\n.globl " name "\n.type " name ", @function\n" name ": " code "\n.size " name ", . - " name)
+#define ASSEMBLY(name, code)                                                                     \
+	asm(".text\n.globl " name "\n.type " name ", @function\n" name ": " code "\n.size " name \
+	    ", . - " name)
 
 #ifndef MODULE
 ASSEMBLY("__fentry__", "ret");
@@ -166,5 +189,11 @@ FUNCTION(TRACED, tracepoint, trace_event(); if (state) by_retpoline())
 FUNCTION(TRACED, paravirt, first(); by_paravirt(); second())
 FUNCTION(TRACED, return_thunk, first(); if (state) asm volatile("jmp __x86_return_thunk"); second())
 /* 0x06 is no instruction in 64-bit mode. */
-FUNCTION(TRACED, unreadable, if (state) { asm volatile(".byte 0x06"); first(); jumps_to_b(); } else { second(); })
+FUNCTION(
+	TRACED, unreadable,
+	if (state) {
+		asm volatile(".byte 0x06");
+		first();
+		jumps_to_b();
+	} else { second(); })
 #endif

@@ -65,7 +65,8 @@ static unsigned int recursion_level(const struct tree_node *node)
 {
 	unsigned int level = 0;
 
-	for (const struct tree_node *outer = node; outer && tree_is_frame(outer); outer = outer->parent)
+	for (const struct tree_node *outer = node; outer && tree_is_frame(outer);
+	     outer = outer->parent)
 		level += outer->function == node->function && outer->kind == node->kind;
 	return level;
 }

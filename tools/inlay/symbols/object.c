@@ -221,9 +221,7 @@ int object_symbol_at(struct object *object, uint64_t address, const struct symbo
 		if (err)
 			return err;
 		entry = find_entry(object, symbol, scope);
-		err = entry != symbol && !scope ?
-			      scope_of(object, entry, &scope) :
-			      0;
+		err = entry != symbol && !scope ? scope_of(object, entry, &scope) : 0;
 		if (err)
 			return err;
 		code = map_get(&object->symbols, entry->address, 0) ?:
