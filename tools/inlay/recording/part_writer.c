@@ -2,7 +2,6 @@
 #include "recording/part_writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -65,36 +64,8 @@ uint64_t part_writer_size(const struct part_writer *part)
 	return part->size;
 }
 
-/* Some file systems cannot be spliced to. */
-static ssize_t copy_from_pipe(int pipe_fd, int fd, size_t len)
-{
-	char buffer[16384];
-	ssize_t got = read(pipe_fd, buffer, min(len, sizeof(buffer)));
-
-	if (got < 0)
-		return -errno;
-	return file_write_all(fd, buffer, got) ?: got;
-}
-
-static int drain_pipe(int pipe_fd, int fd, size_t len)
-{
-	while (len) {
-		ssize_t moved = splice(pipe_fd, NULL, fd, NULL, len, SPLICE_F_MOVE);
-
-		if (moved < 0)
-			moved = errno == EINVAL ? copy_from_pipe(pipe_fd, fd, len) : -errno;
-		if (moved == -EINTR)
-			continue;
-		if (moved <= 0)
-			return moved ?: -ENODATA;
-		len -= moved;
-	}
-	return 0;
-}
-
-/* The body is @data, or if @pipe_fd is not negative, what waits there. */
 static int append(struct part_writer *part, struct chunk_header header, const void *data,
-		  int pipe_fd, size_t len)
+		  size_t len)
 {
 	uint8_t bytes[CHUNK_HEADER_SIZE];
 	int err;
@@ -106,9 +77,7 @@ static int append(struct part_writer *part, struct chunk_header header, const vo
 
 	pthread_mutex_lock(&part->lock);
 	err = part->broken ?: file_write_all(part->fd, bytes, sizeof(bytes));
-	if (!err && pipe_fd >= 0)
-		err = drain_pipe(pipe_fd, part->fd, len);
-	else if (!err)
+	if (!err)
 		err = file_write_all(part->fd, data, len);
 
 	if (!err)
@@ -122,7 +91,7 @@ static int append(struct part_writer *part, struct chunk_header header, const vo
 static int append_bytes(struct part_writer *part, enum chunk_type type, const void *data,
 			size_t len)
 {
-	return append(part, (struct chunk_header){ .type = type }, data, -1, len);
+	return append(part, (struct chunk_header){ .type = type }, data, len);
 }
 
 /* Clears @body. */
@@ -273,13 +242,7 @@ int part_write_start(struct part_writer *part)
 int part_write_pages(struct part_writer *part, enum part_stream stream, unsigned int cpu,
 		     const void *pages, size_t len)
 {
-	return append(part, (struct chunk_header){ CHUNK_PAGES, stream, cpu }, pages, -1, len);
-}
-
-int part_splice_pages(struct part_writer *part, enum part_stream stream, unsigned int cpu,
-		      int pipe_fd, size_t len)
-{
-	return append(part, (struct chunk_header){ CHUNK_PAGES, stream, cpu }, NULL, pipe_fd, len);
+	return append(part, (struct chunk_header){ CHUNK_PAGES, stream, cpu }, pages, len);
 }
 
 int part_write_watermark(struct part_writer *part, uint64_t time_ns)
@@ -295,7 +258,7 @@ int part_write_stats(struct part_writer *part, enum part_stream stream, unsigned
 {
 	struct chunk_header header = { CHUNK_STATS, stream, cpu };
 
-	return append(part, header, text, -1, strlen(text));
+	return append(part, header, text, strlen(text));
 }
 
 int part_write_end(struct part_writer *part)

@@ -72,9 +72,6 @@ int part_write_start(struct part_writer *part);
 /* Whole sub-buffers of one CPU, in the order they were read: @len is a multiple of page_size. */
 int part_write_pages(struct part_writer *part, enum part_stream stream, unsigned int cpu,
 		     const void *pages, size_t len);
-/* The same for the @len bytes that wait in a pipe. After a failure, some may be left in it. */
-int part_splice_pages(struct part_writer *part, enum part_stream stream, unsigned int cpu,
-		      int pipe_fd, size_t len);
 
 /*
  * Every record of either stream up to @time_ns, on the trace's clock, is written. A reader that
