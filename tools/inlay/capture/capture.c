@@ -212,7 +212,8 @@ int capture_start(struct capture *capture, int fd, const char *name)
 	signals_notify(capture->socket);
 	while (capture->recorder && !capture->status->started)
 		listen_to_recorder(capture, -1);
-	return capture->recorder ? 0 : capture->status->err;
+	/* A short run may be over by now: if it failed at its end, the stream still counts. */
+	return capture->status->started ? 0 : capture->status->err;
 }
 
 int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size)
