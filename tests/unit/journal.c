@@ -7,8 +7,10 @@
 #include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "capture/conflicts.h"
 #include "capture/setting.h"
 #include "support/tap.h"
 #include "util/file.h"
@@ -17,6 +19,22 @@
 #define JOURNALS "journals"
 
 static struct tracing *tracing;
+static bool instance_is_busy, tracer_is_busy;
+
+/* These two stand in for libc's, to fail as tracefs does while a pipe is open. */
+int rmdir(const char *path)
+{
+	errno = EBUSY;
+	return instance_is_busy ? -1 : unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
+}
+
+ssize_t write(int fd, const void *data, size_t len)
+{
+	if (!tracer_is_busy || len != strlen("nop\n") || memcmp(data, "nop\n", len) != 0)
+		return syscall(SYS_write, fd, data, len);
+	errno = EBUSY;
+	return -1;
+}
 
 static void put_file(const char *path, const char *text, size_t len)
 {
@@ -117,6 +135,83 @@ static void test_recovery(void)
 	is_int(census.nr_stale, 0, "once");
 }
 
+static void test_busy_instance(void)
+{
+	struct journal *journal = make_changes();
+	struct journal_census census;
+
+	instance_is_busy = true;
+	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "depth", "3"),
+	   "a busy instance does not keep the settings from being restored");
+	instance_is_busy = false;
+	put("depth", "7\n");
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && access("instance", F_OK),
+	   "the next try removes it");
+	ok(setting_is(tracing, "depth", "7"), "and keeps what was set in between");
+}
+
+static void test_busy_tracer(void)
+{
+	struct journal *journal = make_changes();
+	struct journal_census census;
+
+	put("tracing_on", "1\n");
+	put("current_tracer", "nop\n");
+	journal_save(journal, "tracing_on");
+	journal_set(journal, "current_tracer", "function_graph");
+	tracer_is_busy = true;
+	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "tracing_on", "0") &&
+		   setting_is(tracing, "depth", "9"),
+	   "a tracer that cannot be replaced stays off, and keeps its filters");
+	tracer_is_busy = false;
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored() &&
+		   setting_is(tracing, "tracing_on", "1") &&
+		   setting_is(tracing, "current_tracer", "nop"),
+	   "until the next try");
+}
+
+/* As under --force. */
+static void test_overlap(void)
+{
+	struct journal *first = make_changes();
+	struct journal_census census;
+	pid_t pid = fork();
+
+	if (!pid) {
+		struct journal *second;
+
+		_exit(journal_open(tracing, JOURNALS, &second) ||
+		      journal_set(second, "depth", "5"));
+	}
+	waitpid(pid, NULL, 0);
+	ok(setting_is(tracing, "depth", "5") && !journal_close(first) &&
+		   !journal_survey(tracing, JOURNALS, true, &census) && census.nr_stale == 1 &&
+		   is_restored(),
+	   "a run that outlasts another does not bring back that one's values");
+}
+
+static void test_growing_list(void)
+{
+	struct journal *journal = make_changes();
+
+	put("set_ftrace_pid", "1\n");
+	journal_set(journal, "set_ftrace_pid", "1");
+	put("set_ftrace_pid", "1\n22\n");
+	ok(!journal_close(journal) && setting_is(tracing, "set_ftrace_pid", "1"),
+	   "a PID list is restored even if it began with the wanted value");
+}
+
+static void test_snapshot(void)
+{
+	put("current_tracer", "nop\n");
+	put("set_event", "");
+	put("snapshot", "# tracer: nop\n#\n# * Snapshot is allocated *\n");
+	ok(!conflicts_top_level_use(tracing), "an empty snapshot is no conflict");
+	put("snapshot", "# tracer: nop\n#\n  sh-1 [000] ..... 1.0: tracing_mark_write: precious\n");
+	is_str(conflicts_top_level_use(tracing), "it holds a snapshot (see snapshot)",
+	       "one with records is");
+}
+
 static void test_damage(void)
 {
 	char *text __cleanup(memory_release) = NULL;
@@ -162,6 +257,11 @@ int main(void)
 	test_values();
 	test_close();
 	test_recovery();
+	test_busy_instance();
+	test_busy_tracer();
+	test_overlap();
+	test_growing_list();
+	test_snapshot();
 	test_damage();
 	tracing_close(tracing);
 	nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);

@@ -61,6 +61,21 @@ static bool holds_data(const struct tracing *tracing)
 	return false;
 }
 
+/* A new clock empties it. Without records, the file is all comments. */
+static bool holds_snapshot(const struct tracing *tracing)
+{
+	FILE *file __cleanup(stdio_release) = fopen(tracing_full_path(tracing, "snapshot").text,
+						    "re");
+	char *line __cleanup(memory_release) = NULL;
+	size_t capacity = 0;
+
+	while (file && getline(&line, &capacity, file) > 0) {
+		if (*line != '#' && *line != '\n')
+			return true;
+	}
+	return false;
+}
+
 const char *conflicts_top_level_use(const struct tracing *tracing)
 {
 	if (!setting_is(tracing, "current_tracer", "nop") && setting_is(tracing, "tracing_on", "1"))
@@ -69,5 +84,7 @@ const char *conflicts_top_level_use(const struct tracing *tracing)
 		return "events are enabled in it (see set_event)";
 	if (holds_data(tracing))
 		return "it holds data (see trace)";
+	if (holds_snapshot(tracing))
+		return "it holds a snapshot (see snapshot)";
 	return NULL;
 }

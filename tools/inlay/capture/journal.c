@@ -10,7 +10,10 @@
 #include "capture/undo.h"
 #include "util/file.h"
 #include "util/log.h"
+#include "util/outfile.h"
 #include "util/units.h"
+
+#define JOURNAL_MODE 0600
 
 struct journal {
 	const struct tracing *tracing;
@@ -38,6 +41,17 @@ static bool is_living(const char *file)
 	return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB);
 }
 
+/* To restore a setting a second time would undo what others have set since. */
+static void keep_remainder(const struct undo *undo, const char *file)
+{
+	struct outfile out __cleanup(outfile_discard) = {};
+
+	if (outfile_open(&out, file, JOURNAL_MODE))
+		return;
+	undo_put_remainder(&out.writer, undo);
+	outfile_commit(&out);
+}
+
 static int play_back(const struct tracing *tracing, const char *file)
 {
 	struct undo undo __cleanup(undo_clear) = {};
@@ -46,9 +60,11 @@ static int play_back(const struct tracing *tracing, const char *file)
 	if (err)
 		return err;
 	err = undo_apply(&undo, tracing);
-	if (err == -EBUSY)
+	if (err == -EBUSY) {
+		keep_remainder(&undo, file);
 		return log_fail(err, "close what has that part of tracefs open, then run "
 				     "\"inlay reset\"");
+	}
 	if (unlink(file))
 		return log_errno("cannot remove %s", file);
 	return err;
@@ -151,7 +167,8 @@ static int create_file(struct journal *journal, const char *directory)
 	int err;
 
 	journal->file = tracing_path("%s/%d.journal", directory, getpid());
-	journal->fd = open(journal->file.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	journal->fd = open(journal->file.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			   JOURNAL_MODE);
 	if (journal->fd < 0 || flock(journal->fd, LOCK_EX))
 		return log_errno("cannot create %s", journal->file.text);
 	undo_put_header(&header);
@@ -248,11 +265,26 @@ int journal_make_instance(struct journal *journal, const char *path)
 	return err;
 }
 
+/* The value that another living inlay will give back to @path, or NULL. */
+static const char *held_value(const struct journal *journal, const char *path)
+{
+	const char *value = NULL;
+
+	for (size_t i = 0; !value && i < journal->nr_others; i++)
+		value = undo_original(&journal->others[i], path);
+	return value;
+}
+
 int journal_save(struct journal *journal, const char *path)
 {
+	const char *held = held_value(journal, path);
 	char *value __cleanup(memory_release) = NULL;
-	int err = setting_read(journal->tracing, path, &value);
+	int err;
 
+	/* The present value is that inlay's own, and would stay for good if it ended first. */
+	if (held)
+		return add_entry(journal, UNDO_SET, path, held);
+	err = setting_read(journal->tracing, path, &value);
 	if (err)
 		return log_fail(err, "cannot read %s: %s",
 				tracing_full_path(journal->tracing, path).text, strerror(-err));
@@ -310,16 +342,13 @@ int journal_write(struct journal *journal, const char *path, const char *value)
 
 int journal_set(struct journal *journal, const char *path, const char *value)
 {
-	if (setting_is(journal->tracing, path, value))
+	/* A list of tasks grows during a run, so it is saved in any case. */
+	if (!setting_lists_tasks(path) && setting_is(journal->tracing, path, value))
 		return 0;
 	return journal_save(journal, path) ?: journal_write(journal, path, value);
 }
 
 bool journal_is_held(const struct journal *journal, const char *path)
 {
-	for (size_t i = 0; i < journal->nr_others; i++) {
-		if (undo_restores(&journal->others[i], path))
-			return true;
-	}
-	return false;
+	return held_value(journal, path);
 }

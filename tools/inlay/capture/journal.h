@@ -26,7 +26,7 @@ void journal_settled(struct journal *journal);
 int journal_close(struct journal *journal);
 
 int journal_make_instance(struct journal *journal, const char *path);
-/* Has the file's present value restored. */
+/* Has the file's present value restored, or the one that a living inlay found there. */
 int journal_save(struct journal *journal, const char *path);
 /* Takes back the last journal_save(). */
 int journal_forget(struct journal *journal);
@@ -34,7 +34,7 @@ int journal_forget(struct journal *journal);
 int journal_clear_later(struct journal *journal, const char *path);
 /* For a file that was saved, or that lies in an instance of one's own. */
 int journal_write(struct journal *journal, const char *path, const char *value);
-/* Saves and writes, unless the file has that value. */
+/* Saves and writes, unless the file has that value and will keep it. */
 int journal_set(struct journal *journal, const char *path, const char *value);
 /* Whether another living inlay will restore @path when it ends. */
 bool journal_is_held(const struct journal *journal, const char *path);

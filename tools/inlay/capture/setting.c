@@ -67,12 +67,17 @@ int setting_read(const struct tracing *tracing, const char *path, char **ret)
 	return 0;
 }
 
+bool setting_lists_tasks(const char *path)
+{
+	return !fnmatch("*_pid", path, 0);
+}
+
 bool setting_is(const struct tracing *tracing, const char *path, const char *value)
 {
 	char *current __cleanup(memory_release) = NULL;
 
 	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
-	if (!*value && !fnmatch("*_pid", path, 0))
+	if (!*value && setting_lists_tasks(path))
 		return false;
 	return !setting_read(tracing, path, &current) && !strcmp(current, value);
 }

@@ -14,6 +14,7 @@ struct assignment {
  * Returns 0 or a negative errno, unreported.
  */
 int setting_read(const struct tracing *tracing, const char *path, char **ret);
+bool setting_lists_tasks(const char *path);
 /* False also if it cannot be read, or if reading cannot tell. */
 bool setting_is(const struct tracing *tracing, const char *path, const char *value);
 

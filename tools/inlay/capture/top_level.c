@@ -41,6 +41,19 @@ static int save_buffer_sizes(struct setup *setup)
 	return err;
 }
 
+/* A tracer that could not be replaced is still its owner's, and must not be stopped later. */
+static int replace_tracer(struct journal *journal)
+{
+	int err = journal_save(journal, "current_tracer");
+
+	if (err)
+		return err;
+	err = journal_write(journal, "current_tracer", "nop");
+	if (err)
+		journal_forget(journal);
+	return err;
+}
+
 int top_level_take(struct setup *setup)
 {
 	struct journal *journal = setup->journal;
@@ -49,8 +62,7 @@ int top_level_take(struct setup *setup)
 	err = err ?: journal_save(journal, "tracing_on");
 	err = err ?: journal_write(journal, "tracing_on", "0");
 	err = err ?: journal_clear_later(journal, "trace");
-	err = err ?: journal_save(journal, "current_tracer");
-	err = err ?: journal_write(journal, "current_tracer", "nop");
+	err = err ?: replace_tracer(journal);
 	err = err ?: journal_set(journal, "set_event", "");
 	for (size_t i = 0; !err && setup_events[i]; i++) {
 		struct tracing_path filter = tracing_path("events/%s/filter", setup_events[i]);

@@ -15,6 +15,7 @@
 struct undo_entry {
 	enum undo_action action;
 	const char *path, *value;
+	bool done; /* or failed for good */
 };
 
 static const char *const action_names[] = {
@@ -76,7 +77,7 @@ int undo_load(const char *file, struct undo *undo)
 {
 	struct writer header __cleanup(writer_clear) = {};
 	ssize_t len = file_read_all(file, &undo->text);
-	struct undo_entry entry;
+	struct undo_entry entry = {};
 	char *rest;
 	int found;
 
@@ -106,13 +107,13 @@ void undo_clear(struct undo *undo)
 	*undo = (struct undo){};
 }
 
-bool undo_restores(const struct undo *undo, const char *path)
+const char *undo_original(const struct undo *undo, const char *path)
 {
 	for (size_t i = 0; i < undo->count; i++) {
 		if (!strcmp(undo->entries[i].path, path))
-			return true;
+			return undo->entries[i].value;
 	}
-	return false;
+	return NULL;
 }
 
 static int try_entry(const struct undo_entry *entry, const struct tracing *tracing)
@@ -130,7 +131,7 @@ static int try_entry(const struct undo_entry *entry, const struct tracing *traci
 }
 
 /* Returns the worse of @so_far and its own result. */
-static int apply_entry(const struct undo_entry *entry, const struct tracing *tracing, int so_far)
+static int apply_entry(struct undo_entry *entry, const struct tracing *tracing, int so_far)
 {
 	int err = try_entry(entry, tracing);
 
@@ -141,26 +142,40 @@ static int apply_entry(const struct undo_entry *entry, const struct tracing *tra
 	if (err)
 		log_error("cannot %s %s: %s", entry->action == UNDO_RMDIR ? "remove" : "restore",
 			  tracing_full_path(tracing, entry->path).text, strerror(-err));
+	entry->done = err != -EBUSY;
 	return so_far == -EBUSY || !err ? so_far : err;
 }
 
-int undo_apply(const struct undo *undo, const struct tracing *tracing)
+int undo_apply(struct undo *undo, const struct tracing *tracing)
 {
-	static const struct undo_entry no_tracer = { UNDO_SET, "current_tracer", "nop" };
+	struct undo_entry no_tracer = { UNDO_SET, "current_tracer", "nop" };
+	bool tracer_is_stuck;
 	int err = 0;
 
 	/* The tracers go first: without their filters they would hook everything. */
-	if (undo_restores(undo, no_tracer.path)) {
+	if (undo_original(undo, no_tracer.path)) {
 		tracing_write(tracing, "tracing_on", "0");
 		err = apply_entry(&no_tracer, tracing, err);
 	}
+	tracer_is_stuck = err == -EBUSY;
 	for (size_t i = undo->count; i--;) {
 		if (undo->entries[i].action == UNDO_RMDIR)
 			err = apply_entry(&undo->entries[i], tracing, err);
 	}
-	for (size_t i = undo->count; i--;) {
+	for (size_t i = undo->count; !tracer_is_stuck && i--;) {
 		if (undo->entries[i].action != UNDO_RMDIR)
 			err = apply_entry(&undo->entries[i], tracing, err);
 	}
 	return err;
+}
+
+void undo_put_remainder(struct writer *out, const struct undo *undo)
+{
+	undo_put_header(out);
+	for (size_t i = 0; i < undo->count; i++) {
+		const struct undo_entry *entry = &undo->entries[i];
+
+		if (!entry->done)
+			undo_put_entry(out, entry->action, entry->path, entry->value);
+	}
 }

@@ -32,8 +32,11 @@ struct undo {
 int undo_load(const char *file, struct undo *undo);
 /* Usable as a guard. */
 void undo_clear(struct undo *undo);
-bool undo_restores(const struct undo *undo, const char *path);
+/* The value that @path has once all is undone, or NULL if no entry concerns it. */
+const char *undo_original(const struct undo *undo, const char *path);
 /* Does all that it can, and reports what it cannot. -EBUSY if another try may help. */
-int undo_apply(const struct undo *undo, const struct tracing *tracing);
+int undo_apply(struct undo *undo, const struct tracing *tracing);
+/* A whole journal of what undo_apply() has left for another try. */
+void undo_put_remainder(struct writer *out, const struct undo *undo);
 
 #endif
