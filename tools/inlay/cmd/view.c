@@ -76,11 +76,6 @@ static int ignore_frame(struct sink *sink, struct task *task, struct frame *fram
 	return 0;
 }
 
-int view_run_silently(struct view *view)
-{
-	return view_run(view, &(struct sink){ .open = ignore_frame, .close = ignore_frame });
-}
-
 /* Reads the whole trace for what can be learnt from it, and goes back to its start. */
 static int survey(struct view *view, struct symbols *symbols, struct overhead *observer)
 {

@@ -43,8 +43,6 @@ int view_open_file(struct view *view, struct settings *settings, unsigned int ne
  */
 int view_observe(struct view *view, struct overhead *observer);
 int view_run(struct view *view, struct sink *sink);
-/* view_run() for the sake of the stats and of what the symbols learn, with no output. */
-int view_run_silently(struct view *view);
 /* The tracer's cost in the times shown, or what was taken out of them. */
 double view_tracer_ns(const struct view *view);
 /* The tracer's share in the times shown, from 0 to 1; negative if unknown or subtracted. */

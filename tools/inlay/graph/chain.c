@@ -39,14 +39,3 @@ int chain_join(const struct chain *outer, const struct chain *inner, const struc
 	*ret = outer;
 	return 0;
 }
-
-const struct chain *chain_common(const struct chain *a, const struct chain *b)
-{
-	while (a && b && a != b) {
-		if (a->length >= b->length)
-			a = a->outer;
-		else
-			b = b->outer;
-	}
-	return a == b ? a : NULL;
-}

@@ -27,8 +27,6 @@ const struct chain *chain_get(const struct chain *key);
 const struct chain *chain_move(const struct chain *frame, const struct chain *outer);
 /* All of @inner inside @outer. Either may be NULL, the empty chain. */
 int chain_join(const struct chain *outer, const struct chain *inner, const struct chain **ret);
-/* The frames that both have, or NULL. */
-const struct chain *chain_common(const struct chain *a, const struct chain *b);
 
 static inline uint32_t chain_length(const struct chain *chain)
 {

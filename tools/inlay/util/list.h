@@ -9,9 +9,6 @@ struct list {
 	struct list *prev, *next;
 };
 
-#define list_for_each(node, head) \
-	for (struct list * (node) = (head)->next; (node) != (head); (node) = (node)->next)
-
 static inline void list_init(struct list *node)
 {
 	node->prev = node->next = node;
