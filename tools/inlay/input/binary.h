@@ -4,6 +4,7 @@
 #define INLAY_INPUT_BINARY_H
 
 #include "input/source.h"
+#include "raw/part_feed.h"
 
 /* How much of a file's start binary_matches() needs. */
 #define BINARY_MAGIC_SIZE 12
@@ -16,20 +17,6 @@ bool binary_matches(const void *start, size_t len);
  * temporary one first. Works on a duplicate of @fd. Fills in all of the info, @name too.
  */
 int binary_open(int fd, const char *name, const struct source_config *config, struct source **ret);
-
-/* The writer of a .part stream that is still growing. */
-struct part_feed {
-	/*
-	 * Waits up to @timeout_ms, which may be 0, for the stream to grow past *@size, and sets that to
-	 * part_writer_size(). Returns 0, 1 once that is final, or a negative errno that it reported.
-	 * Called between batches too. The reader ignores signals: it reads until the feed ends.
-	 */
-	int (*wait)(void *context, int timeout_ms, uint64_t *size);
-	/* Called when the source is freed, but not if binary_follow() fails. May be NULL. */
-	void (*close)(void *context);
-	void *context;
-	bool discard; /* give the disk space of what was read back, by punching holes */
-};
 
 /*
  * Like binary_open(), but returns a stream as soon as part_write_start() was called. The stream

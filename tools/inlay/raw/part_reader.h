@@ -3,6 +3,7 @@
 #ifndef INLAY_RAW_PART_READER_H
 #define INLAY_RAW_PART_READER_H
 
+#include "raw/part_feed.h"
 #include "raw/recording.h"
 
 /* Reads the metadata into @recording. @feed is NULL for a file. Reports its errors. */

@@ -5,9 +5,9 @@
 
 #include <errno.h>
 
-#include "input/binary.h"
 #include "raw/kallsyms.h"
 #include "raw/lane.h"
+#include "trace/info.h"
 #include "util/decompress.h"
 
 /* A task that was there before its first record. */
