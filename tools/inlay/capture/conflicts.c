@@ -4,8 +4,8 @@
 #include <glob.h>
 #include <string.h>
 
-#include "capture/cpu_stats.h"
 #include "capture/setting.h"
+#include "trace/cpu_stats.h"
 
 /* Like glob(), with paths below the top of tracefs. */
 static void find_paths(const struct tracing *tracing, const char *pattern, glob_t *found)

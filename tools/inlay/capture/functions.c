@@ -4,6 +4,7 @@
 #include "trace/pattern.h"
 #include "util/intern.h"
 #include "util/log.h"
+#include "util/prefix.h"
 
 static int by_name(const void *left, const void *right)
 {
@@ -24,7 +25,7 @@ int functions_load(struct functions *functions, const struct tracing *tracing)
 	for (char *rest = functions->text, *line; (line = strsep(&rest, "\n"));) {
 		struct traceable function = { .name = strsep(&line, " ") };
 
-		if (!*function.name || !strncmp(function.name, unusable, strlen(unusable)))
+		if (!*function.name || starts_with(function.name, unusable))
 			continue;
 		if (line && *line++ == '[')
 			function.module = strsep(&line, "]");

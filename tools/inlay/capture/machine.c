@@ -14,6 +14,7 @@
 #include "util/file.h"
 #include "util/intern.h"
 #include "util/log.h"
+#include "util/prefix.h"
 #include "util/stream.h"
 #include "util/writer.h"
 
@@ -36,7 +37,7 @@ static char *read_text(const char *path)
 static char *find_field(char *text, const char *key)
 {
 	for (char *line; (line = strsep(&text, "\n"));) {
-		if (!strncmp(line, key, strlen(key)))
+		if (starts_with(line, key))
 			return line + strlen(key) + strspn(line + strlen(key), " \t:");
 	}
 	return NULL;

@@ -7,9 +7,9 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
-#include "capture/cpu_stats.h"
 #include "capture/machine.h"
 #include "capture/thinning.h"
+#include "trace/cpu_stats.h"
 #include "util/log.h"
 
 #define BATCH_SIZE (256 << 10)

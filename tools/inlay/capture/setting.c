@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "util/prefix.h"
 #include "util/writer.h"
 
 static void put_until(struct writer *out, const char *text, const char *ends)
@@ -46,7 +47,7 @@ static void put_value(struct writer *out, const char *file, char *text)
 		writer_char(out, '0');
 	else if (!strcmp(file, "set_event"))
 		writer_bytes(out, text, len ? len - 1 : 0);
-	else if (!strncmp(file, "set_", strlen("set_")))
+	else if (starts_with(file, "set_"))
 		put_list(out, text);
 	else
 		put_until(out, text, "\n");

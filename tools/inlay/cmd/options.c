@@ -6,6 +6,7 @@
 
 #include "cmd/help.h"
 #include "util/log.h"
+#include "util/prefix.h"
 #include "util/suggest.h"
 #include "util/units.h"
 #include "util/writer.h"
@@ -177,7 +178,7 @@ static int refuse_option(const struct parser *parser, int code, const char *word
 /* getopt_long() takes abbreviations, which a new option would then break in old scripts. */
 static bool is_abbreviated(const char *word, const char *name)
 {
-	return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") != strlen(name);
+	return starts_with(word, "--") && strcspn(word + 2, "=") != strlen(name);
 }
 
 /* @argv[0] is ignored, as by getopt_long(). */

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "trace/facts.h"
+#include "util/prefix.h"
 #include "util/units.h"
 
 /* Returns a run's figure, or NAN if it has none. */
@@ -76,7 +77,7 @@ static int add_counters(struct measures *measures, const struct comparison *comp
 	for (size_t i = 0; i < info->nr_facts && !err; i++) {
 		const char *key = info->facts[i].key;
 
-		if (!strncmp(key, FACT_UNTRACED_COUNTER, prefix))
+		if (starts_with(key, FACT_UNTRACED_COUNTER))
 			err = add_untraced(measures, comparison, key, key + prefix,
 					   strstr(key, "-clock") ? UNIT_NS : UNIT_EVENTS);
 	}

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/intern.h"
+#include "util/prefix.h"
 
 struct link *link_copy(struct arena *arena, const struct link *original,
 		       const struct func_ref *func, const struct symbol *symbol)
@@ -17,7 +18,7 @@ struct link *link_copy(struct arena *arena, const struct link *original,
 	/* The trace's name stands, unless it is only an address: a symbol may have several. */
 	if (symbol) {
 		named = *symbol->function;
-		if (strncmp(func->name, "0x", 2) != 0)
+		if (!starts_with(func->name, "0x"))
 			named.name = func->name;
 	}
 	link->function = function_get(&named);

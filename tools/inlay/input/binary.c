@@ -30,15 +30,15 @@ struct binary_source {
 	struct raw_decoder decoder;
 };
 
-static bool starts_with(const void *start, size_t len, const char *magic, size_t magic_size)
+static bool has_magic(const void *start, size_t len, const char *magic, size_t magic_size)
 {
 	return len && memcmp(start, magic, min(len, magic_size)) == 0;
 }
 
 bool binary_matches(const void *start, size_t len)
 {
-	return starts_with(start, len, PART_MAGIC, PART_MAGIC_SIZE) ||
-	       starts_with(start, len, DAT_MAGIC, DAT_MAGIC_SIZE);
+	return has_magic(start, len, PART_MAGIC, PART_MAGIC_SIZE) ||
+	       has_magic(start, len, DAT_MAGIC, DAT_MAGIC_SIZE);
 }
 
 /* At equal times, a function record precedes the entry that it belongs to. */

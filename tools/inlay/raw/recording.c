@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "trace/cpu_stats.h"
 #include "trace/limits.h"
 #include "util/array.h"
 #include "util/file.h"
@@ -191,22 +192,13 @@ int recording_list_task(struct recording *recording, int32_t pid, int32_t tgid, 
 	return task->comm ? map_put(&recording->listed_tasks, 0, pid, task) : -ENOMEM;
 }
 
-static uint64_t stats_value(const char *text, const char *key)
-{
-	for (const char *at = strstr(text, key); at; at = strstr(at + 1, key)) {
-		if (at == text || at[-1] == '\n')
-			return strtoull(at + strlen(key), NULL, 10);
-	}
-	return 0;
-}
-
 struct cpu_stats cpu_stats_parse(const char *text)
 {
 	return (struct cpu_stats){
 		.known = strstr(text, "read events:"),
-		.kept = stats_value(text, "entries:") + stats_value(text, "read events:"),
-		.overwritten = stats_value(text, "overrun:"),
-		.dropped = stats_value(text, "commit overrun:") +
-			   stats_value(text, "dropped events:"),
+		.kept = cpu_stats_get(text, "entries") + cpu_stats_get(text, "read events"),
+		.overwritten = cpu_stats_get(text, "overrun"),
+		.dropped = cpu_stats_get(text, "commit overrun") +
+			   cpu_stats_get(text, "dropped events"),
 	};
 }

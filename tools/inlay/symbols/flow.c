@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "util/prefix.h"
+
 /* Far above any function in the kernel. Data that is taken for code ends here. */
 #define MAX_STEPS 200000
 #define MAX_TABLE_ENTRIES 1024
@@ -217,8 +219,7 @@ static bool add_switch(struct builder *builder, struct step *step, uint64_t tabl
 		if (!part || address == builder->routine->address)
 			break;
 		if (part->address != builder->routine->address &&
-		    !(elf_symbol_is_cold(part) &&
-		      !strncmp(part->name, builder->routine->name, strlen(builder->routine->name))))
+		    !(elf_symbol_is_cold(part) && starts_with(part->name, builder->routine->name)))
 			break;
 		connect(builder, step, step_at(builder, address, NULL, 0));
 	}

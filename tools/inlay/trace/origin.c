@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "util/intern.h"
+#include "util/prefix.h"
 #include "util/writer.h"
 
 /* Whether @path is in a directory whose subdirectories are subsystems of their own. */
@@ -12,7 +13,7 @@ static bool has_subsystems(const char *path)
 	static const char *const directories[] = { "drivers/", "fs/", "kernel/", "net/" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(directories); i++) {
-		if (!strncmp(path, directories[i], strlen(directories[i])))
+		if (starts_with(path, directories[i]))
 			return true;
 	}
 	return false;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The text of per_cpu/cpuN/stats. */
-#ifndef INLAY_CAPTURE_CPU_STATS_H
-#define INLAY_CAPTURE_CPU_STATS_H
+#ifndef INLAY_TRACE_CPU_STATS_H
+#define INLAY_TRACE_CPU_STATS_H
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/cpu_stats.h"
+#include "trace/cpu_stats.h"
 
 static const char *find_value(const char *stats, const char *key)
 {
