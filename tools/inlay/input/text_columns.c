@@ -6,7 +6,7 @@
 #define MIN_FLAGS 4
 #define MAX_FLAGS 6
 /* Thirteen days. More is a negative time, from two CPUs' clocks, printed without its sign. */
-#define MAX_DURATION_NS (1ULL << 50)
+#define MAX_PRINTED_NS (1ULL << 50)
 
 bool column_parse_task(struct slice field, struct line_task *task)
 {
@@ -79,7 +79,7 @@ static bool scan_microseconds(struct slice *text, uint64_t *ret)
 	negative = scan_word(text, "-");
 	if (!scan_fixed_point(text, NSEC_PER_USEC, ret) || !scan_token(text, "us"))
 		return false;
-	if (negative || *ret > MAX_DURATION_NS)
+	if (negative || *ret > MAX_PRINTED_NS)
 		*ret = 0;
 	return true;
 }

@@ -196,7 +196,7 @@ static int read_version7(struct dat_input *in)
 static int read_compression(struct dat_input *in)
 {
 	struct dat_file *file = in->file;
-	struct filter *filter __cleanup(filter_release) = NULL;
+	struct converter *converter __cleanup(converter_release) = NULL;
 	const char *name = dat_string(in);
 	int err;
 
@@ -207,7 +207,8 @@ static int read_compression(struct dat_input *in)
 		file->compression = COMPRESSION_ZSTD;
 	else if (strcmp(name, "zlib") == 0)
 		file->compression = COMPRESSION_GZIP;
-	err = file->compression ? decompress_filter_new(file->compression, &filter) : -EOPNOTSUPP;
+	err = file->compression ? decompress_converter_new(file->compression, &converter) :
+				  -EOPNOTSUPP;
 	if (err != -EOPNOTSUPP)
 		return err;
 	return log_fail(err,

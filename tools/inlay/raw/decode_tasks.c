@@ -76,7 +76,7 @@ static struct traced_task *find_or_meet(struct raw_decoder *decoder, const struc
 
 int decode_task_change(struct raw_decoder *decoder, const struct lane *lane, int32_t pid)
 {
-	struct cpu_state *cpu = &decoder->cpus[lane->cpu];
+	struct decoded_cpu *cpu = &decoder->cpus[lane->cpu];
 	struct traced_task *task;
 
 	if (cpu->dying_pid && cpu->dying_pid != pid) {
@@ -100,7 +100,7 @@ int decode_task_change(struct raw_decoder *decoder, const struct lane *lane, int
 static int decode_switch(struct raw_decoder *decoder, const struct lane *lane,
 			 const struct raw_record *record, int32_t next_pid)
 {
-	struct cpu_state *cpu = &decoder->cpus[lane->cpu];
+	struct decoded_cpu *cpu = &decoder->cpus[lane->cpu];
 	struct traced_task *task = cpu->task;
 	int err = set_comm_from(task, record, FIELD_OLD_COMM);
 	const char *comm;

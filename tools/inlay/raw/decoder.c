@@ -93,7 +93,7 @@ static void set_args(struct raw_decoder *decoder, struct event *event, enum reco
 static struct site_record site_record_of(struct raw_decoder *decoder, const struct lane *lane,
 					 const struct raw_record *record)
 {
-	struct cpu_state *cpu = &decoder->cpus[lane->cpu];
+	struct decoded_cpu *cpu = &decoder->cpus[lane->cpu];
 
 	if (!cpu->stretch)
 		cpu->stretch = ++decoder->nr_stretches;
@@ -248,8 +248,8 @@ static int decode_other(struct raw_decoder *decoder, struct lane *lane, enum rec
 	return err == -EINVAL ? 0 : err;
 }
 
-SPECIALIZED int decode_record(struct raw_decoder *decoder, struct lane *lane, struct cpu_state *cpu,
-			      bool usual)
+SPECIALIZED int decode_record(struct raw_decoder *decoder, struct lane *lane,
+			      struct decoded_cpu *cpu, bool usual)
 {
 	const struct record_formats *formats = &decoder->recording->formats;
 	enum record_kind kind = kind_of(formats, lane, usual);
@@ -266,7 +266,7 @@ SPECIALIZED int decode_record(struct raw_decoder *decoder, struct lane *lane, st
 	return decode_other(decoder, lane, kind);
 }
 
-static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct cpu_state *cpu)
+static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct decoded_cpu *cpu)
 {
 	uint64_t nr_lost = lane->item == LANE_LOST ? lane->nr_lost : 0;
 	struct event *event;
@@ -289,7 +289,7 @@ static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct c
 SPECIALIZED int decode_records(struct raw_decoder *decoder, struct lane *lane, uint64_t until,
 			       bool usual)
 {
-	struct cpu_state *cpu = &decoder->cpus[lane->cpu];
+	struct decoded_cpu *cpu = &decoder->cpus[lane->cpu];
 	uint64_t time;
 	int err;
 

@@ -13,7 +13,7 @@
 #define MAX_EVENTS_PER_ITEM 6
 
 /* What the two lanes of a CPU share. */
-struct cpu_state {
+struct decoded_cpu {
 	struct traced_task *task; /* of its last record */
 	int32_t dying_pid; /* it was switched out dead, and runs until the switch is done */
 	int32_t next_pid; /* it is being switched to */
@@ -29,7 +29,7 @@ struct raw_decoder {
 
 	unsigned int pass; /* over the records, from 0 */
 	struct task_table tasks;
-	struct cpu_state *cpus;
+	struct decoded_cpu *cpus;
 	size_t cpus_capacity;
 	uint64_t nr_stretches;
 	uint64_t last_time;

@@ -10,8 +10,8 @@ static const void *key_of(const struct question *question)
 
 const struct answer *symbols_recall(const struct symbols *symbols, const struct question *question)
 {
-	const struct kept_answer *kept = memo_get(&symbols->answers[question->kind],
-						  question->symbol, key_of(question));
+	const struct kept_answer *kept = ordered_map_get(&symbols->answers[question->kind],
+							 question->symbol, key_of(question));
 
 	return kept && !symbols_is_stale(symbols, question->symbol) ? &kept->answer : NULL;
 }
@@ -30,7 +30,8 @@ const struct answer *symbols_remember(struct symbols *symbols, const struct ques
 		if (!kept->answer.places)
 			return NULL;
 	}
-	if (memo_put(&symbols->answers[question->kind], question->symbol, key_of(question), kept))
+	if (ordered_map_put(&symbols->answers[question->kind], question->symbol, key_of(question),
+			    kept))
 		return NULL;
 	return &kept->answer;
 }

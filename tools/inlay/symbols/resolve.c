@@ -7,14 +7,14 @@ static int get_site_candidates(struct symbols *symbols, const struct site_ref *s
 			       const struct site_candidates **ret)
 {
 	static const struct site_candidates none;
-	struct site_candidates *candidates = memo_get(&symbols->sites, site, NULL);
+	struct site_candidates *candidates = ordered_map_get(&symbols->sites, site, NULL);
 	int err = 0;
 
 	if (!candidates && !symbols_has_stored(symbols, site->module)) {
 		err = candidates_of_site(&symbols->addresses, site, &symbols->arena, &candidates);
 		/* What is unknown now may be known once its module has been announced. */
 		if (!err && candidates->count)
-			err = memo_put(&symbols->sites, site, NULL, candidates);
+			err = ordered_map_put(&symbols->sites, site, NULL, candidates);
 	}
 	if (err)
 		return err;
@@ -30,14 +30,14 @@ static int get_func_candidates(struct symbols *symbols, const struct func_ref *f
 			       const struct func_candidates **ret)
 {
 	static const struct func_candidates none;
-	struct func_candidates *candidates = memo_get(&symbols->funcs, func, NULL);
+	struct func_candidates *candidates = ordered_map_get(&symbols->funcs, func, NULL);
 	int err = 0;
 
 	if (!candidates && !symbols_has_stored(symbols, func->module) &&
 	    !is_generated(func->name, func->module)) {
 		err = candidates_of_func(&symbols->addresses, func, &symbols->arena, &candidates);
 		if (!err && candidates->count)
-			err = memo_put(&symbols->funcs, func, NULL, candidates);
+			err = ordered_map_put(&symbols->funcs, func, NULL, candidates);
 	}
 	if (err)
 		return err;

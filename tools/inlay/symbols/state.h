@@ -5,7 +5,7 @@
 
 #include "symbols/answers.h"
 #include "symbols/candidates.h"
-#include "symbols/memo.h"
+#include "util/ordered_map.h"
 
 struct kept_answer {
 	struct question question;
@@ -20,9 +20,9 @@ struct symbols {
 	struct symbols_cache cache;
 
 	/* All that was asked so far, or was stored. */
-	struct memo sites; /* site_ref: site_candidates */
-	struct memo funcs; /* func_ref: func_candidates */
-	struct memo answers[NR_QUESTION_KINDS]; /* symbol, and func or other: kept_answer */
+	struct ordered_map sites; /* site_ref: site_candidates */
+	struct ordered_map funcs; /* func_ref: func_candidates */
+	struct ordered_map answers[NR_QUESTION_KINDS]; /* symbol, and func or other: kept_answer */
 	struct map generated; /* function: place */
 
 	/* What came from the recording. No file is opened for a module that has stored symbols. */

@@ -222,7 +222,7 @@ static const void *read_place(struct loader *loader)
 }
 
 /* Notes that @symbol's module is stored, and what @ref means. */
-static int keep(struct loader *loader, struct memo *memo, const void *ref, void *candidates,
+static int keep(struct loader *loader, struct ordered_map *memo, const void *ref, void *candidates,
 		const struct symbol *symbol)
 {
 	struct symbols *symbols = loader->symbols;
@@ -230,7 +230,7 @@ static int keep(struct loader *loader, struct memo *memo, const void *ref, void 
 	if (!ref)
 		return -ENOMEM;
 	return map_put(&symbols->stored_modules, map_key(symbol->function->module), 0, symbols) ?:
-		       memo_put(memo, ref, NULL, candidates);
+		       ordered_map_put(memo, ref, NULL, candidates);
 }
 
 static const void *read_site(struct loader *loader)

@@ -266,7 +266,7 @@ static void store_answer(struct exporter *exporter, const void *value)
 	exporter->counts[STORED_ANSWERS]++;
 }
 
-static void store_all(struct exporter *exporter, const struct memo *memo,
+static void store_all(struct exporter *exporter, const struct ordered_map *memo,
 		      void (*store)(struct exporter *exporter, const void *value))
 {
 	for (size_t i = 0; i < memo->count && !exporter->err; i++)

@@ -40,10 +40,10 @@ void symbols_free(struct symbols *symbols)
 		return;
 	if (symbols->cache.free)
 		symbols->cache.free(symbols->cache.data);
-	memo_clear(&symbols->sites);
-	memo_clear(&symbols->funcs);
+	ordered_map_clear(&symbols->sites);
+	ordered_map_clear(&symbols->funcs);
 	for (size_t kind = 0; kind < NR_QUESTION_KINDS; kind++)
-		memo_clear(&symbols->answers[kind]);
+		ordered_map_clear(&symbols->answers[kind]);
 	map_clear(&symbols->generated);
 	map_clear(&symbols->stored_modules);
 	arena_clear(&symbols->arena);

@@ -13,14 +13,14 @@
 /* The largest window, and either kind of header. */
 #define ZLIB_ANY_FORMAT (MAX_WBITS + 32)
 
-struct gzip_filter {
-	struct filter filter;
+struct gzip_converter {
+	struct converter converter;
 	z_stream state;
 };
 
-static int gzip_run(struct filter *filter, struct filter_io *io)
+static int gzip_run(struct converter *converter, struct converter_io *io)
 {
-	z_stream *state = &container_of(filter, struct gzip_filter, filter)->state;
+	z_stream *state = &container_of(converter, struct gzip_converter, converter)->state;
 	int result;
 
 	state->next_in = (const Bytef *)io->in;
@@ -28,31 +28,31 @@ static int gzip_run(struct filter *filter, struct filter_io *io)
 	state->next_out = (Bytef *)io->out;
 	state->avail_out = min(io->out_len, (size_t)UINT_MAX);
 	result = inflate(state, Z_NO_FLUSH);
-	filter_advance(io, (const char *)state->next_in - io->in,
-		       (char *)state->next_out - io->out);
+	converter_advance(io, (const char *)state->next_in - io->in,
+			  (char *)state->next_out - io->out);
 	if (result == Z_BUF_ERROR)
 		return 0;
 	if (result != Z_OK && result != Z_STREAM_END)
 		return result == Z_MEM_ERROR ? -ENOMEM : -EBADMSG;
-	filter->unfinished = result == Z_OK;
+	converter->unfinished = result == Z_OK;
 	if (result == Z_STREAM_END)
 		inflateReset(state);
 	return 0;
 }
 
-static void gzip_clear(struct filter *filter)
+static void gzip_clear(struct converter *converter)
 {
-	inflateEnd(&container_of(filter, struct gzip_filter, filter)->state);
+	inflateEnd(&container_of(converter, struct gzip_converter, converter)->state);
 }
 
-static struct filter *gzip_new(void)
+static struct converter *gzip_new(void)
 {
-	struct gzip_filter *gzip __cleanup(memory_release) = calloc(1, sizeof(*gzip));
+	struct gzip_converter *gzip __cleanup(memory_release) = calloc(1, sizeof(*gzip));
 
 	if (!gzip || inflateInit2(&gzip->state, ZLIB_ANY_FORMAT) != Z_OK)
 		return NULL;
-	gzip->filter = (struct filter){ .run = gzip_run, .clear = gzip_clear };
-	return &take(gzip)->filter;
+	gzip->converter = (struct converter){ .run = gzip_run, .clear = gzip_clear };
+	return &take(gzip)->converter;
 }
 #else
 #define gzip_new NULL
@@ -61,20 +61,20 @@ static struct filter *gzip_new(void)
 #ifdef HAVE_LZMA
 #include <lzma.h>
 
-struct xz_filter {
-	struct filter filter;
+struct xz_converter {
+	struct converter converter;
 	lzma_stream state;
 };
 
-static int xz_run(struct filter *filter, struct filter_io *io)
+static int xz_run(struct converter *converter, struct converter_io *io)
 {
-	lzma_stream *state = &container_of(filter, struct xz_filter, filter)->state;
+	lzma_stream *state = &container_of(converter, struct xz_converter, converter)->state;
 	lzma_ret result;
 
-	if (!filter->unfinished) {
+	if (!converter->unfinished) {
 		/* Zeros may pad a member. */
 		while (io->in_len && !*io->in)
-			filter_advance(io, 1, 0);
+			converter_advance(io, 1, 0);
 		if (!io->in_len)
 			return 0;
 		if (lzma_stream_decoder(state, UINT64_MAX, 0) != LZMA_OK)
@@ -85,26 +85,26 @@ static int xz_run(struct filter *filter, struct filter_io *io)
 	state->next_out = (uint8_t *)io->out;
 	state->avail_out = io->out_len;
 	result = lzma_code(state, LZMA_RUN);
-	filter_advance(io, io->in_len - state->avail_in, io->out_len - state->avail_out);
-	filter->unfinished = result != LZMA_STREAM_END;
+	converter_advance(io, io->in_len - state->avail_in, io->out_len - state->avail_out);
+	converter->unfinished = result != LZMA_STREAM_END;
 	if (result == LZMA_OK || result == LZMA_STREAM_END || result == LZMA_BUF_ERROR)
 		return 0;
 	return result == LZMA_MEM_ERROR ? -ENOMEM : -EBADMSG;
 }
 
-static void xz_clear(struct filter *filter)
+static void xz_clear(struct converter *converter)
 {
-	lzma_end(&container_of(filter, struct xz_filter, filter)->state);
+	lzma_end(&container_of(converter, struct xz_converter, converter)->state);
 }
 
-static struct filter *xz_new(void)
+static struct converter *xz_new(void)
 {
-	struct xz_filter *xz = calloc(1, sizeof(*xz));
+	struct xz_converter *xz = calloc(1, sizeof(*xz));
 
 	if (!xz)
 		return NULL;
-	xz->filter = (struct filter){ .run = xz_run, .clear = xz_clear };
-	return &xz->filter;
+	xz->converter = (struct converter){ .run = xz_run, .clear = xz_clear };
+	return &xz->converter;
 }
 #else
 #define xz_new NULL
@@ -113,40 +113,40 @@ static struct filter *xz_new(void)
 #ifdef HAVE_ZSTD
 #include <zstd.h>
 
-struct zstd_filter {
-	struct filter filter;
+struct zstd_converter {
+	struct converter converter;
 	ZSTD_DCtx *state;
 };
 
-static int zstd_run(struct filter *filter, struct filter_io *io)
+static int zstd_run(struct converter *converter, struct converter_io *io)
 {
-	ZSTD_DCtx *state = container_of(filter, struct zstd_filter, filter)->state;
+	ZSTD_DCtx *state = container_of(converter, struct zstd_converter, converter)->state;
 	ZSTD_outBuffer out = { .dst = io->out, .size = io->out_len };
 	ZSTD_inBuffer in = { .src = io->in, .size = io->in_len };
 	size_t result = ZSTD_decompressStream(state, &out, &in);
 
 	if (ZSTD_isError(result))
 		return -EBADMSG;
-	filter_advance(io, in.pos, out.pos);
+	converter_advance(io, in.pos, out.pos);
 	if (in.pos || out.pos)
-		filter->unfinished = result != 0;
+		converter->unfinished = result != 0;
 	return 0;
 }
 
-static void zstd_clear(struct filter *filter)
+static void zstd_clear(struct converter *converter)
 {
-	ZSTD_freeDCtx(container_of(filter, struct zstd_filter, filter)->state);
+	ZSTD_freeDCtx(container_of(converter, struct zstd_converter, converter)->state);
 }
 
-static struct filter *zstd_new(void)
+static struct converter *zstd_new(void)
 {
-	struct zstd_filter *zstd __cleanup(memory_release) = calloc(1, sizeof(*zstd));
+	struct zstd_converter *zstd __cleanup(memory_release) = calloc(1, sizeof(*zstd));
 
 	if (!zstd)
 		return NULL;
-	zstd->filter = (struct filter){ .run = zstd_run, .clear = zstd_clear };
+	zstd->converter = (struct converter){ .run = zstd_run, .clear = zstd_clear };
 	zstd->state = ZSTD_createDCtx();
-	return zstd->state ? &take(zstd)->filter : NULL;
+	return zstd->state ? &take(zstd)->converter : NULL;
 }
 #else
 #define zstd_new NULL
@@ -155,7 +155,7 @@ static struct filter *zstd_new(void)
 static const struct {
 	const char *name, *magic;
 	size_t magic_size;
-	struct filter *(*create)(void);
+	struct converter *(*create)(void);
 } kinds[] = {
 	[COMPRESSION_GZIP] = { "gzip", "\x1f\x8b", 2, gzip_new },
 	[COMPRESSION_XZ] = { "xz", "\3757zXZ", 6, xz_new },
@@ -179,31 +179,31 @@ const char *compression_name(enum compression kind)
 	return kinds[kind].name;
 }
 
-int decompress_filter_new(enum compression kind, struct filter **ret)
+int decompress_converter_new(enum compression kind, struct converter **ret)
 {
-	struct filter *filter;
+	struct converter *converter;
 
 	if (!kinds[kind].create)
 		return -EOPNOTSUPP;
-	filter = kinds[kind].create();
-	if (!filter)
+	converter = kinds[kind].create();
+	if (!converter)
 		return -ENOMEM;
-	filter->name = kinds[kind].name;
-	*ret = filter;
+	converter->name = kinds[kind].name;
+	*ret = converter;
 	return 0;
 }
 
 int decompress_buffer(enum compression kind, const void *in, size_t in_len, void *out,
 		      size_t out_len)
 {
-	struct filter_io io = { .in = in, .in_len = in_len, .out = out, .out_len = out_len };
-	struct filter *filter __cleanup(filter_release) = NULL;
-	int err = decompress_filter_new(kind, &filter);
+	struct converter_io io = { .in = in, .in_len = in_len, .out = out, .out_len = out_len };
+	struct converter *converter __cleanup(converter_release) = NULL;
+	int err = decompress_converter_new(kind, &converter);
 
-	while (!err && (io.in_len || filter->unfinished)) {
+	while (!err && (io.in_len || converter->unfinished)) {
 		size_t left = io.in_len + io.out_len;
 
-		err = filter->run(filter, &io);
+		err = converter->run(converter, &io);
 		if (!err && io.in_len + io.out_len == left)
 			return -EBADMSG;
 	}

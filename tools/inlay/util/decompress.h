@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "util/filter.h"
+#include "util/converter.h"
 
 enum compression {
 	COMPRESSION_NONE,
@@ -27,8 +27,8 @@ enum compression compression_detect(const void *data, size_t len);
 /* "gzip", "xz" or "zstd", which is also the name of the program; NULL for none. */
 const char *compression_name(enum compression kind);
 
-/* The filter takes any number of concatenated members. */
-int decompress_filter_new(enum compression kind, struct filter **ret);
+/* The converter takes any number of concatenated members. */
+int decompress_converter_new(enum compression kind, struct converter **ret);
 /* All of @in must give exactly @out_len bytes. */
 int decompress_buffer(enum compression kind, const void *in, size_t in_len, void *out,
 		      size_t out_len);

@@ -11,23 +11,23 @@ bool line_ends_are_returns(const char *data, size_t len)
 	       memchr(data, '\r', len - 1);
 }
 
-static int line_ends_run(struct filter *filter, struct filter_io *io)
+static int line_ends_run(struct converter *converter, struct converter_io *io)
 {
 	size_t len = min(io->in_len, io->out_len);
 
 	for (size_t i = 0; i < len; i++)
 		io->out[i] = io->in[i] == '\r' ? '\n' : io->in[i];
-	filter_advance(io, len, len);
+	converter_advance(io, len, len);
 	return 0;
 }
 
-int line_ends_filter_new(struct filter **ret)
+int line_ends_converter_new(struct converter **ret)
 {
-	struct filter *filter = malloc(sizeof(*filter));
+	struct converter *converter = malloc(sizeof(*converter));
 
-	if (!filter)
+	if (!converter)
 		return -ENOMEM;
-	*filter = (struct filter){ .name = "CR line ends", .run = line_ends_run };
-	*ret = filter;
+	*converter = (struct converter){ .name = "CR line ends", .run = line_ends_run };
+	*ret = converter;
 	return 0;
 }

@@ -3,13 +3,13 @@
 #ifndef INLAY_UTIL_LINE_ENDS_H
 #define INLAY_UTIL_LINE_ENDS_H
 
-#include "util/filter.h"
+#include "util/converter.h"
 
 /* Without a newline among them, so many bytes are needed to tell. */
 #define LINE_ENDS_DETECT_SIZE 4096
 
 bool line_ends_are_returns(const char *data, size_t len);
 /* Turns them into newlines. Returns 0 or -ENOMEM. */
-int line_ends_filter_new(struct filter **ret);
+int line_ends_converter_new(struct converter **ret);
 
 #endif

@@ -20,7 +20,7 @@
 #define SIGNAL_CHECK_MS 200
 #define MAX_ENCODINGS 4
 
-/* Reads a file descriptor, or the layer below through a filter. */
+/* Reads a file descriptor, or the layer below through a converter. */
 struct layer {
 	struct stream stream;
 	char *buffer;
@@ -30,7 +30,7 @@ struct layer {
 	uint64_t start; /* standard input may be a file that is partly read */
 
 	struct stream *below;
-	struct filter *filter;
+	struct converter *converter;
 };
 
 static struct layer *layer_of(const struct stream *stream)
@@ -46,7 +46,7 @@ void stream_free(struct stream *stream)
 		return;
 	layer = layer_of(stream);
 	stream_free(layer->below);
-	filter_free(layer->filter);
+	converter_free(layer->converter);
 	fd_release(&layer->fd);
 	free(layer->buffer);
 	free(layer);
@@ -116,11 +116,11 @@ static ssize_t read_fd(struct layer *layer, char *room, int timeout_ms)
 	return got;
 }
 
-static int end_filter(const struct layer *layer)
+static int end_converter(const struct layer *layer)
 {
-	const char *name = layer->stream.name, *kind = layer->filter->name;
+	const char *name = layer->stream.name, *kind = layer->converter->name;
 
-	if (!layer->filter->unfinished || signals_caught())
+	if (!layer->converter->unfinished || signals_caught())
 		return 0;
 	return log_fail(-EBADMSG,
 			"%s: the %s data is cut short\n"
@@ -128,19 +128,19 @@ static int end_filter(const struct layer *layer)
 			name, kind, kind);
 }
 
-static ssize_t read_filter(struct layer *layer, char *room, int timeout_ms)
+static ssize_t read_converter(struct layer *layer, char *room, int timeout_ms)
 {
 	struct stream *below = layer->below;
 
 	for (;;) {
-		struct filter_io io = { below->data, below->len, room, READ_SIZE };
-		bool idle = !below->len && !layer->filter->unfinished;
-		ssize_t result = idle ? 0 : layer->filter->run(layer->filter, &io);
+		struct converter_io io = { below->data, below->len, room, READ_SIZE };
+		bool idle = !below->len && !layer->converter->unfinished;
+		ssize_t result = idle ? 0 : layer->converter->run(layer->converter, &io);
 		size_t consumed = below->len - io.in_len;
 
 		if (result == -EBADMSG)
 			return log_fail(result, "%s: the %s data is corrupt\ncopy the file again",
-					below->name, layer->filter->name);
+					below->name, layer->converter->name);
 		if (result)
 			return result;
 		stream_consume(below, consumed);
@@ -151,7 +151,7 @@ static ssize_t read_filter(struct layer *layer, char *room, int timeout_ms)
 			continue;
 		result = stream_fill(below, timeout_ms);
 		if (result <= 0)
-			return result ? result : end_filter(layer);
+			return result ? result : end_converter(layer);
 	}
 }
 
@@ -166,8 +166,8 @@ ssize_t stream_fill(struct stream *stream, int timeout_ms)
 	room = make_room(layer);
 	if (!room)
 		return -ENOMEM;
-	got = layer->filter ? read_filter(layer, room, timeout_ms) :
-			      read_fd(layer, room, timeout_ms);
+	got = layer->converter ? read_converter(layer, room, timeout_ms) :
+				 read_fd(layer, room, timeout_ms);
 	if (got > 0)
 		stream->len += got;
 	stream->ended = !got;
@@ -185,7 +185,7 @@ int stream_peek(struct stream *stream, size_t len)
 	return 0;
 }
 
-static int choose_line_ends(struct stream *stream, struct filter **ret)
+static int choose_line_ends(struct stream *stream, struct converter **ret)
 {
 	while (!stream->ended && stream->len < LINE_ENDS_DETECT_SIZE &&
 	       !memchr(stream->data, '\n', stream->len)) {
@@ -194,11 +194,11 @@ static int choose_line_ends(struct stream *stream, struct filter **ret)
 		if (err)
 			return err;
 	}
-	return line_ends_are_returns(stream->data, stream->len) ? line_ends_filter_new(ret) : 0;
+	return line_ends_are_returns(stream->data, stream->len) ? line_ends_converter_new(ret) : 0;
 }
 
 /* Leaves *@ret alone if the bytes are plain. */
-static int choose_filter(struct stream *stream, struct filter **ret)
+static int choose_converter(struct stream *stream, struct converter **ret)
 {
 	int err = stream_peek(stream, max(COMPRESSION_MAGIC_SIZE, UTF16_DETECT_SIZE));
 	enum compression kind = compression_detect(stream->data, stream->len);
@@ -207,8 +207,8 @@ static int choose_filter(struct stream *stream, struct filter **ret)
 	if (err)
 		return err;
 	if (!kind)
-		return order ? utf16_filter_new(order, ret) : choose_line_ends(stream, ret);
-	err = decompress_filter_new(kind, ret);
+		return order ? utf16_converter_new(order, ret) : choose_line_ends(stream, ret);
+	err = decompress_converter_new(kind, ret);
 	if (err != -EOPNOTSUPP)
 		return err;
 	return log_fail(err,
@@ -220,18 +220,18 @@ static int choose_filter(struct stream *stream, struct filter **ret)
 /* Returns 1 if it put a layer on top of *@stream, or 0 if none is needed. */
 static int add_layer(struct stream **stream)
 {
-	struct filter *filter __cleanup(filter_release) = NULL;
+	struct converter *converter __cleanup(converter_release) = NULL;
 	struct stream *below = *stream;
-	int err = choose_filter(below, &filter);
+	int err = choose_converter(below, &converter);
 	struct layer *layer;
 	char encoding[64];
 
-	if (err || !filter)
+	if (err || !converter)
 		return err;
 	layer = malloc(sizeof(*layer));
 	if (!layer)
 		return -ENOMEM;
-	snprintf(encoding, sizeof(encoding), "%s%s%s", filter->name, below->encoding ? ", " : "",
+	snprintf(encoding, sizeof(encoding), "%s%s%s", converter->name, below->encoding ? ", " : "",
 		 below->encoding ?: "");
 	*layer = (struct layer){
 		.stream = { .name = below->name,
@@ -240,7 +240,7 @@ static int add_layer(struct stream **stream)
 			    .file_size = below->file_size },
 		.fd = -1,
 		.below = below,
-		.filter = take(filter),
+		.converter = take(converter),
 	};
 	*stream = &layer->stream;
 	return layer->stream.encoding ? 1 : -ENOMEM;
@@ -344,7 +344,7 @@ int stream_to_fd(struct stream *stream)
 	const struct layer *layer = layer_of(stream);
 	int fd, err;
 
-	if (stream->is_file && !layer->filter && !layer->start)
+	if (stream->is_file && !layer->converter && !layer->start)
 		return duplicate(layer->fd, stream->name);
 	fd = file_open_temporary();
 	if (fd < 0)

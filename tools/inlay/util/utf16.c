@@ -11,8 +11,8 @@
 #define SURROGATE_BITS 10
 #define UTF8_MAX 4
 
-struct utf16_filter {
-	struct filter filter;
+struct utf16_converter {
+	struct converter converter;
 	enum utf16_order order;
 };
 
@@ -58,9 +58,9 @@ static size_t put_utf8(char *out, uint32_t code)
 	return len;
 }
 
-static int utf16_run(struct filter *filter, struct filter_io *io)
+static int utf16_run(struct converter *converter, struct converter_io *io)
 {
-	enum utf16_order order = container_of(filter, struct utf16_filter, filter)->order;
+	enum utf16_order order = container_of(converter, struct utf16_converter, converter)->order;
 
 	while (io->in_len >= 2 && io->out_len >= UTF8_MAX) {
 		uint32_t code = unit_at(io->in, order);
@@ -76,19 +76,19 @@ static int utf16_run(struct filter *filter, struct filter_io *io)
 		} else if (high || is_surrogate(code, LOW_SURROGATE)) {
 			code = REPLACEMENT;
 		}
-		filter_advance(io, consumed, put_utf8(io->out, code));
+		converter_advance(io, consumed, put_utf8(io->out, code));
 	}
 	return 0;
 }
 
-int utf16_filter_new(enum utf16_order order, struct filter **ret)
+int utf16_converter_new(enum utf16_order order, struct converter **ret)
 {
-	struct utf16_filter *utf16 = malloc(sizeof(*utf16));
+	struct utf16_converter *utf16 = malloc(sizeof(*utf16));
 
 	if (!utf16)
 		return -ENOMEM;
-	utf16->filter = (struct filter){ .name = "UTF-16", .run = utf16_run };
+	utf16->converter = (struct converter){ .name = "UTF-16", .run = utf16_run };
 	utf16->order = order;
-	*ret = &utf16->filter;
+	*ret = &utf16->converter;
 	return 0;
 }

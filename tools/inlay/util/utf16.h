@@ -3,7 +3,7 @@
 #ifndef INLAY_UTIL_UTF16_H
 #define INLAY_UTIL_UTF16_H
 
-#include "util/filter.h"
+#include "util/converter.h"
 
 enum utf16_order {
 	UTF16_NONE,
@@ -16,6 +16,6 @@ enum utf16_order {
 /* By a byte-order mark, or by ASCII characters with a zero byte each. */
 enum utf16_order utf16_detect(const void *data, size_t len);
 /* Half a surrogate pair becomes U+FFFD. Returns 0 or -ENOMEM. */
-int utf16_filter_new(enum utf16_order order, struct filter **ret);
+int utf16_converter_new(enum utf16_order order, struct converter **ret);
 
 #endif
