@@ -2,8 +2,8 @@
 /* Which of the function tracer's pages are kept, and how the others are accounted for. */
 #include "capture/thinning.h"
 
-#include "capture/cpu_stats.h"
 #include "support/tap.h"
+#include "trace/cpu_stats.h"
 
 #define NR_ENTRIES 500
 
