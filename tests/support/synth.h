@@ -58,7 +58,7 @@ uint64_t synth_addr(const struct synth *synth, unsigned int func, unsigned int o
 void synth_entry(struct synth *synth, int depth, uint64_t func, uint64_t retaddr);
 void synth_exit(struct synth *synth, int depth, uint64_t func, uint64_t duration, uint64_t retval);
 void synth_function(struct synth *synth, uint64_t func, uint64_t parent);
-void synth_marker(struct synth *synth, const char *text);
+void synth_marker(struct synth *synth, const char *marker);
 /* The event "demo:sample", which prints "ratio=" and 100 / @divisor. */
 void synth_sample(struct synth *synth, uint32_t divisor);
 /* Also makes @pid the current task. */

@@ -187,7 +187,8 @@ static void add_noise(struct trace *trace)
 
 	for (size_t i = 0; i < trace->count; i++)
 		trace->calls[i].self_ns *= speed + CALL_JITTER * normal();
-	trace->calls[next_random(&seed) % trace->count].self_ns += STALL_NS;
+	if (trace->count)
+		trace->calls[next_random(&seed) % trace->count].self_ns += STALL_NS;
 }
 
 static void collect(struct diff_side *side, const struct trace *trace)
@@ -349,7 +350,7 @@ int main(void)
 {
 	const char *samples = getenv("SAMPLES");
 
-	seed = getenv("SEED") ? strtoull(getenv("SEED"), NULL, 0) : 1;
+	seed = strtoull(getenv("SEED") ?: "1", NULL, 0);
 	log_set_level(LOG_ERROR);
 	for (int i = 0; i < NR_RUNS; i++) {
 		if (samples && *samples)

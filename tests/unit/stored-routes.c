@@ -69,7 +69,8 @@ int main(void)
 	}
 	if (is_int(print_frames(&from_file, "vmlinux", &stored), 0, "the trace is read") &&
 	    is_int(print_frames(&from_stored, NULL, &stored), 0, "and again with stored symbols")) {
-		ok(strstr(from_file.out.data, "file_release{spin_unlock{_raw_spin_unlock{}}}}"),
+		ok(strstr(must(from_file.out.data),
+			  "file_release{spin_unlock{_raw_spin_unlock{}}}}"),
 		   "a tail call has the frames of its jump");
 		is_str(from_stored.out.data, from_file.out.data, "the frames are the same");
 	}

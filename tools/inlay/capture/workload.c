@@ -148,8 +148,9 @@ int workload_spawn(const char *program, char **argv, bool keep_stdout, int event
 	workload->event_fd = event_fd;
 	sem_init(&workload->progress, 0, 0);
 
-	err = pipe2(workload->go, O_CLOEXEC) ? errno :
-					       pthread_create(&thread, NULL, look_after, workload);
+	if (pipe2(workload->go, O_CLOEXEC))
+		return log_errno("cannot run %s", program);
+	err = pthread_create(&thread, NULL, look_after, workload);
 	if (err)
 		return log_fail(-err, "cannot run %s: %s", program, strerror(err));
 	pthread_detach(thread);

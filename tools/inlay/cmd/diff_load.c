@@ -61,7 +61,7 @@ static bool can_reopen(const char *path)
 {
 	struct stat status;
 
-	return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
+	return path && strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
 /* There may be more runs than a process can have open, so only pipes stay open between steps. */

@@ -115,7 +115,7 @@ static int store(const struct option_spec *spec, void *field, const char *value)
 	case OPTION_SIZE:
 		return parse_size(value, field);
 	case OPTION_CHOICE:
-		return parse_choice(spec->value_name, value, field);
+		return parse_choice(spec->value_name, value ?: "", field);
 	default:
 		return spec->parse(field, value);
 	}

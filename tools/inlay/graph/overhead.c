@@ -206,7 +206,7 @@ static int find_floor(const struct overhead *overhead, uint32_t nr_callees, stru
 
 int overhead_estimate(const struct overhead *overhead, struct tracer_cost *ret)
 {
-	struct floor leaf, caller, best = { INFINITY };
+	struct floor leaf = {}, caller, best = { INFINITY };
 	struct extras extras = {};
 	int found = find_floor(overhead, 0, &extras, &leaf);
 	double scale;

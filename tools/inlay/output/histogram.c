@@ -9,7 +9,8 @@ static const char *unit_name(const struct histogram *histogram, unsigned int ste
 {
 	static const char *const names[] = { "ns", "us", "ms", "s " };
 
-	return names[(histogram->config.nanoseconds ? 0 : 1) + steps_up];
+	return names[min((histogram->config.nanoseconds ? 0 : 1) + steps_up,
+			 ARRAY_SIZE(names) - 1)];
 }
 
 /* As in perf, 1024 of a unit pass for 1 of the next. */

@@ -91,7 +91,7 @@ static int ask_feed(struct recording *recording, int timeout_ms)
 	struct part_reader *reader = recording->container;
 	int state;
 
-	if (!reader->growing)
+	if (!reader->growing || !reader->feed.wait)
 		return 0;
 	state = reader->feed.wait(reader->feed.context, timeout_ms, &recording->size);
 	reader->growing = !state;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The code of one traced kernel and its modules, known from DWARF or from what a recording stored.
- * Results belong to the debuginfo, and equal results have equal pointers. Errors are reported here.
+ * Results last as long as the symbols, and equal results have equal pointers. Errors are reported here.
  */
 #ifndef INLAY_SYMBOLS_SYMBOLS_H
 #define INLAY_SYMBOLS_SYMBOLS_H

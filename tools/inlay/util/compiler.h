@@ -18,18 +18,16 @@
 #define BIT(n) (1U << (n))
 #define container_of(ptr, type, member) ((type *)((char *)(ptr)-offsetof(type, member)))
 
-#define min(a, b)                              \
-	({                                     \
-		__auto_type min_a = (a);       \
-		__auto_type min_b = (b);       \
-		min_a < min_b ? min_a : min_b; \
+/* Each use names its temporaries apart, so that uses can nest. */
+#define extreme_as(a, op, b, id)                                  \
+	({                                                        \
+		__auto_type left_##id = (a);                      \
+		__auto_type right_##id = (b);                     \
+		left_##id op right_##id ? left_##id : right_##id; \
 	})
-#define max(a, b)                              \
-	({                                     \
-		__auto_type max_a = (a);       \
-		__auto_type max_b = (b);       \
-		max_a > max_b ? max_a : max_b; \
-	})
+#define extreme(a, op, b, id) extreme_as(a, op, b, id)
+#define min(a, b) extreme(a, <, b, __COUNTER__)
+#define max(a, b) extreme(a, >, b, __COUNTER__)
 /* -1, 0 or 1, for qsort(). */
 #define compare(a, b) (((a) > (b)) - ((a) < (b)))
 
