@@ -2,6 +2,7 @@
 #include "graph/sites.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "graph/inferred.h"
 #include "graph/link.h"
@@ -99,6 +100,13 @@ static int link_by_site(struct sites *sites, const struct call *call, struct lin
 		status = symbols_resolve(sites->symbols, call->site, parent, call->func, &place);
 	if (status < 0)
 		return status;
+	/* Where kallsyms is hidden, only the debug info can tell this mark of a tail call. */
+	if (status == SITE_GENERATED &&
+	    strcmp(place->host->function->name, "return_to_handler") == 0) {
+		if (call->parent)
+			return link_tail_call(sites, call, ret);
+		status = SITE_UNKNOWN;
+	}
 	err = symbols_find(sites->symbols, call->func, status == SITE_RESOLVED ? place : NULL,
 			   &symbol);
 	if (err)

@@ -54,14 +54,34 @@ static int link_unnamed(struct outfile *file)
 		       linkat(AT_FDCWD, path, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW);
 }
 
-static int open_beside(struct outfile *file, const char *path, mode_t mode)
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/*
+ * The file that a symbolic link names is replaced, not the link. realpath() also follows links that
+ * fs.protected_symlinks forbids, so it must lead to the @existing file that the kernel found.
+ */
+static char *find_target(const char *path, const struct stat *existing)
+{
+	char *target __cleanup(memory_release) = existing ? realpath(path, NULL) : strdup(path);
+	struct stat found;
+
+	if (!target || !existing || (!lstat(target, &found) && is_same_file(&found, existing)))
+		return take(target);
+	errno = EAGAIN;
+	return NULL;
+}
+
+static int open_beside(struct outfile *file, const char *path, const struct stat *existing,
+		       mode_t mode)
 {
 	mode_t mask = umask(0);
 	int fd;
 
 	umask(mask);
-	/* Replace the file that a symbolic link names, not the link. */
-	file->target = realpath(path, NULL) ?: strdup(path);
+	file->target = find_target(path, existing);
 	if (!file->target)
 		return -1;
 	/* This shows now, not after the run, whether the name can be had. */
@@ -69,7 +89,7 @@ static int open_beside(struct outfile *file, const char *path, mode_t mode)
 	if (fd < 0)
 		return -1;
 	prefer_unnamed(file, &fd);
-	fchmod(fd, mode & ~mask);
+	fchmod(fd, mode & ~mask & (existing ? existing->st_mode : mode));
 	return fd;
 }
 
@@ -78,8 +98,7 @@ static bool is_standard_output(const struct stat *status)
 {
 	struct stat output;
 
-	return !fstat(STDOUT_FILENO, &output) && output.st_dev == status->st_dev &&
-	       output.st_ino == status->st_ino;
+	return !fstat(STDOUT_FILENO, &output) && is_same_file(&output, status);
 }
 
 int outfile_open(struct outfile *file, const char *path, mode_t mode)
@@ -94,10 +113,12 @@ int outfile_open(struct outfile *file, const char *path, mode_t mode)
 		return 0;
 	}
 
-	if (exists && !S_ISREG(status.st_mode))
+	if (!exists && errno != ENOENT)
+		fd = -1;
+	else if (exists && !S_ISREG(status.st_mode))
 		fd = open(path, O_WRONLY | O_CLOEXEC);
 	else
-		fd = open_beside(file, path, exists ? mode & status.st_mode : mode);
+		fd = open_beside(file, path, exists ? &status : NULL, mode);
 	if (fd < 0)
 		return log_errno("cannot create %s", path);
 	writer_init(&file->writer, fd, path);
