@@ -84,5 +84,10 @@ gate "which otherwise skips" "125 regression" --fail-above 25% old new
 rm -r new/close new/open
 ends "suites need a benchmark in common" 125 'no benchmark in common' old new
 ends "and a suite needs a suite" 125 'the other side is none' old base
+ends "a missing BASE aborts against a suite too" 128 'cannot open missing' missing old
+ends "and so does an empty one" 128 'empty holds no traces' empty old
+ends "a missing NEW is named as that" 125 'cannot open missing' old missing
+cp -r base tidy && mkdir tidy/logs
+ends "a directory beside runs makes no suite" 1 'tidy/logs is ignored' --fail-above 15% tidy slow
 
 done_testing

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "util/intern.h"
 #include "util/log.h"
@@ -48,7 +49,11 @@ int listing_read(const char *path, struct listing *ret)
 	DIR *directory __cleanup(directory_release) = NULL;
 	const struct dirent *entry;
 
-	if (!strcmp(path, "-") || !is_directory(path))
+	if (!strcmp(path, "-"))
+		return strlist_add(&ret->runs, path);
+	if (access(path, F_OK))
+		return log_errno("cannot open %s", path);
+	if (!is_directory(path))
 		return strlist_add(&ret->runs, path);
 
 	directory = opendir(path);
@@ -60,6 +65,9 @@ int listing_read(const char *path, struct listing *ret)
 	}
 	if (errno)
 		return log_errno("cannot read %s", path);
+	if (!ret->runs.count && !ret->benchmarks.count)
+		return log_fail(-ENODATA, "%s holds no traces\nrecord --repeat fills a directory",
+				path);
 
 	array_sort(ret->runs.items, ret->runs.count, sizeof(char *), order_paths);
 	array_sort(ret->benchmarks.items, ret->benchmarks.count, sizeof(char *), order_paths);

@@ -45,8 +45,11 @@ static int list_runs(struct loader *loader, enum side_id id)
 	if (err)
 		return err;
 	if (!listing.runs.count)
-		return log_fail(-ENODATA, "%s holds no traces\nrecord --repeat fills a directory",
+		return log_fail(-ENODATA, "%s holds only directories: suites do not nest",
 				side->path);
+	if (listing.benchmarks.count)
+		log_warning("%s is ignored, as are all directories beside runs",
+			    listing.benchmarks.items[0]);
 
 	side->runs = calloc(listing.runs.count, sizeof(*side->runs));
 	loader->views[id] = calloc(listing.runs.count, sizeof(struct view));

@@ -33,11 +33,10 @@ static void pair_benchmarks(struct suite *suite, const struct strlist *base,
 static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 {
 	struct listing base __cleanup(listing_clear) = {}, new __cleanup(listing_clear) = {};
-	int err = listing_read(paths[SIDE_BASE], &base);
+	int base_err = listing_read(paths[SIDE_BASE], &base);
+	int err = base_err ?: listing_read(paths[SIDE_NEW], &new);
+	enum side_id culprit = base_err ? SIDE_BASE : SIDE_NEW;
 
-	if (err)
-		return err;
-	err = listing_read(paths[SIDE_NEW], &new);
 	if (err == -ENOMEM)
 		return err;
 	suite->results = calloc(base.benchmarks.count + new.benchmarks.count + 1,
@@ -57,8 +56,9 @@ static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 	for_each_side(side)
 		suite->results->sides[side].path = paths[side];
 	if (err)
-		return result_refuse(suite->results, SIDE_NEW, "no verdict: NEW cannot be used");
-	if (!base.benchmarks.count && !new.benchmarks.count)
+		return result_refuse(suite->results, culprit, "no verdict: %s %s cannot be used",
+				     side_name(culprit), paths[culprit]);
+	if (base.runs.count && new.runs.count)
 		return 0;
 	return result_refuse(
 		suite->results, SIDE_NEW,
