@@ -87,6 +87,12 @@ EOF
 "$INLAY" diff -q --json <(cat base/run1.txt) - <slow/run1.txt >out 2>err
 is "pipes can be compared" "$(field "$rows")" "[(lookup, slower, 20000, per_call)]"
 
+runs below irq=-100
+runs above irq=2000
+run diff below/run1.txt above/run1.txt
+has "interrupts take no less than no time, and one run shows no noise" out \
+	'^  interrupts +0 ns +20.0 us +\+20.0 us +unknown$'
+
 printf '%s\n' 'app;libc.so.6;read;f_[i];g_[k] 4000' 'app;libc.so.6;read 2000' 'app;libc.x 900' >a.folded
 printf '%s\n' 'app;libc.so.6;read;f;g 9000' 'app;libc.so.6;read;f 1500' 'app;libc.so.6;read 500' \
 	'app;libc.x 900' >b.folded

@@ -13,12 +13,13 @@ typedef double figure_fn(const struct run *run, const char *key);
 
 static double irq_time(const struct run *run, const char *key)
 {
-	return (double)run->stats.irq_ns;
+	/* Little but the error of the subtraction may be left. */
+	return fmax((double)run->stats.irq_ns, 0);
 }
 
 static double sleep_time(const struct run *run, const char *key)
 {
-	return (double)run->stats.sleep_ns;
+	return fmax((double)run->stats.sleep_ns, 0);
 }
 
 static double fact_value(const struct run *run, const char *key)
@@ -51,6 +52,9 @@ static int estimate_figure(const struct comparison *comparison, figure_fn *figur
 	}
 	sum_add(&sum, experiment, series);
 	*ret = sum_estimate(&sum, experiment);
+	/* One figure a side shows nothing of the noise. */
+	if (experiment_size(experiment) == 2)
+		ret->margin = INFINITY;
 	return 1;
 }
 

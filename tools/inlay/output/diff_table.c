@@ -39,12 +39,15 @@ static void write_verdict(const struct sheet *sheet)
 	write_headline(&headline, result);
 	document_heading(sheet->doc, "%s%s%s", result->name ?: "", result->name ? ": " : "",
 			 writer_string(&headline) ?: "");
-	document_item(
-		sheet->doc, 0,
-		"95%% confidence interval %s to %s; the smallest change that could be seen is %s",
-		format_share(unit, total, delta - total->margin).text,
-		format_share(unit, total, delta + total->margin).text,
-		format_noise(unit, total).text);
+	if (isinf(total->margin))
+		document_item(sheet->doc, 0, "no confidence interval: that takes more runs");
+	else
+		document_item(
+			sheet->doc, 0,
+			"95%% confidence interval %s to %s; the smallest change that could be seen is %s",
+			format_share(unit, total, delta - total->margin).text,
+			format_share(unit, total, delta + total->margin).text,
+			format_noise(unit, total).text);
 
 	for (const struct check *check = result->checks; check < result->checks + result->nr_checks;
 	     check++) {

@@ -8,6 +8,8 @@ struct quantity format_amount(enum unit unit, double value)
 	bool whole = fabs(value) >= 100 || fabs(value - round(value)) < 0.005;
 	struct quantity amount;
 
+	if (isinf(value))
+		return (struct quantity){ "unknown" };
 	if (unit == UNIT_NS)
 		return format_ns(value);
 	snprintf(amount.text, sizeof(amount.text), "%.*f", whole ? 0 : 2,
@@ -34,7 +36,7 @@ struct quantity format_share(enum unit unit, const struct estimate *estimate, do
 	double percent = percent_of_base(estimate, part);
 	struct quantity share;
 
-	if (isnan(percent))
+	if (!isfinite(percent))
 		return format_delta(unit, part);
 	snprintf(share.text, sizeof(share.text), "%+.1f%%", fabs(percent) < 0.05 ? 0 : percent);
 	return share;
