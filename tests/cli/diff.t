@@ -101,6 +101,15 @@ is "its frames are matched too" "$(field "unit, $rows, inlining[0]['name']")" \
 	"samples, [(g, slower, 5000, None)], f"
 run diff --folded a.folded b.folded
 has "dots in its names are no clone suffixes" out '^app;libc\.so\.6;read 2000 2000$'
+ends "a filter on it is refused" 128 'cannot be filtered' -G read a.folded b.folded
+
+"$INLAY" fold -q above/run1.txt >a.folded
+ends "beside a trace it is taken for time" 0 'taken for nanoseconds' --json a.folded above/run1.txt
+is "and what it cannot count is no change" "$(field 'verdict, functions, new["irq_ns"]')" "unchanged, [], 0"
+"$INLAY" fold -q base/run1.txt >a.folded
+"$INLAY" fold -q --no-inline base/run1.txt >b.folded
+run diff --json --no-inline a.folded b.folded
+is "--no-inline applies to it" "$status $(field verdict)" "0 unchanged"
 
 printf 'main;%s 1000\n' $'<b>|\e[2J__x' >a.folded
 printf 'main;%s 9000\n' $'<b>|\e[2J__x' >b.folded

@@ -83,6 +83,14 @@ has "an inlined frame may have samples" frames 'a b\|inlined\|.*self: 0.5 sample
 has "the first bad line is shown" err 'what is this'
 has "bad lines are counted in the picture" out '>2 lines of the input not understood'
 
+refuses "folded text cannot be filtered" 'cannot be filtered' flame -G read stacks
+run flame --overhead=subtract stacks
+has "nor its times corrected" err 'warning: stacks holds folded stacks'
+printf '%s\n' 'main;u_[u];f_[i];g 1' 'main;u_[u];f_[i];h 2' 'main;f_[i] 4' 'alone_[i] 8' >stacks
+draw --no-inline stacks
+is "--no-inline leaves out its added frames" "$(names)" "all alone main g h"
+has "but not their counts" frames ' main\|.*total: 7 samples'
+
 "$INLAY" fold -q trace >stacks
 draw stacks
 has "a trace's folded text has the trace's total" frames ' all\|total: 10,000 samples'

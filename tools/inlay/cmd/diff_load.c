@@ -15,7 +15,7 @@ struct loader {
 	struct settings settings[NR_SIDES]; /* borrowed copies, adjusted to what the inputs allow */
 	struct view *views[NR_SIDES]; /* one for each run */
 	struct overhead *observers[NR_SIDES];
-	bool has_folded, lacks_calibration;
+	bool has_folded, has_traces, lacks_calibration;
 
 	/* Where a step failed. */
 	enum side_id side;
@@ -111,6 +111,7 @@ static int survey_run(struct loader *loader, struct view *view, struct run *run)
 
 	run->info.cost = info->cost;
 	loader->has_folded |= info->format == FORMAT_FOLDED;
+	loader->has_traces |= info->format != FORMAT_FOLDED;
 	loader->lacks_calibration |= !info->cost.inner_ns && !info->cost.outer_ns;
 	return 0;
 }
@@ -151,6 +152,15 @@ static int read_tree(const struct loader *loader, struct view *view, struct tree
 	return err;
 }
 
+/* What only one side can count would pass for a change. */
+static void forget_what_folding_loses(struct run *run)
+{
+	run->stats.irq_ns = 0;
+	run->stats.sleep_ns = 0;
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		run->stacks[i].calls = 0;
+}
+
 static int read_run(struct loader *loader, struct view *view, struct run *run)
 {
 	struct diff_side *side = &loader->result->sides[loader->side];
@@ -169,6 +179,8 @@ static int read_run(struct loader *loader, struct view *view, struct run *run)
 		view_note_fit(view);
 	side->resolved |= places_calls && run->stats.nr_unresolved < run->stats.nr_calls;
 
+	if (loader->has_folded && loader->config->tree.weight == WEIGHT_TIME)
+		forget_what_folding_loses(run);
 	/* Only the user can know that folded text counts calls. */
 	if (run->info.format == FORMAT_FOLDED && loader->config->tree.weight == WEIGHT_CALLS) {
 		for (size_t i = 0; i < run->nr_stacks; i++)
@@ -221,6 +233,11 @@ static int settle_terms(struct loader *loader)
 	int err = wanted && !loader->has_folded ? find_costs(loader) : 0;
 	bool known = sides[SIDE_BASE].cost.outer_ns > 0 && sides[SIDE_NEW].cost.outer_ns > 0;
 
+	if (loader->has_folded && loader->has_traces)
+		err = result_warn(
+			loader->result,
+			"folded text has no unit: beside a trace, its counts are taken for %s",
+			loader->config->tree.weight == WEIGHT_TIME ? "nanoseconds" : "calls");
 	if (known)
 		sides_reconcile_costs(sides);
 	for_each_side(side) {

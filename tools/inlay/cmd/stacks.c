@@ -35,6 +35,34 @@ int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink)
 	return 0;
 }
 
+static bool has_filters(const struct settings *settings)
+{
+	const struct selection *part = &settings->selection;
+
+	return selection_has_targets(part) || part->graph.count || part->nograph.count ||
+	       part->trace.count || part->notrace.count || part->max_depth || part->thresh_ns ||
+	       settings->hide.count || settings->sleep == SLEEP_ONLY;
+}
+
+static int read_folded(const struct view *view, struct tree *tree)
+{
+	const struct settings *settings = view->settings;
+	const char *name = view->source->info.name;
+
+	if (has_filters(settings))
+		return log_fail(-EINVAL,
+				"%s holds folded stacks, which cannot be filtered\n"
+				"name the trace they came from, or filter their lines with grep",
+				name);
+	if (settings->overhead != OVERHEAD_KEEP || settings->irqs != IRQS_KEEP ||
+	    settings->sleep != SLEEP_KEEP || tree->config.root != ROOT_COMM)
+		log_warning(
+			"%s holds folded stacks: --overhead, --irqs, --sleep and --root do nothing",
+			name);
+	return tree_read_folded(tree, view->source, settings->inline_mode == INLINE_OFF) ?:
+		       tree_finish(tree);
+}
+
 int stacks_read(struct view *view, const struct tree_config *config, struct tree **ret)
 {
 	struct tree *tree __cleanup(tree_release) = NULL;
@@ -43,7 +71,7 @@ int stacks_read(struct view *view, const struct tree_config *config, struct tree
 	if (err)
 		return err;
 	if (view->source->info.format == FORMAT_FOLDED)
-		err = tree_read_folded(tree, view->source) ?: tree_finish(tree);
+		err = read_folded(view, tree);
 	else
 		err = stacks_read_through(view, tree, &tree->sink);
 	if (err)

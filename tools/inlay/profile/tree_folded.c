@@ -22,7 +22,7 @@ struct reader {
 	double *counts; /* by node */
 	size_t capacity;
 	double total;
-	bool has_fractions, has_two_columns;
+	bool no_inline, has_fractions, has_two_columns;
 };
 
 static const struct function *get_marked(struct reader *reader, const struct folded_frame *frame,
@@ -71,14 +71,18 @@ static struct tree_node *add_frame(struct reader *reader, struct tree_node *pare
 	return function ? tree_child(reader->tree, parent, function, kind) : NULL;
 }
 
+static bool is_added(const struct folded_frame *frame)
+{
+	return frame->mark == FOLDED_INLINE || frame->mark == FOLDED_UNTRACED;
+}
+
 /* As in a trace, added frames do not count. Nor do a root and an "[irq]". */
 static bool is_too_deep(const struct folded_stack *stack)
 {
 	size_t levels = stack->nr_frames, limit = MAX_STACK_DEPTH + 2;
 
 	for (size_t i = 0; i < stack->nr_frames && levels > limit; i++)
-		levels -= stack->frames[i].mark == FOLDED_INLINE ||
-			  stack->frames[i].mark == FOLDED_UNTRACED;
+		levels -= is_added(&stack->frames[i]);
 	return levels > limit;
 }
 
@@ -86,15 +90,22 @@ static int add_stack(const struct folded_stack *stack, void *data)
 {
 	struct reader *reader = data;
 	struct tree_node *node = reader->last;
+	/* Where frames are left out, a node's depth is not its place in the line. */
+	size_t nr_shared = reader->no_inline ? 0 : stack->nr_shared;
 
 	if (is_too_deep(stack))
 		return log_fail(-E2BIG,
 				"%s:%" PRIu64 ": the stack is deeper than the limit of %d levels",
 				reader->name, stack->line, MAX_STACK_DEPTH);
-	while (node->depth > stack->nr_shared)
+	while (node->depth > nr_shared)
 		node = node->parent;
-	for (size_t i = node->depth; node && i < stack->nr_frames; i++)
-		node = add_frame(reader, node, &stack->frames[i]);
+	for (size_t i = node->depth; node && i < stack->nr_frames; i++) {
+		/* The last frame stays if nothing else could hold the count. */
+		bool needed = !node->depth && i + 1 == stack->nr_frames;
+
+		if (!reader->no_inline || !is_added(&stack->frames[i]) || needed)
+			node = add_frame(reader, node, &stack->frames[i]);
+	}
 	if (!node || array_reserve(&reader->counts, &reader->capacity, reader->tree->nr_nodes))
 		return -ENOMEM;
 
@@ -119,9 +130,11 @@ static void store_counts(const struct reader *reader)
 		tree->nodes[i]->signed_self_ns = llround(reader->counts[i] * scale);
 }
 
-int tree_read_folded(struct tree *tree, struct source *source)
+int tree_read_folded(struct tree *tree, struct source *source, bool no_inline)
 {
-	struct reader reader = { .tree = tree, .name = source->info.name, .last = tree->top };
+	struct reader reader = {
+		.tree = tree, .name = source->info.name, .last = tree->top, .no_inline = no_inline
+	};
 	int err = folded_read(source, add_stack, &reader);
 
 	tree->config.weight = WEIGHT_SAMPLES;

@@ -9,7 +9,8 @@
 /*
  * Reads all of @source into the empty @tree, which is then ready for tree_finish(). A frame of any
  * kind may have weight. "_[k]", "_[j]" and "_[w]" become the modules "kernel", "jit" and "waker".
+ * With @no_inline, "_[i]" and "_[u]" frames are left out, and their callers get their counts.
  */
-int tree_read_folded(struct tree *tree, struct source *source);
+int tree_read_folded(struct tree *tree, struct source *source, bool no_inline);
 
 #endif
