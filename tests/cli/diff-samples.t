@@ -31,6 +31,9 @@ is "it is listed as that" \
 	"[(do_open, inlined, outlined), (new_sync_read, inlined, outlined)]"
 is "with the flag that did it" "$(field '"-fno-inline-functions-called-once" in differences[0]["new"]')" True
 
+run diff --json -G do_open "${A[@]}" "${B[@]}" "$hunt/A" "$hunt/B"
+is "nor does it in the function of -G" "$(field '[f for f in functions if f["calls_delta"]]')" "[]"
+
 run diff --json "${A[@]}" "$hunt/A" "$hunt/A"
 is "a kernel is unchanged against itself" "$(field 'verdict, functions, inlining')" "unchanged, [], []"
 

@@ -133,6 +133,9 @@ if [ -f "$fixture/other/trace.txt" ]; then
 	is "two real builds" \
 		"$(field '[(f["name"], f["file"]) for f in functions], [(f["name"], f["new"]) for f in inlining]')" \
 		"[(fdget, fs/read_write.c)], [(new_sync_read, outlined)]"
+	run diff --json -G new_sync_read "${builds[@]}" "$fixture/trace.txt" "$fixture/other/trace.txt"
+	is "a root that one side inlines is not blamed" \
+		"$(field 'functions, total_delta_ns, [f["name"] for f in inlining]')" "[], 0, [new_sync_read]"
 	ends "a vmlinux of another build makes NEW unusable" 125 'does not match' \
 		-k "$fixture/vmlinux" "$fixture/trace.txt" "$fixture/other/trace.txt"
 	ends "or BASE" 128 'does not match' \

@@ -10,10 +10,10 @@
 /* Interned paths, sorted. Names that start with a dot or end in ".old" are left out. */
 struct listing {
 	struct strlist runs;
-	struct strlist benchmarks; /* the directories in it; if there are any, it is a suite */
+	struct strlist benchmarks; /* the directories in it */
 };
 
-/* Reports its errors. @ret must be zeroed, and cleared in any case. */
+/* Reports its errors; an empty directory is one. @ret must be zeroed, and cleared in any case. */
 int listing_read(const char *path, struct listing *ret);
 void listing_clear(struct listing *listing);
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/intern.h"
+#include "profile/host.h"
 #include "util/stats.h"
 
 /* Fewer calls than this say little about their own scatter. */
@@ -97,6 +98,47 @@ static int keep_code(struct diff_side *side, const struct function *function,
 	return map_put(&side->code, map_key(function), 0, copy);
 }
 
+struct host_search {
+	struct diff_side *side;
+	struct symbols *symbols;
+};
+
+static int add_host(const struct function *inlined, const struct symbol *host, void *context)
+{
+	const struct host_search *search = context;
+	const struct code_details *details;
+	int err;
+
+	if (map_get(&search->side->code, map_key(host->function), 0))
+		return 0;
+	err = symbols_details(search->symbols, host, &details);
+	return err < 0 ? err : keep_code(search->side, host->function, details);
+}
+
+/*
+ * With -G, a stack may start at an inlined function, and not name the code that holds it. Where the
+ * other side calls that function, only this code shows that it is no new one.
+ */
+static int add_hosts_of_roots(struct diff_side *side, const struct tree *tree,
+			      struct symbols *symbols)
+{
+	struct map searched __cleanup(map_clear) = {};
+	int err = 0;
+
+	for (size_t i = 1; i < tree->nr_nodes && !err; i++) {
+		const struct tree_node *node = tree->nodes[i];
+		const char *name = node->function->name;
+
+		if (node->kind != FRAME_INLINE || tree_is_frame(node->parent) ||
+		    map_get(&searched, map_key(name), 0))
+			continue;
+		err = map_put(&searched, map_key(name), 0, side) ?:
+			      symbols_list_inlined(symbols, name, add_host,
+						   &(struct host_search){ side, symbols });
+	}
+	return err;
+}
+
 static int add_code(struct diff_side *side, const struct tree_node *node, struct symbols *symbols)
 {
 	const struct function *function = node->function;
@@ -155,5 +197,8 @@ int collect_run(struct diff_side *side, struct run *run, const struct tree *tree
 		if (symbols)
 			err = add_code(side, node, symbols);
 	}
+	/* The search reads all debug info, so once has to do. */
+	if (!err && symbols && run == side->runs)
+		err = add_hosts_of_roots(side, tree, symbols);
 	return err;
 }

@@ -76,6 +76,9 @@ static int census_add_side(struct census *census, enum side_id id, const struct 
 	map_for_each(entry, &side->code) {
 		const struct code_details *details = entry->value;
 
+		err = err   ?:
+			      census_add(census, id,
+					 (const struct function *)(uintptr_t)entry->key1);
 		for (size_t i = 0; i < details->nr_inlined && !err; i++)
 			err = census_add(census, id, details->inlined[i]);
 	}
