@@ -87,6 +87,8 @@ EOF
 "$INLAY" diff -q --json <(cat base/run1.txt) - <slow/run1.txt >out 2>err
 is "pipes can be compared" "$(field "$rows")" "[(lookup, slower, 20000, per_call)]"
 
+ends "a depth that inlining moves gets a warning" 0 'depth= cuts' --graph-opts depth=2 base slow
+
 runs below irq=-100
 runs above irq=2000
 run diff below/run1.txt above/run1.txt

@@ -233,6 +233,19 @@ static bool takes_a_part(const struct settings *settings)
 	       settings->sleep == SLEEP_ONLY;
 }
 
+static int doubt_depth(struct suite *suite, const struct selection *selection)
+{
+	int err = 0;
+
+	for (size_t i = 0; selection->max_depth && i < suite->count && !err; i++) {
+		if (suite->results[i].reasons.nr_inlining)
+			err = result_warn(&suite->results[i],
+					  "the sides inline differently, so depth= cuts them at "
+					  "different functions: trust the total, not the rows");
+	}
+	return err;
+}
+
 static int compare_sides(const struct diff_options *options, struct load_config *load)
 {
 	const struct settings *const *settings = load->settings;
@@ -255,6 +268,7 @@ static int compare_sides(const struct diff_options *options, struct load_config 
 	load->debuginfo[SIDE_NEW] = new;
 	err = err ?:
 		      suite_judge(&suite, settings[SIDE_BASE]->arguments.operands.items, load, &judge) ?:
+		      doubt_depth(&suite, &settings[SIDE_BASE]->selection) ?:
 		      write_all(options, &suite);
 	if (err)
 		return err;
