@@ -40,7 +40,7 @@ static int note_name(struct timeline_output *output, const struct track *track,
 }
 
 static int note_slice(struct timeline_output *output, const struct track *track,
-		      const struct slice *slice, enum slice_part part)
+		      const struct timeline_slice *slice, enum slice_part part)
 {
 	struct run *run = container_of(output, struct run, output);
 	unsigned int index = slice->called_at.line;

@@ -130,12 +130,18 @@ static void reap(struct capture *capture)
 	journal_survey(capture->plan.tracing, JOURNAL_DIRECTORY, true, &census);
 }
 
+/* Asks for an orderly end, as a signal does. A workload that still runs gets SIGTERM. */
+static void ask_to_stop(struct capture *capture)
+{
+	shutdown(capture->socket, SHUT_WR);
+}
+
 void capture_free(struct capture *capture)
 {
 	if (!capture)
 		return;
 	if (capture->recorder) {
-		capture_stop(capture);
+		ask_to_stop(capture);
 		reap(capture);
 	}
 	fd_release(&capture->socket);
@@ -190,7 +196,7 @@ static void listen_to_recorder(struct capture *capture, int timeout_ms)
 	ssize_t got;
 
 	if (signals_caught())
-		capture_stop(capture);
+		ask_to_stop(capture);
 	if (poll(&(struct pollfd){ capture->socket, POLLIN }, 1, timeout_ms) <= 0)
 		return;
 	do
@@ -222,11 +228,6 @@ int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size)
 		listen_to_recorder(capture, capture->status->size > *size ? 0 : timeout_ms);
 	*size = capture->status->size;
 	return capture->recorder ? 0 : capture->status->err ?: 1;
-}
-
-void capture_stop(struct capture *capture)
-{
-	shutdown(capture->socket, SHUT_WR);
 }
 
 const struct capture_result *capture_result(const struct capture *capture)

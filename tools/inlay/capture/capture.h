@@ -79,8 +79,6 @@ int capture_start(struct capture *capture, int fd, const char *name);
  * 0, a negative errno, or 1 once the stream has its end and tracefs is restored.
  */
 int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size);
-/* Asks for an orderly end, as a signal does. A workload that still runs gets SIGTERM. */
-void capture_stop(struct capture *capture);
 
 /* These two are for after capture_wait() has returned 1. */
 const struct capture_result *capture_result(const struct capture *capture);

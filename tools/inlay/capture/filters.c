@@ -10,7 +10,6 @@
 #include "util/log.h"
 #include "util/units.h"
 
-#define MODULE_COMMAND ":mod:"
 /* For each line, the kernel looks up the names of all its functions. */
 #define MAX_GRAPH_LINES 64
 /*

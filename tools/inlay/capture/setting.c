@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "trace/pattern.h"
 #include "util/prefix.h"
 #include "util/writer.h"
 
@@ -18,7 +19,7 @@ static bool is_list_item(const char *line)
 {
 	if (!*line || *line == '#' || !strcmp(line, "no pid"))
 		return false;
-	return !strchr(line, ':') || strstr(line, ":mod:");
+	return !strchr(line, ':') || strstr(line, MODULE_COMMAND);
 }
 
 static void put_list(struct writer *out, char *text)

@@ -30,7 +30,7 @@ static const char *spell(struct perfetto *perfetto)
 	return text ? intern(text) : NULL;
 }
 
-static const char *name_of(struct perfetto *perfetto, const struct slice *slice)
+static const char *name_of(struct perfetto *perfetto, const struct timeline_slice *slice)
 {
 	const struct function *function = slice->function;
 	const char *mark = frame_mark(slice->kind, slice->flags);
@@ -122,7 +122,7 @@ static int perfetto_name(struct timeline_output *output, const struct track *tra
 	return perfetto->json.out->err;
 }
 
-static int write_arguments(struct perfetto *perfetto, const struct slice *slice)
+static int write_arguments(struct perfetto *perfetto, const struct timeline_slice *slice)
 {
 	struct json *json = &perfetto->json;
 	int err = 0;
@@ -140,7 +140,7 @@ static int write_arguments(struct perfetto *perfetto, const struct slice *slice)
 }
 
 static int perfetto_slice(struct timeline_output *output, const struct track *track,
-			  const struct slice *slice, enum slice_part part)
+			  const struct timeline_slice *slice, enum slice_part part)
 {
 	static const char *const phases[] = {
 		[SLICE_WHOLE] = "\"X\"",

@@ -17,7 +17,7 @@
 #define NO_SLICE UINT32_MAX
 
 struct held {
-	struct slice slice; /* until it is placed, it has the times of the trace */
+	struct timeline_slice slice; /* until it is placed, it has the times of the trace */
 	uint32_t parent;
 	uint32_t next; /* the first slice that is not inside it; 0 while it is open */
 	bool solid; /* it has a length of its own; else it spans what it holds */
@@ -291,7 +291,7 @@ static int timeline_open(struct sink *sink, struct task *task, struct frame *fra
 /* Works out the length of a frame that closes, and what it needs of its parent. */
 static void measure(const struct timeline *timeline, struct held *held, struct held *parent)
 {
-	struct slice *slice = &held->slice;
+	struct timeline_slice *slice = &held->slice;
 	uint64_t own_end;
 
 	held->solid = slice->kind == FRAME_TRACED;

@@ -26,7 +26,7 @@ enum slice_part {
 	SLICE_END,
 };
 
-struct slice {
+struct timeline_slice {
 	const struct function *function;
 	struct position called_at;
 	int64_t self_ns, total_ns; /* the frame's */
@@ -43,7 +43,7 @@ struct timeline_output {
 		    const struct task *task);
 	/* A track's slices come in the order of their starts, the outer ones first. */
 	int (*slice)(struct timeline_output *output, const struct track *track,
-		     const struct slice *slice, enum slice_part part);
+		     const struct timeline_slice *slice, enum slice_part part);
 };
 
 struct timeline;

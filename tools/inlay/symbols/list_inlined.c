@@ -87,7 +87,7 @@ static int visit_unit(struct die_visitor *visitor, Dwarf_Die *die)
 
 static int list_object(struct symbols *symbols, struct listing *listing, const char *module)
 {
-	const char *command = strstr(listing->pattern, ":mod:");
+	const char *command = strstr(listing->pattern, MODULE_COMMAND);
 	size_t len = command ? (size_t)(command - listing->pattern) : strlen(listing->pattern);
 	int err;
 

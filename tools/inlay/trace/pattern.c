@@ -7,7 +7,6 @@
 #include "trace/refs.h"
 #include "util/compiler.h"
 
-#define MODULE_COMMAND ":mod:"
 /* The kernel's KSYM_NAME_LEN. */
 #define NAME_SIZE 512
 
