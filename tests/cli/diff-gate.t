@@ -64,6 +64,8 @@ ends "which cannot count inlined calls" 125 'inlined on one side' --normalize he
 ends "a metric must be there" 128 'not every run has "wall"' --metric wall base slow
 ends "three kernels are too many" 128 'once, or twice' -k a -k b -k c base slow
 ends "as are two formats" 128 'choose one' --json --folded base slow
+ends "a run is not written over" 128 'is an input' --svg slow/run2.txt base slow
+ends "nor the picture" 128 'a file each' -o both --svg both base slow
 run diff --help
 is "the help has each debug info option once" "$(grep -cE -- '^ +(-k, )?--(vmlinux|modules)=' out)" 2
 

@@ -38,6 +38,13 @@ is "--root=cpu is the CPU" "$(roots cpu)" "cpu0 cpu1"
 run fold -o file - <trace
 same "standard input can go to a file" file timed
 refuses "an unknown weight is refused" "weight" fold --weight=bytes trace
+ln -s trace link
+for view in fold flame profile 'latency -T vfs_read' 'export --format=callgrind'; do
+	read -ra words <<<"$view"
+	refuses "$view does not write over its trace" "link is an input" "${words[@]}" -o link trace
+done
+refuses "nor over standard input" "link is an input" fold -o link - <trace
+same "which is as it was" trace <(annotated_trace)
 refuses "a full disk is an error" "No space left" fold -o /dev/full trace
 echo 'no trace' >junk
 refuses "a file that is no trace is refused" "junk" fold -o file junk

@@ -97,6 +97,8 @@ static int check_usage(const struct command *command, const struct diff_options 
 		return usage_error(command, "choose one of --json, --markdown and --folded");
 	if (nr_formats && options->svg && is_stdout(options->svg) && is_stdout(options->output))
 		return usage_error(command, "--svg - takes standard output: use -o for the rest");
+	if (!is_stdout(options->svg) && options->output && !strcmp(options->svg, options->output))
+		return usage_error(command, "-o and --svg need a file each");
 	return 0;
 }
 
@@ -185,9 +187,32 @@ static int write_picture(const struct diff_options *options, const struct result
 		       outfile_commit(&file);
 }
 
-static int write_all(const struct diff_options *options, const struct suite *suite)
+static int spare_input(const struct diff_options *options, const char *input)
+{
+	return outfile_spare(options->output, input) ?: outfile_spare(options->svg, input);
+}
+
+static int spare_inputs(const struct diff_options *options, const struct suite *suite)
 {
 	int err = 0;
+
+	for (size_t i = 0; i < options->vmlinux.count && !err; i++)
+		err = spare_input(options, options->vmlinux.items[i]);
+	for (const struct result *at = suite->results; at < suite->results + suite->count; at++) {
+		for_each_side(id) {
+			const struct diff_side *side = &at->sides[id];
+
+			err = err ?: spare_input(options, side->path);
+			for (size_t i = 0; i < side->nr_runs && !err; i++)
+				err = spare_input(options, side->runs[i].path);
+		}
+	}
+	return err;
+}
+
+static int write_all(const struct diff_options *options, const struct suite *suite)
+{
+	int err = spare_inputs(options, suite);
 
 	for (size_t i = 0; options->svg && i < suite->count && !err; i++) {
 		if (!suite->results[i].refusal)

@@ -28,7 +28,7 @@ static const struct option_spec export_options[] = {
 };
 
 static int open_output(const struct command *command, const struct export_options *options,
-		       struct outfile *out)
+		       const struct settings *settings, struct outfile *out)
 {
 	int err;
 
@@ -37,7 +37,7 @@ static int open_output(const struct command *command, const struct export_option
 	if (options->format == EXPORT_PERFETTO && (options->tree.weight || options->tree.root))
 		return usage_error(command, "a timeline has no stacks for --weight and --root");
 
-	err = outfile_open(out, options->output, 0666);
+	err = view_open_output(out, options->output, settings);
 	if (!err && options->format == EXPORT_PPROF && isatty(out->writer.fd))
 		return usage_error(command, "pprof's format is binary, and no use on a terminal: "
 					    "name a file with -o, or redirect the output");
@@ -125,7 +125,7 @@ static int run_export(const struct command *command, int argc, char **argv)
 
 	if (options.format == EXPORT_PERFETTO)
 		needs |= VIEW_AS_IT_COMES;
-	err = err ?: open_output(command, &options, &out);
+	err = err ?: open_output(command, &options, &settings, &out);
 	err = err ?: view_open(&view, command, &settings, needs);
 	if (err || !view.source)
 		return err;

@@ -95,7 +95,7 @@ static int run_flame(const struct command *command, int argc, char **argv)
 	int err = settings_parse(&settings, command, groups, argc, argv);
 
 	/* The output first: a wrong path must not cost a live run. */
-	err = err ?: outfile_open(&out, flame.output, 0666);
+	err = err ?: view_open_output(&out, flame.output, &settings);
 	if (err)
 		return err;
 	if (isatty(out.writer.fd) && !settings.list_functions && !settings.dry_run)

@@ -26,7 +26,7 @@ static int run_fold(const struct command *command, int argc, char **argv)
 	int err = settings_parse(&settings, command, groups, argc, argv);
 
 	/* The output first: a wrong path must not cost a live run. */
-	err = err ?: outfile_open(&out, output, 0666);
+	err = err ?: view_open_output(&out, output, &settings);
 	err = err ?: view_open(&view, command, &settings, stacks_needs(&config));
 	if (err || !view.source)
 		return err;

@@ -238,7 +238,7 @@ static int run_latency(const struct command *command, int argc, char **argv)
 
 	err = err ?: make_buckets(command, &run);
 	err = err ?: choose_function(command, &run);
-	err = err ?: outfile_open(&out, run.output, 0666);
+	err = err ?: view_open_output(&out, run.output, &run.settings);
 	err = err ?: view_open(&view, command, &run.settings, needs_of(&run));
 	if (err || !view.source)
 		return err;

@@ -85,7 +85,7 @@ static int run_profile(const struct command *command, int argc, char **argv)
 	int err = settings_parse(&settings, command, groups, argc, argv);
 
 	err = err ?: check_options(command, &options.flat);
-	err = err ?: outfile_open(&out, options.output, 0666);
+	err = err ?: view_open_output(&out, options.output, &settings);
 	/* Only its file tells a static function from another of its name. */
 	err = err ?: view_open(&view, command, &settings, VIEW_TIMES | VIEW_SOURCES);
 	if (err || !view.source)

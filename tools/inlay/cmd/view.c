@@ -267,6 +267,15 @@ int view_open(struct view *view, const struct command *command, struct settings 
 	return err ?: start(view, view->live ? NULL : operands->items[0]);
 }
 
+int view_open_output(struct outfile *out, const char *path, const struct settings *settings)
+{
+	const struct strlist *operands = &settings->arguments.operands;
+
+	return outfile_spare(path, operands->count ? operands->items[0] : NULL) ?:
+		       outfile_spare(path, settings->debuginfo.vmlinux)		?:
+		       outfile_open(out, path, 0666);
+}
+
 /* The kernel had to record the hosts of the inlined functions among a recording's roots. */
 static int add_recorded_roots(const struct view *view, struct strlist *roots)
 {

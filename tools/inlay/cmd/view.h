@@ -6,6 +6,7 @@
 #include "cmd/settings.h"
 #include "graph/graph.h"
 #include "input/source.h"
+#include "util/outfile.h"
 
 enum view_needs {
 	VIEW_LINES = BIT(0), /* it prints the input's lines: its sink wants evidence */
@@ -37,6 +38,8 @@ int view_open(struct view *view, const struct command *command, struct settings 
 /* Opens @path, with debug info that the caller keeps and may share among views. */
 int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
 		   const char *path, struct debuginfo *debuginfo);
+/* outfile_open() for -o, which must not name the trace or the vmlinux. */
+int view_open_output(struct outfile *out, const char *path, const struct settings *settings);
 /*
  * Reads the whole trace into @observer, and rewinds it. A caller that estimates one cost for
  * several traces does this for each, and sets each view's cost before view_run().

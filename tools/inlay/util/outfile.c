@@ -125,6 +125,21 @@ int outfile_open(struct outfile *file, const char *path, mode_t mode)
 	return 0;
 }
 
+int outfile_spare(const char *path, const char *input)
+{
+	struct stat written, source;
+
+	if (!path || !input || !strcmp(path, "-") || stat(path, &written) ||
+	    !S_ISREG(written.st_mode))
+		return 0;
+	if ((strcmp(input, "-") ? stat(input, &source) : fstat(STDIN_FILENO, &source)) ||
+	    !is_same_file(&written, &source))
+		return 0;
+	return log_fail(-EEXIST,
+			"%s is an input, and would be lost\nname another file for the output",
+			path);
+}
+
 int outfile_commit(struct outfile *file)
 {
 	int err = writer_flush(&file->writer);

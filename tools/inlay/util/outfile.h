@@ -19,6 +19,8 @@ struct outfile {
  * Reports its errors, as does outfile_commit().
  */
 int outfile_open(struct outfile *file, const char *path, mode_t mode);
+/* Reports and fails if writing to @path would replace @input, where "-" is standard input. */
+int outfile_spare(const char *path, const char *input);
 int outfile_commit(struct outfile *file);
 /* Removes what was not committed. Accepts a zeroed file, so it is usable as a guard. */
 void outfile_discard(struct outfile *file);
