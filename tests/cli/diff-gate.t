@@ -52,6 +52,8 @@ is "and leaves an earlier report" "$(cat kept.txt)" kept
 ends "an empty one too" 125 'holds no traces' base empty
 ends "a missing BASE aborts" 128 'missing' missing base
 ends "as does one that is no trace" 128 'kept.txt' kept.txt base
+echo 'load;sys_open 0' >zero.folded
+ends "or folded text without counts" 128 'count above zero' zero.folded base
 cp -r base retired && cp slow/run1.txt retired/run1.txt.old && touch retired/.hidden
 run diff --json base retired
 is "an earlier series is no run" "$(field 'new["runs"]')" 3

@@ -140,8 +140,13 @@ static int read_tree(const struct loader *loader, struct view *view, struct tree
 	struct collector collector;
 	int err;
 
-	if (view->source->info.format == FORMAT_FOLDED)
-		return stacks_read(view, &loader->config->tree, tree);
+	if (view->source->info.format == FORMAT_FOLDED) {
+		err = stacks_read(view, &loader->config->tree, tree);
+		if (!err && !(*tree)->top->total_ns)
+			return log_fail(-ENODATA, "%s has no stack with a count above zero",
+					view->source->info.name);
+		return err;
+	}
 	err = tree_new(&loader->config->tree, tree);
 	if (err)
 		return err;
