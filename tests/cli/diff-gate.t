@@ -44,6 +44,11 @@ ends "sides need something in common" 125 'no function in common' base alien
 "$INLAY" report -q --no-inline base/run1.txt >plain.txt
 ends "inlined frames on one side only" 125 'only BASE has inlined frames' base plain.txt
 gate "which --no-inline cures" "0 unchanged" --no-inline base plain.txt
+for _ in {1..200}; do
+	printf ' 0)   5.000 us    |    } /* lookup */\n 0)   9.000 us    |  } /* sys_open */\n'
+done >exits.txt
+ends "exits on one side only" 125 'exits only, unlike BASE' --no-inline base exits.txt
+ends "they do not show the tracer's cost" 0 'subtracted: a trace of exits only' exits.txt exits.txt
 
 mkdir empty
 echo kept >kept.txt

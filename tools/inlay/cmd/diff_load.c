@@ -15,7 +15,7 @@ struct loader {
 	struct settings settings[NR_SIDES]; /* borrowed copies, adjusted to what the inputs allow */
 	struct view *views[NR_SIDES]; /* one for each run */
 	struct overhead *observers[NR_SIDES];
-	bool has_folded, has_traces, lacks_calibration;
+	bool has_folded, has_traces, has_exits_only, lacks_calibration;
 
 	/* Where a step failed. */
 	enum side_id side;
@@ -112,6 +112,7 @@ static int survey_run(struct loader *loader, struct view *view, struct run *run)
 	run->info.cost = info->cost;
 	loader->has_folded |= info->format == FORMAT_FOLDED;
 	loader->has_traces |= info->format != FORMAT_FOLDED;
+	loader->has_exits_only |= (info->content & TRACE_EXITS_ONLY) != 0;
 	loader->lacks_calibration |= !info->cost.inner_ns && !info->cost.outer_ns;
 	return 0;
 }
@@ -223,11 +224,22 @@ static int find_costs(struct loader *loader)
 	if (!loader->lacks_calibration)
 		return median_calibration(&sides[SIDE_BASE]) ?:
 							       median_calibration(&sides[SIDE_NEW]);
+	if (loader->has_exits_only)
+		return 0;
 	return overhead_new(&observers[SIDE_BASE])				       ?:
 		       overhead_new(&observers[SIDE_NEW])			       ?:
 		       for_all_runs(loader, observe_run, false)			       ?:
 		       overhead_estimate(observers[SIDE_BASE], &sides[SIDE_BASE].cost) ?:
 		       overhead_estimate(observers[SIDE_NEW], &sides[SIDE_NEW].cost);
+}
+
+static const char *why_no_cost(const struct loader *loader)
+{
+	if (loader->has_folded)
+		return "folded text has no call counts, and keeps interrupts and sleep in";
+	if (loader->has_exits_only)
+		return "a trace of exits only hides the calls that cost most";
+	return "there are too few timed calls to tell the tracer's cost";
 }
 
 static int settle_terms(struct loader *loader)
@@ -257,11 +269,7 @@ static int settle_terms(struct loader *loader)
 	}
 	if (err || known || !wanted)
 		return err;
-	return result_warn(
-		loader->result, "no overhead was subtracted: %s",
-		loader->has_folded ?
-			"folded text has no call counts, and keeps interrupts and sleep in" :
-			"there are too few timed calls to tell the tracer's cost");
+	return result_warn(loader->result, "no overhead was subtracted: %s", why_no_cost(loader));
 }
 
 static int choose_unit(const struct loader *loader, enum unit *unit)

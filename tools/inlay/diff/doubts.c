@@ -48,6 +48,11 @@ static int doubt_run(struct result *result, const struct result_config *config, 
 			      run->path, failed_status(run));
 	if (run->info.format == FORMAT_PART)
 		return object(result, config, side, "%s is an unfinished recording", run->path);
+	if (run->info.content & TRACE_EXITS_ONLY &&
+	    !(result->sides[other_side(side)].runs[0].info.content & TRACE_EXITS_ONLY))
+		return object(result, config, side,
+			      "%s has exits only, unlike %s: trace both with one tracing_thresh",
+			      run->path, side_name(other_side(side)));
 	if (first_build && run->info.build_id && first_build != run->info.build_id)
 		return object(result, config, side, "%s is of another kernel than %s", run->path,
 			      result->sides[side].runs[0].path);
