@@ -33,7 +33,8 @@ static int next_depth(const struct task_state *task)
 static inline int keep_record(struct builder *builder, struct call *call, const struct event *event)
 {
 	return builder->sink->wants_evidence ?
-		       records_keep(&call->records, event, builder->serial) :
+		       records_keep(&builder->holds.emitter.records, &call->records, event,
+				    builder->serial) :
 		       0;
 }
 

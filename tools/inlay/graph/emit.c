@@ -381,7 +381,7 @@ int emit_calls(struct emitter *emitter, struct task_state *task, struct call **l
 
 		*list = call->next;
 		if (call->records)
-			records_free(call->records);
+			records_free(&emitter->records, call->records);
 		pool_put(emitter->calls, call);
 		if (err)
 			return err;

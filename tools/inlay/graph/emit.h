@@ -10,7 +10,7 @@ struct emitter {
 	struct sink *sink;
 	struct times times;
 	struct pool *calls; /* where closed calls go back to */
-	struct pool frames;
+	struct pool frames, records;
 };
 
 /* Emits @task's calls in *@list and below, and leaves only the open ones there. */

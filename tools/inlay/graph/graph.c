@@ -43,7 +43,7 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 
 static int abandon_task(struct task_state *task, void *context)
 {
-	holds_abandon(task);
+	holds_abandon(context, task);
 	return 0;
 }
 
@@ -55,7 +55,7 @@ void graph_free(struct graph *graph)
 		return;
 	builder = &graph->builder;
 	if (builder->sink->wants_evidence)
-		tasks_for_each(&builder->tasks, abandon_task, NULL);
+		tasks_for_each(&builder->tasks, abandon_task, &builder->holds);
 	tasks_clear(&builder->tasks);
 	holds_clear(&builder->holds);
 	targets_clear(&builder->targets);

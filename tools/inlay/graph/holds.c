@@ -32,6 +32,7 @@ void holds_clear(struct holds *holds)
 	sites_free(holds->sites);
 	filter_free(holds->filter);
 	pool_clear(&holds->emitter.frames);
+	pool_clear(&holds->emitter.records);
 	pool_clear(&holds->calls);
 	pool_clear(&holds->pool);
 }
@@ -104,15 +105,16 @@ struct hold *holds_oldest(const struct holds *holds)
 	return list_empty(&holds->all) ? NULL : container_of(holds->all.next, struct hold, node);
 }
 
-static void free_records(struct call *first)
+static void free_records(struct pool *pool, struct call *first)
 {
 	call_for_each_child(call, first) {
-		records_free(call->records);
-		free_records(call->callees);
+		records_free(pool, call->records);
+		free_records(pool, call->callees);
 	}
 }
 
-void holds_abandon(struct task_state *task)
+void holds_abandon(struct holds *holds, struct task_state *task)
 {
-	free_records(task->hold ? task->hold->roots : outermost(task->top));
+	free_records(&holds->emitter.records,
+		     task->hold ? task->hold->roots : outermost(task->top));
 }

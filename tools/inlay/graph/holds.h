@@ -46,6 +46,6 @@ int holds_release(struct holds *holds, struct task_state *task);
 /* NULL if nothing is held. */
 struct hold *holds_oldest(const struct holds *holds);
 /* Frees what @task's calls own, without a word to the sink. For after an error. */
-void holds_abandon(struct task_state *task);
+void holds_abandon(struct holds *holds, struct task_state *task);
 
 #endif

@@ -4,11 +4,19 @@
 #include <errno.h>
 #include <string.h>
 
-int records_keep(struct kept_record **list, const struct event *event, uint64_t serial)
+static bool is_bare(const struct event *event)
+{
+	return !event->args && !event->line;
+}
+
+int records_keep(struct pool *pool, struct kept_record **list, const struct event *event,
+		 uint64_t serial)
 {
 	size_t args_size = event->args ? event->nr_args * sizeof(*event->args) : 0;
 	size_t text_size = event->line ? event->line->len : 0;
-	struct kept_record *kept = malloc(sizeof(*kept) + args_size + text_size);
+	struct kept_record *kept = is_bare(event) ?
+					   pool_get(pool, offsetof(struct kept_record, line)) :
+					   malloc(sizeof(*kept) + args_size + text_size);
 
 	if (!kept)
 		return -ENOMEM;
@@ -29,12 +37,15 @@ int records_keep(struct kept_record **list, const struct event *event, uint64_t 
 	return 0;
 }
 
-void records_free(struct kept_record *list)
+void records_free(struct pool *pool, struct kept_record *list)
 {
 	while (list) {
 		struct kept_record *next = list->next;
 
-		free(list);
+		if (is_bare(&list->record.event))
+			pool_put(pool, list);
+		else
+			free(list);
 		list = next;
 	}
 }

@@ -4,6 +4,7 @@
 #define INLAY_GRAPH_RECORDS_H
 
 #include "graph/frame.h"
+#include "util/pool.h"
 
 struct kept_record {
 	struct record record;
@@ -12,8 +13,9 @@ struct kept_record {
 	uint64_t data[]; /* the arguments, then the text of the line */
 };
 
-/* Adds a copy of @event to the end of *@list. */
-int records_keep(struct kept_record **list, const struct event *event, uint64_t serial);
-void records_free(struct kept_record *list);
+/* Adds a copy of @event to the end of *@list. One without arguments or text is from @pool. */
+int records_keep(struct pool *pool, struct kept_record **list, const struct event *event,
+		 uint64_t serial);
+void records_free(struct pool *pool, struct kept_record *list);
 
 #endif

@@ -36,14 +36,28 @@ size_t printable_length(const char *text, size_t len)
 	return code >= smallest[size] && is_printable(code) ? size : 0;
 }
 
-/* Without an early exit, so that the compiler can use vector instructions. */
+/* A byte's top bit ends up set if it is below a space, or not below DEL. */
+static uint64_t find_odd_bytes(const char *eight)
+{
+	const uint64_t ones = 0x0101010101010101;
+	uint64_t word;
+
+	memcpy(&word, eight, sizeof(word));
+	return ((word - ' ' * ones) | (word + ones) | word) & 0x80 * ones;
+}
+
 static bool is_plain_ascii(const char *text, size_t len)
 {
-	unsigned char odd = 0;
+	uint64_t odd = 0;
 
-	for (size_t i = 0; i < len; i++)
-		odd |= (unsigned char)(text[i] - ' ') > '~' - ' ';
-	return !odd;
+	if (len < 8) {
+		for (size_t i = 0; i < len; i++)
+			odd |= (unsigned char)(text[i] - ' ') > '~' - ' ';
+		return !odd;
+	}
+	for (size_t i = 0; i + 8 < len; i += 8)
+		odd |= find_odd_bytes(text + i);
+	return !(odd | find_odd_bytes(text + len - 8));
 }
 
 /* @spell gives the spelling of a character that is special in the format, or NULL. */
