@@ -20,7 +20,7 @@ GUEST_TESTS ?= $(sort $(wildcard tests/guest/*.t))
 # What differs on a distribution's kernel: the buffer, the source of call sites, the debug files.
 DEBIAN_TESTS ?= tests/guest/endings.t tests/guest/frames.t
 
-prove_in_guests = BUILD=$(abspath $(O)) TEST_KERNEL=$(1) prove --timer --exec '' $(2)
+prove_in_guests = BUILD=$(abspath $(O)) TEST_KERNEL=$(1) $(PROVE) -j1 --timer --exec '' $(2)
 
 .PHONY: vmcheck vmcheck-debian
 vmcheck: $(O)/inlay guest-programs
