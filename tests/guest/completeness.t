@@ -6,7 +6,8 @@
 
 guest --cpus 2 <<'END'
 set -f
-few='-T *sys_openat -T *sys_unlink -T *sys_write -T vfs_* -T shmem_*'
+# The one left out is an RCU callback, which strikes at another place in each run.
+few='-T *sys_openat -T *sys_unlink -T *sys_write -T vfs_* -T shmem_* -N shmem_free_in_core_inode'
 
 step record inlay record -o busy.dat -- file-workload 1500
 step fold inlay fold --weight=calls -- file-workload 1500

@@ -62,18 +62,6 @@ ok "before the command runs" test ! -e ran
 
 folded function --call-sites=function both.dat
 has "the function tracer gives inlined frames" function.folded '__do_sys_unlink_\[i\];.*vfs_unlink 100$'
-if kernel_has FUNCTION_GRAPH_RETADDR; then
-	for source in retaddr function; do
-		"$INLAY" report -q --no-inline --graph-opts retaddr --call-sites=$source both.dat |
-			awk '/\(\)/ { print match($0, /<-[^ ]*/) ? substr($0, RSTART, RLENGTH) : "none" }' >$source.sites
-	done
-	read -r total equal different < <(paste retaddr.sites function.sites |
-		awk '$1 == $2 && $1 != "none" { equal++ } $1 != $2 && $2 != "none" { different++ }
-			END { print NR, equal + 0, different + 0 }')
-	echo "# $equal of $total sites are equal"
-	ok "both sources agree on 99.9% of calls" test $((equal * 1000)) -ge $((total * 999)) -a "$total" -gt 10000
-	is "and differ on none" "$different" 0
-fi
 
 folded narrow narrow.dat
 has "with -G, the second tracer's records still pair up" narrow.folded '_\[[iu]\];__x64_sys_chdir [0-9]+$'

@@ -5,7 +5,7 @@
 
 #include "raw/record_format.h"
 
-#define NR_CONTEXTS 4
+#define NR_CONTEXTS 6
 /* Interrupt entry code and preemptions run in the context they stop, and can come in between. */
 #define DEPTH 8
 
@@ -22,10 +22,15 @@ struct pending_sites {
 static struct site_stack *stack_for(struct pending_sites *pending, uint8_t flags)
 {
 	if (flags & COMMON_FLAG_NMI)
-		return &pending->contexts[3];
+		return &pending->contexts[5];
 	if (flags & COMMON_FLAG_HARDIRQ)
-		return &pending->contexts[2];
-	return &pending->contexts[!!(flags & COMMON_FLAG_SOFTIRQ)];
+		return &pending->contexts[4];
+	/*
+	 * An interrupt in the function tracer's hook can put its records before that of the call it
+	 * stopped. Its entry code has that call's context, but runs with interrupts off.
+	 */
+	return &pending->contexts[(flags & COMMON_FLAG_SOFTIRQ ? 2 : 0) +
+				  (flags & COMMON_FLAG_IRQS_OFF ? 1 : 0)];
 }
 
 static struct site_record *nth_latest(struct site_stack *stack, unsigned int n)
