@@ -193,6 +193,7 @@ static void add_noise(struct trace *trace)
 
 static void collect(struct diff_side *side, const struct trace *trace)
 {
+	struct task task = { .pid = 1, .comm = "task" };
 	struct tree *tree __cleanup(tree_release) = NULL;
 	static const struct position nowhere;
 	struct collector collector;
@@ -205,14 +206,14 @@ static void collect(struct diff_side *side, const struct trace *trace)
 		const struct call *call = i < trace->count ? &trace->calls[i] : NULL;
 
 		while (nr_open > (call ? call->depth : 0))
-			collector.sink.close(&collector.sink, NULL, &frames[--nr_open], NULL);
+			collector.sink.close(&collector.sink, &task, &frames[--nr_open], NULL);
 		if (!call)
 			break;
 		frames[nr_open] = (struct frame){ .parent = nr_open ? &frames[nr_open - 1] : NULL,
 						  .function = call->function,
 						  .called_at = &nowhere,
 						  .self_ns = llround(work_of(call, &side->cost)) };
-		collector.sink.open(&collector.sink, NULL, &frames[nr_open++], NULL);
+		collector.sink.open(&collector.sink, &task, &frames[nr_open++], NULL);
 	}
 	tree_sort(tree);
 	if (collect_run(side, &side->runs[side->nr_runs++], tree, NULL))

@@ -127,7 +127,9 @@ static int check_access(const struct tracing *tracing)
 int tracing_open(struct tracing **ret)
 {
 	struct tracing *tracing __cleanup(tracing_release) = NULL;
-	const char *directory = NULL, *lockdown = tracing_lockdown_problem();
+	/* libtracefs allocates this, and does not say that it may be freed. */
+	static const char *directory;
+	const char *lockdown = tracing_lockdown_problem();
 	int err;
 
 	if (lockdown)

@@ -225,7 +225,9 @@ static int write_all(const struct diff_options *options, const struct suite *sui
 
 static void add_stats(struct graph_stats *sum, const struct diff_side *side)
 {
-	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+	for (size_t i = 0; i < side->nr_runs; i++) {
+		const struct run *run = &side->runs[i];
+
 		sum->nr_calls += run->stats.nr_calls;
 		sum->nr_under_inlined += run->stats.nr_under_inlined;
 		sum->nr_unresolved += run->stats.nr_unresolved;
