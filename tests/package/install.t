@@ -18,7 +18,7 @@ works() {
 	MANPATH=$2/share/man man inlay >page 2>&1
 	has "$1: man inlay works" page 'kernel call graphs'
 	is "$1: each command has a page" "$(find "$2/share/man" -name 'inlay-*' | wc -l)" \
-		"$("$2/bin/inlay" --help | grep -c '^  [a-z]*  ')"
+		"$("$2/bin/inlay" --help | grep -c '^  [a-z]\+  ')"
 	is "$1: bash and zsh get completion" "$(find "$2"/share/{bash-completion,zsh} -type f | wc -l)" 2
 }
 
@@ -44,6 +44,7 @@ works "from the package" "$PWD/from-package/usr"
 has "DESTDIR is honoured" installed '^staged/usr/bin/inlay$'
 is "uninstall leaves no file" "$(find staged -type f)" ""
 ok "the static build works" runs_main_job ./inlay
-lacks "and needs no library" <(readelf -dl inlay) 'NEEDED|INTERP'
+readelf -dl inlay >segments
+lacks "and needs no library" segments 'NEEDED|INTERP'
 
 done_testing
