@@ -28,6 +28,7 @@ int rmdir(const char *path)
 	return instance_is_busy ? -1 : unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the names are libc's. */
 ssize_t write(int fd, const void *data, size_t len)
 {
 	if (!tracer_is_busy || len != strlen("nop\n") || memcmp(data, "nop\n", len) != 0)
