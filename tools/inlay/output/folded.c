@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/array.h"
 #include "util/escape.h"
 #include "util/intern.h"
 
@@ -38,100 +39,112 @@ void folded_write_name(struct writer *out, const char *name, enum frame_kind kin
 }
 
 /*
- * The lines are never all in memory. They go into a second tree, of pieces of text: "name;" for a
- * stack that goes on and "name " for one that ends. That sums the stacks that read the same, and
- * as the separator is part of each piece, the order of that tree is the bytewise order.
+ * The lines are never all in memory. A line is a row of pieces: "name;" for a stack that goes on,
+ * and "name " where it ends. As the separator is part of each piece, sorting the pieces at each
+ * level gives the bytewise order. Nodes whose stacks read the same so far are taken together.
  */
-struct lines {
-	struct tree *tree;
-	struct map pieces; /* by function, then kind and separator */
+struct piece {
+	const char *text; /* interned */
+	const struct tree_node *node;
 };
 
-static const struct function *get_piece(struct lines *lines, const struct tree_node *node,
-					char separator)
-{
-	uint64_t who = map_key(node->function), how = node->kind << 8 | separator;
-	const struct function *piece = map_get(&lines->pieces, who, how);
-	struct writer text __cleanup(writer_clear) = {};
+struct lines {
+	const struct tree *tree;
+	struct writer *out;
+	struct writer prefix;
+	struct map texts; /* by function, then kind and separator */
+	struct piece *pieces; /* of every level down to the current one */
+	size_t count, capacity;
+};
 
-	if (piece)
-		return piece;
-	folded_write_name(&text, node->function->name, node->kind);
-	writer_char(&text, separator);
-	piece = writer_string(&text) ? function_named(text.data) : NULL;
-	return piece && !map_put(&lines->pieces, who, how, (void *)piece) ? piece : NULL;
+static const char *make_text(struct lines *lines, const struct tree_node *node, char separator,
+			     uint64_t how)
+{
+	struct writer spelled __cleanup(writer_clear) = {};
+	const char *text;
+
+	folded_write_name(&spelled, node->function->name, node->kind);
+	writer_char(&spelled, separator);
+	text = spelled.err ? NULL : intern_bytes(spelled.data, spelled.len);
+	return text && !map_put(&lines->texts, map_key(node->function), how, (void *)text) ? text :
+											     NULL;
 }
 
-static struct tree_node *add_piece(struct lines *lines, struct tree_node *before,
-				   const struct tree_node *node, char separator)
+static int add_piece(struct lines *lines, const struct tree_node *node, char separator)
 {
-	const struct function *piece = get_piece(lines, node, separator);
+	uint64_t how = node->kind << 8 | separator;
+	const char *text = map_get(&lines->texts, map_key(node->function), how) ?:
+				   make_text(lines, node, separator, how);
 
-	return piece ? tree_child(lines->tree, before, piece, FRAME_TRACED) : NULL;
-}
-
-static int add_stacks(struct lines *lines, const struct tree *tree)
-{
-	struct tree_node **prefixes __cleanup(memory_release) = calloc(tree->nr_nodes,
-								       sizeof(*prefixes));
-
-	if (!prefixes)
+	if (!text || array_reserve(&lines->pieces, &lines->capacity, lines->count + 1))
 		return -ENOMEM;
-	prefixes[0] = lines->tree->top;
-	for (size_t i = 1; i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree->nodes[i];
-		struct tree_node *before = prefixes[node->parent->id], *line;
-		int64_t self = tree_self(tree, node);
+	lines->pieces[lines->count++] = (struct piece){ text, node };
+	return 0;
+}
 
-		if (self) {
-			line = add_piece(lines, before, node, ' ');
-			if (!line)
-				return -ENOMEM;
-			line->signed_self_ns += self;
-		}
-		if (tree_total(tree, node) > self) {
-			prefixes[i] = add_piece(lines, before, node, ';');
-			if (!prefixes[i])
-				return -ENOMEM;
-		}
+static int add_children(struct lines *lines, const struct tree_node *parent)
+{
+	for (const struct tree_node *node = parent->first_child; node; node = node->next_sibling) {
+		int64_t self = tree_self(lines->tree, node);
+
+		if ((self && add_piece(lines, node, ' ')) ||
+		    (tree_total(lines->tree, node) > self && add_piece(lines, node, ';')))
+			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int write_lines(struct writer *out, const struct tree *pieces)
+static int order_pieces(const void *left, const void *right)
 {
-	struct writer line __cleanup(writer_clear) = {};
-	const struct tree_node *last = pieces->top;
+	return strcmp(((const struct piece *)left)->text, ((const struct piece *)right)->text);
+}
 
-	for (size_t i = 1; i < pieces->nr_nodes && !line.err && !out->err; i++) {
-		const struct tree_node *piece = pieces->nodes[i];
+static void write_line(struct lines *lines, size_t first, size_t end)
+{
+	int64_t sum = 0;
 
-		for (; last != piece->parent; last = last->parent)
-			line.len -= intern_len(last->function->name);
-		writer_str(&line, piece->function->name);
-		last = piece;
-		if (piece->signed_self_ns && writer_string(&line)) {
-			writer_str(out, line.data);
-			writer_int(out, piece->signed_self_ns);
-			writer_char(out, '\n');
-		}
+	for (size_t i = first; i < end; i++)
+		sum += tree_self(lines->tree, lines->pieces[i].node);
+	writer_bytes(lines->out, lines->prefix.data, lines->prefix.len);
+	writer_int(lines->out, sum);
+	writer_char(lines->out, '\n');
+}
+
+/* Writes all lines that go through the pieces from @start on, and takes those pieces off. */
+static int write_level(struct lines *lines, size_t start)
+{
+	size_t level_end = lines->count, prefix_len = lines->prefix.len;
+	int err = 0;
+
+	if (level_end > start)
+		array_sort(lines->pieces + start, level_end - start, sizeof(*lines->pieces),
+			   order_pieces);
+	for (size_t first = start, end; first < level_end && !err && !lines->out->err;
+	     first = end) {
+		const char *text = lines->pieces[first].text;
+		bool goes_on = text[intern_len(text) - 1] == ';';
+
+		for (end = first; end < level_end && lines->pieces[end].text == text && !err; end++)
+			err = goes_on ? add_children(lines, lines->pieces[end].node) : 0;
+		lines->prefix.len = prefix_len;
+		writer_bytes(&lines->prefix, text, intern_len(text));
+		err = err ?: lines->prefix.err;
+		if (!err && goes_on)
+			err = write_level(lines, level_end);
+		else if (!err)
+			write_line(lines, first, end);
 	}
-	return line.err;
+	lines->count = start;
+	return err;
 }
 
 int folded_write(struct writer *out, const struct tree *tree)
 {
-	struct tree *pieces __cleanup(tree_release) = NULL;
-	struct lines lines = {};
-	int err = tree_new(&(struct tree_config){}, &pieces);
+	struct lines lines = { .tree = tree, .out = out };
+	int err = add_children(&lines, tree->top) ?: write_level(&lines, 0);
 
-	if (err)
-		return err;
-	lines.tree = pieces;
-	err = add_stacks(&lines, tree);
-	map_clear(&lines.pieces);
-	if (err)
-		return err;
-	tree_sort(pieces);
-	return write_lines(out, pieces);
+	writer_clear(&lines.prefix);
+	map_clear(&lines.texts);
+	free(lines.pieces);
+	return err;
 }

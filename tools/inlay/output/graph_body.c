@@ -144,7 +144,10 @@ static void compose(struct writer *out, const struct graph_style *style, const s
 
 	if (entry)
 		print_head(out, frame, entry, signature);
-	writer_str(out, !entry ? "}" : exit ? ";" : " {");
+	if (entry && !exit)
+		writer_str(out, " {");
+	else
+		writer_char(out, entry ? ';' : '}');
 	if (!named && !site && !result)
 		return;
 
@@ -209,8 +212,8 @@ void body_print_other(struct writer *out, const struct graph_style *style,
 }
 
 /* Returns the outermost of the frames. */
-static const struct frame *print_joined(struct writer *out, const struct frame *frame,
-					const char *suffix)
+static inline const struct frame *print_joined(struct writer *out, const struct frame *frame,
+					       const char *suffix)
 {
 	const struct frame *outermost = frame;
 
@@ -233,8 +236,13 @@ static void start_added(struct writer *out, const struct graph_style *style,
 static void end_added(struct writer *out, const struct graph_style *style,
 		      const struct frame *frame)
 {
-	writer_str(out, frame->kind == FRAME_INLINE ? " (inline" : " (untraced");
-	writer_str(out, frame->flags & FRAME_INFERRED ? ", inferred) */" : ") */");
+	if (frame->kind == FRAME_INLINE)
+		writer_str(out, " (inline");
+	else
+		writer_str(out, " (untraced");
+	if (frame->flags & FRAME_INFERRED)
+		writer_str(out, ", inferred");
+	writer_str(out, ") */");
 	body_highlight(out, style, HIGHLIGHT_NONE);
 }
 

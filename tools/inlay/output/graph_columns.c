@@ -161,11 +161,27 @@ static void print_after(struct writer *out, const struct columns *columns, int i
 	writer_repeat(out, ' ', 2 * max(indent, 0));
 }
 
+/* Prints all columns, with the duration blank. Returns where that lies, or NULL after an error. */
+static char *print_all(struct writer *out, const struct columns *columns, int indent)
+{
+	size_t len = columns->text.len, split = columns->split, width = columns->duration_width;
+	size_t total = len + width + 2 * (size_t)max(indent, 0);
+	char *room = writer_reserve(out, total);
+
+	if (!room)
+		return NULL;
+	out->len += total;
+	memset(room, ' ', total);
+	if (len) {
+		memcpy(room, columns->text.data, split);
+		memcpy(room + split + width, columns->text.data + split, len - split);
+	}
+	return room + split;
+}
+
 void columns_print_blank(struct writer *out, const struct columns *columns, int indent)
 {
-	print_before(out, columns);
-	writer_repeat(out, ' ', columns->duration_width);
-	print_after(out, columns, indent);
+	print_all(out, columns, indent);
 }
 
 static char mark_of(uint64_t ns)
@@ -177,43 +193,43 @@ static char mark_of(uint64_t ns)
 	return *mark;
 }
 
-/* Microseconds, with decimals as long as that makes no more than seven digits. */
-static void print_duration(struct writer *out, uint64_t ns)
+/* Microseconds, with decimals as long as that makes no more than seven digits. Fills from the end. */
+static char *spell_duration(char *end, uint64_t ns)
 {
-	uint64_t whole = ns / NSEC_PER_USEC, fraction = ns % NSEC_PER_USEC;
-	size_t decimals = 3;
+	int decimals = 3;
 
-	for (uint64_t limit = 10000; whole >= limit && decimals; limit *= 10) {
-		fraction /= 10;
-		decimals--;
+	for (; ns >= 10000000 && decimals; decimals--)
+		ns /= 10;
+	end = memcpy(end - 4, " us ", 4);
+	for (int digits = 0; ns || digits <= decimals; digits++, ns /= 10) {
+		if (digits == decimals && decimals)
+			*--end = '.';
+		*--end = '0' + ns % 10;
 	}
-	writer_uint(out, whole);
-	if (decimals) {
-		writer_char(out, '.');
-		writer_padded(out, fraction, decimals, '0');
-	}
-	writer_str(out, " us ");
+	return end;
 }
 
 void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark,
 			int indent)
 {
-	size_t end;
+	/* trace-cmd's column is wider than the kernel's, and has its room in front. */
+	size_t width = min(columns->duration_width, (uint32_t)DURATION_WIDTH);
+	size_t margin = columns->duration_width - width, len;
+	char buffer[32], *end = buffer + sizeof(buffer),
+			 *text = spell_duration(end, max(ns, (int64_t)0));
+	char *field;
 
-	print_before(out, columns);
-	end = out->len + columns->duration_width;
-	if (columns->duration_width) {
-		ns = max(ns, (int64_t)0);
-		/* trace-cmd's column is wider than the kernel's, and has its room in front. */
-		writer_repeat(out, ' ',
-			      columns->duration_width -
-				      min(columns->duration_width, (uint32_t)DURATION_WIDTH));
-		writer_char(out, mark ?: mark_of(ns));
-		writer_char(out, ' ');
-		print_duration(out, ns);
-		writer_repeat(out, ' ', end - min(end, out->len));
+	*--text = ' ';
+	*--text = mark ?: mark_of(max(ns, (int64_t)0));
+	len = width ? end - text : 0;
+	if (len > width) {
+		print_before(out, columns);
+		writer_repeat(out, ' ', margin);
+		writer_bytes(out, text, len);
+		print_after(out, columns, indent);
+	} else if ((field = print_all(out, columns, indent))) {
+		memcpy(field + margin, text, len);
 	}
-	print_after(out, columns, indent);
 }
 
 void columns_print_copy(struct writer *out, const struct columns *columns,
