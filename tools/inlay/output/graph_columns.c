@@ -196,11 +196,12 @@ static char mark_of(uint64_t ns)
 /* Microseconds, with decimals as long as that makes no more than seven digits. Fills from the end. */
 static char *spell_duration(char *end, uint64_t ns)
 {
+	static const char unit[] = { ' ', 'u', 's', ' ' };
 	int decimals = 3;
 
 	for (; ns >= 10000000 && decimals; decimals--)
 		ns /= 10;
-	end = memcpy(end - 4, " us ", 4);
+	end = memcpy(end - sizeof(unit), unit, sizeof(unit));
 	for (int digits = 0; ns || digits <= decimals; digits++, ns /= 10) {
 		if (digits == decimals && decimals)
 			*--end = '.';
