@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cmd/live.h"
+#include "input/ahead.h"
 #include "symbols/infer.h"
 #include "trace/facts.h"
 #include "util/intern.h"
@@ -210,6 +211,8 @@ static int start(struct view *view, const char *path)
 		err = live_open(view->settings, view->debuginfo, &config, &view->source);
 	} else {
 		err = source_open(path, &config, &view->source) ?: check_selection(view);
+		if (!err && !config.keep_lines)
+			err = source_read_ahead(&view->source);
 	}
 	if (err || !view->source)
 		return err;

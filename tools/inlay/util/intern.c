@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/intern.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "util/arena.h"
 #include "util/map.h"
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena storage;
 /* By hash, and by rank among the names that share that hash. */
 static struct map names;
 
-const char *intern_bytes(const void *bytes, size_t len)
+static const char *find_or_add(const void *bytes, size_t len, uint64_t hash)
 {
-	uint64_t hash = hash_bytes(bytes, len), rank;
 	struct intern_header *header;
+	uint64_t rank;
 	char *name;
 
 	for (rank = 0; (name = map_get(&names, hash, rank)); rank++) {
@@ -30,6 +32,17 @@ const char *intern_bytes(const void *bytes, size_t len)
 	if (len)
 		memcpy(name, bytes, len);
 	return map_put(&names, hash, rank, name) ? NULL : name;
+}
+
+const char *intern_bytes(const void *bytes, size_t len)
+{
+	uint64_t hash = hash_bytes(bytes, len);
+	const char *name;
+
+	pthread_mutex_lock(&lock);
+	name = find_or_add(bytes, len, hash);
+	pthread_mutex_unlock(&lock);
+	return name;
 }
 
 const char *intern(const char *string)

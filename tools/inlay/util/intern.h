@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * One copy of each name, for the life of the process: two interned names are equal exactly when
- * their pointers are. For the main thread only.
+ * their pointers are. Any thread may intern.
  */
 #ifndef INLAY_UTIL_INTERN_H
 #define INLAY_UTIL_INTERN_H

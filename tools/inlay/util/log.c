@@ -10,9 +10,17 @@
 #define PROGRESS_DELAY_NS (500 * NSEC_PER_MSEC)
 #define PROGRESS_PERIOD_NS (200 * NSEC_PER_MSEC)
 
+/* Comes before the text of each message that is held. */
+struct held_header {
+	enum log_level level;
+	int err;
+	size_t len;
+};
+
 static enum log_level current_level = LOG_NOTE;
 static uint64_t progress_due_ns;
 static bool progress_shown;
+static _Thread_local struct writer *held_messages;
 
 enum log_level log_set_level(enum log_level level)
 {
@@ -46,34 +54,74 @@ static void send_to_stderr(struct writer *out)
 	writer_clear(out);
 }
 
-void log_message(enum log_level level, const char *format, ...)
+/* @err is that of putting @text together. */
+static void show(enum log_level level, const char *text, size_t size, int err)
 {
-	struct writer text = {}, out = {};
-	int saved_errno = errno;
-	va_list args;
-
-	if (!log_enabled(level))
-		return;
-
-	va_start(args, format);
-	writer_vprintf(&text, format, args);
-	va_end(args);
+	struct writer out = {};
 
 	erase_progress(&out);
-	for (size_t at = 0; at < text.len;) {
-		const char *line = text.data + at, *end = memchr(line, '\n', text.len - at);
-		size_t len = end ? (size_t)(end - line) : text.len - at;
+	for (size_t at = 0; at < size;) {
+		const char *line = text + at, *end = memchr(line, '\n', size - at);
+		size_t len = end ? (size_t)(end - line) : size - at;
 
 		writer_str(&out, level == LOG_WARNING && !at ? "inlay: warning: " : "inlay: ");
 		escape_terminal(&out, line, len);
 		writer_char(&out, '\n');
 		at += len + 1;
 	}
-	if (text.err || out.err)
+	if (err || out.err)
 		fputs("inlay: out of memory\n", stderr);
 	send_to_stderr(&out);
+}
+
+static void hold(enum log_level level, const struct writer *text)
+{
+	struct held_header header = { level, text->err, text->len };
+
+	writer_bytes(held_messages, &header, sizeof(header));
+	writer_bytes(held_messages, text->data, text->len);
+}
+
+void log_message(enum log_level level, const char *format, ...)
+{
+	struct writer text = {};
+	int saved_errno = errno;
+	va_list args;
+
+	if (!held_messages && !log_enabled(level))
+		return;
+
+	va_start(args, format);
+	writer_vprintf(&text, format, args);
+	va_end(args);
+
+	if (held_messages)
+		hold(level, &text);
+	else
+		show(level, text.data, text.len, text.err);
 	writer_clear(&text);
 	errno = saved_errno;
+}
+
+void log_hold(struct writer *held)
+{
+	held_messages = held;
+}
+
+void log_release(struct writer *held)
+{
+	for (size_t at = 0; at < held->len && !held->err;) {
+		struct held_header header;
+
+		memcpy(&header, held->data + at, sizeof(header));
+		at += sizeof(header);
+		if (log_enabled(header.level))
+			show(header.level, held->data + at, header.len, header.err);
+		at += header.len;
+	}
+	if (held->err)
+		show(LOG_ERROR, NULL, 0, held->err);
+	writer_clear(held);
 }
 
 void log_progress(const char *format, ...)

@@ -11,6 +11,8 @@
 
 #include "util/compiler.h"
 
+struct writer;
+
 enum log_level {
 	LOG_SILENT,
 	LOG_ERROR,
@@ -46,6 +48,13 @@ __printf(2, 3) void log_message(enum log_level level, const char *format, ...);
 		int log_saved = errno;                                                       \
 		log_fail(-log_saved, format ": %s", ##__VA_ARGS__, log_strerror(log_saved)); \
 	})
+
+/*
+ * From now on this thread's messages go to @held, a writer to memory; with NULL, to standard error
+ * again. log_release() shows them as if they came just then, and empties @held.
+ */
+void log_hold(struct writer *held);
+void log_release(struct writer *held);
 
 const char *log_strerror(int errnum);
 
