@@ -42,10 +42,9 @@ struct builder {
 int builder_past_limit(const struct builder *builder, const struct event *event, const char *what,
 		       int limit);
 
-/* calls.c: these take the events of their name, for a task that has a hold. */
-int build_entry(struct builder *builder, struct task_state *task, const struct event *event);
-int build_exit(struct builder *builder, struct task_state *task, const struct event *event);
-int build_comment(struct builder *builder, struct task_state *task, const struct event *event);
+/* calls.c: takes the entries, exits and leaves from *@next on, and stops at any other event. */
+int build_calls(struct builder *builder, const struct event **next, const struct event *end);
+int build_comment(struct builder *builder, const struct event *event);
 
 /* schedule.c: which task runs where, and whose stack can still be trusted. */
 int schedule_arrive(struct builder *builder, const struct event *event, struct task_state **ret);
@@ -57,5 +56,24 @@ int schedule_end_task(struct builder *builder, const struct event *event);
 int schedule_gap(struct builder *builder, const struct event *event);
 int schedule_loss(struct builder *builder, const struct event *event);
 int schedule_end_all(struct builder *builder);
+
+/* The task that @event is of, which is thereby seen on its CPU. */
+static inline int builder_task_of(struct builder *builder, const struct event *event,
+				  struct task_state **ret)
+{
+	struct task_state *task = event->cpu < builder->nr_cpus ? builder->cpus[event->cpu].task :
+								  NULL;
+
+	if (unlikely(!task || task->task.pid != event->pid)) {
+		int err = schedule_arrive(builder, event, ret);
+
+		if (err)
+			return err;
+		task = *ret;
+	}
+	builder->cpus[event->cpu].last_serial = builder->serial;
+	*ret = task;
+	return 0;
+}
 
 #endif

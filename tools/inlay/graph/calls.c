@@ -8,9 +8,14 @@
 #include "graph/repair.h"
 #include "graph/stack.h"
 #include "trace/limits.h"
+#include "util/clock.h"
 
 /* An interrupt makes a few calls. More parentless ones than this are not waiting for a parent. */
 #define MAX_WAITING_ROOTS 64
+
+/* Below this, no sum of times can overflow. */
+#define MAX_YEARS 50
+#define NSEC_PER_YEAR (NSEC_PER_SEC * 3600 * 24 * 365)
 
 static bool is_annotated(const struct builder *builder)
 {
@@ -38,7 +43,7 @@ static inline int keep_record(struct builder *builder, struct call *call, const 
 		       0;
 }
 
-static inline struct call *new_call(struct builder *builder, struct task_state *task,
+static __always_inline struct call *new_call(struct builder *builder, struct task_state *task,
 				    const struct event *event, int depth)
 {
 	struct call *call = holds_new_call(&builder->holds, task);
@@ -179,7 +184,7 @@ static bool has_moved_on(const struct task_state *task, int depth)
 		      !(task->top->flags & CALL_EMITTED);
 }
 
-int build_entry(struct builder *builder, struct task_state *task, const struct event *event)
+static __always_inline int build_entry(struct builder *builder, struct task_state *task, const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
 	unsigned int traits = traits_of_event(builder, event);
@@ -274,7 +279,7 @@ static int build_stray_exit(struct builder *builder, struct task_state *task,
 						       holds_release(&builder->holds, task);
 }
 
-int build_exit(struct builder *builder, struct task_state *task, const struct event *event)
+static __always_inline int build_exit(struct builder *builder, struct task_state *task, const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
 	int depth = depth_of(builder, task, event);
@@ -299,11 +304,59 @@ int build_exit(struct builder *builder, struct task_state *task, const struct ev
 	return release_if_complete(builder, task);
 }
 
-int build_comment(struct builder *builder, struct task_state *task, const struct event *event)
+/* Finds the task of @event, and gives it a hold. */
+static __always_inline int begin_line(struct builder *builder, const struct event *event,
+				      struct task_state **ret)
 {
-	bool is_text = builder->info->format == FORMAT_TEXT, alone = !task->hold->roots;
-	int err = add_text(builder, task, event,
-			   is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);
+	int err = builder_task_of(builder, event, ret);
 
-	return err || !alone ? err : holds_release(&builder->holds, task);
+	if (likely(!err) && unlikely(!(*ret)->hold))
+		err = holds_start(&builder->holds, *ret, builder->serial);
+	if (unlikely(err))
+		return err;
+	if (event->comm)
+		(*ret)->hold->comm = event->comm;
+	if (event->flags & EVENT_HAS_DURATION)
+		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
+	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
+		return builder_past_limit(builder, event, "years of durations", MAX_YEARS);
+	return 0;
+}
+
+int build_calls(struct builder *builder, const struct event **next, const struct event *end)
+{
+	const struct event *event;
+
+	for (event = *next; event < end && event->type <= EVENT_LEAF; event++) {
+		struct task_state *task;
+		int err;
+
+		builder->serial++;
+		err = begin_line(builder, event, &task);
+		if (likely(!err))
+			err = event->type == EVENT_EXIT ? build_exit(builder, task, event) :
+							  build_entry(builder, task, event);
+		if (likely(!err))
+			err = holds_limit(&builder->holds, task);
+		if (unlikely(err))
+			return err;
+	}
+	*next = event;
+	return 0;
+}
+
+int build_comment(struct builder *builder, const struct event *event)
+{
+	bool is_text = builder->info->format == FORMAT_TEXT, alone;
+	struct task_state *task;
+	int err = begin_line(builder, event, &task);
+
+	if (err)
+		return err;
+	alone = !task->hold->roots;
+	err = add_text(builder, task, event,
+		       is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);
+	if (err)
+		return err;
+	return alone ? holds_release(&builder->holds, task) : holds_limit(&builder->holds, task);
 }

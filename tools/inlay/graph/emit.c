@@ -8,6 +8,20 @@
 /* Calls that are printed apart from each other cannot share a frame. */
 #define PRINTED_APART (CALL_EARLY | CALL_LATE)
 
+/*
+ * Nearly every call is "usual": whole, shown, under a parent that is shown, and without records.
+ * The path of a call is compiled twice, and with @usual true the tests for all else fall away.
+ */
+#define USUAL_FLAGS                                                                     \
+	(CALL_CLOSED | CALL_HAS_EXIT | CALL_HAS_DURATION | CALL_SHOWN | CALL_CHAIN_SHOWN | \
+	 CALL_IN_ROOT)
+#define UNUSUAL_FLAGS (CALL_TEXT | CALL_UNSELECTED | CALL_INTERRUPT | CALL_EMITTED | PRINTED_APART)
+
+static __always_inline unsigned int flags_of(const struct call *call, bool usual)
+{
+	return usual ? USUAL_FLAGS : call->flags;
+}
+
 struct added_frame {
 	struct frame frame;
 	struct frame *below; /* what was innermost before; the parent, but for a marker */
@@ -61,7 +75,7 @@ static inline bool holds(const struct added_frame *added, const struct call *cal
 }
 
 /* Closes the added frames above @base that do not also hold @next, which may be NULL. */
-static inline int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
+static __always_inline int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
 			      const struct call *next)
 {
 	bool joined = false;
@@ -226,45 +240,54 @@ static void count_call(struct graph_stats *stats, const struct link *link)
 }
 
 /* @extra_indent is that of the frames which are printed around the call, but do not hold it. */
-static int open_call(struct emitter *emitter, struct task_state *task, struct call *call,
-		     int extra_indent, bool leaf)
+static __always_inline int open_call(struct emitter *emitter, struct task_state *task,
+				     struct call *call, int extra_indent, bool leaf, bool usual)
 {
-	struct opening opening = { .call = call, .base = base_of(call->parent) };
 	struct frame *frame = &call->frame;
+	const struct link *link = call->link;
+	struct opening opening;
 	int err;
 
-	if (!opens_frames(call)) {
+	if (!usual && !opens_frames(call)) {
 		frame->parent = task->shown;
 		return 0;
 	}
+	opening.call = call;
+	opening.base = usual ? &call->parent->frame : base_of(call->parent);
 	err = close_until(emitter, task, opening.base, call);
 	if (err)
 		return err;
 
 	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
-	if (call->records) {
+	opening.indent = 0;
+	if (!usual)
+		opening.evidence = (struct evidence){};
+	if (!usual && call->records) {
 		if (call->parent || call->flags & CALL_CHAIN_SHOWN)
 			opening.indent = bare_indent(call) + extra_indent;
 		opening.evidence.record = entry_of(call);
 		opening.evidence.first = first_record(call);
 	}
-	if (call->link->chain != opening.shared)
-		err = open_chain(emitter, task, call->link->chain, &opening);
+	if (link->chain != opening.shared)
+		err = open_chain(emitter, task, link->chain, &opening);
 	if (err)
 		return err;
 
 	frame->parent = task->shown;
-	frame->indent = opening.indent + levels_above(opening.base, task->shown);
-	if (!(call->flags & CALL_SHOWN)) {
+	if (!usual)
+		frame->indent = opening.indent + levels_above(opening.base, task->shown);
+	if (!(flags_of(call, usual) & CALL_SHOWN)) {
 		frame->indent--;
 		return 0;
 	}
-	frame->function = call->link->function;
-	frame->called_at = call->link->called_at;
-	frame->flags = call->flags & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
-	count_call(emitter->times.stats, call->link);
+	frame->function = link->function;
+	frame->called_at = link->called_at;
+	frame->flags = flags_of(call, usual) & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
+	count_call(emitter->times.stats, link);
+	if (usual)
+		return open_frame(emitter, task, frame, NULL);
 	opening.evidence.entry = opening.evidence.record;
-	opening.evidence.symbol = call->link->symbol;
+	opening.evidence.symbol = link->symbol;
 	opening.evidence.leaf = leaf;
 	return open_frame(emitter, task, frame, &opening.evidence);
 }
@@ -280,17 +303,18 @@ static struct frame *owner_of_time(const struct emitter *emitter, struct call *c
 	return call && (!apart || call->flags & CALL_IN_INTERRUPT) ? &call->frame : NULL;
 }
 
-static int close_call(struct emitter *emitter, struct task_state *task, struct call *call,
-		      bool leaf)
+static __always_inline int close_call(struct emitter *emitter, struct task_state *task,
+				      struct call *call, bool leaf, bool usual)
 {
 	struct graph_stats *stats = emitter->times.stats;
-	struct frame *frame = &call->frame, *owner = owner_of_time(emitter, call);
+	struct frame *frame = &call->frame, *owner = usual ? frame : owner_of_time(emitter, call);
 	struct evidence evidence = { .symbol = call->link->symbol, .leaf = leaf };
+	unsigned int flags = flags_of(call, usual);
 	int64_t self_ns;
 	int err;
 
-	err = times_settle(&emitter->times, call, &self_ns) ?:
-		      close_until(emitter, task, base_of(call), NULL);
+	err = (usual ? times_settle_usual : times_settle)(&emitter->times, call, &self_ns) ?:
+		      close_until(emitter, task, usual ? frame : base_of(call), NULL);
 	if (err)
 		return err;
 	if (owner) {
@@ -301,19 +325,19 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 		stats->nr_charged++;
 		stats->nr_charged_outer += call->nr_callees;
 	}
-	if (!(call->flags & CALL_SHOWN))
+	if (!(flags & CALL_SHOWN))
 		return 0;
 
 	frame->total_ns += frame->self_ns;
-	if (!(call->flags & CALL_HAS_DURATION))
+	if (!(flags & CALL_HAS_DURATION))
 		frame->flags |= FRAME_NO_EXIT;
-	stats->nr_unfinished += !(call->flags & CALL_HAS_EXIT);
-	if (call->records) {
+	stats->nr_unfinished += !(flags & CALL_HAS_EXIT);
+	if (!usual && call->records) {
 		evidence.entry = entry_of(call);
 		evidence.record = exit_of(call);
 	}
 	task->shown = frame->parent;
-	return close_frame(emitter, task, frame, &evidence);
+	return close_frame(emitter, task, frame, usual ? NULL : &evidence);
 }
 
 /* The next call to open frames, looked up once for all the comments before it. */
@@ -340,23 +364,47 @@ static int emit_text(struct emitter *emitter, struct task_state *task, const str
 						   levels_above(base, task->shown));
 }
 
-static int emit_call(struct emitter *emitter, struct task_state *task, struct call *call,
-		     int extra_indent)
+static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent);
+
+static __always_inline int emit_call(struct emitter *emitter, struct task_state *task,
+				     struct call *call, int extra_indent, bool usual)
 {
-	bool leaf = call->records && is_leaf(call);
+	bool leaf = !usual && call->records && is_leaf(call);
 	int err = 0;
 
-	if (!(call->flags & CALL_EMITTED))
-		err = open_call(emitter, task, call, extra_indent, leaf);
+	if (!(flags_of(call, usual) & CALL_EMITTED))
+		err = open_call(emitter, task, call, extra_indent, leaf, usual);
 	call->flags |= CALL_EMITTED;
 	if (!err && call->callees)
-		err = emit_calls(emitter, task, &call->callees);
+		err = emit_callees(emitter, task, call);
 	if (err)
 		return err;
-	if (call->flags & CALL_CLOSED)
-		return close_call(emitter, task, call, leaf);
+	if (flags_of(call, usual) & CALL_CLOSED)
+		return close_call(emitter, task, call, leaf, usual);
 	/* What the next callee will share is not known, and a sink should not have to wait. */
 	return call->callees ? 0 : close_until(emitter, task, base_of(call), NULL);
+}
+
+static bool is_usual(const struct call *call)
+{
+	return (call->flags & (USUAL_FLAGS | UNUSUAL_FLAGS)) == USUAL_FLAGS;
+}
+
+static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent)
+{
+	struct call *call = parent->callees;
+
+	if (emitter->sink->wants_evidence || !(parent->flags & CALL_SHOWN))
+		return emit_calls(emitter, task, &parent->callees);
+	for (; call && is_usual(call); call = parent->callees) {
+		int err = emit_call(emitter, task, call, 0, true);
+
+		if (err)
+			return err;
+		parent->callees = call->next;
+		pool_put(emitter->calls, call);
+	}
+	return call ? emit_calls(emitter, task, &parent->callees) : 0;
 }
 
 int emit_calls(struct emitter *emitter, struct task_state *task, struct call **list)
@@ -368,7 +416,7 @@ int emit_calls(struct emitter *emitter, struct task_state *task, struct call **l
 		int extra_indent = call->flags & CALL_LATE ? last_levels : 0;
 		int err = call->flags & CALL_TEXT ?
 				  emit_text(emitter, task, call, extra_indent, &ahead) :
-				  emit_call(emitter, task, call, extra_indent);
+				  emit_call(emitter, task, call, extra_indent, false);
 
 		if (err || !(call->flags & CALL_CLOSED))
 			return err;

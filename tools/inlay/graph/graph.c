@@ -3,18 +3,10 @@
 #include "graph/builder.h"
 
 #include "trace/limits.h"
-#include "util/clock.h"
 #include "util/log.h"
 
-/* Past these, calls go to the sink although their top-level call is still open. */
-#define MAX_HELD_BY_TASK (1 << 15)
-#define MAX_HELD (1 << 18)
-/* So they do after a stream has been idle this often, which makes less than a second. */
+/* Held calls go to the sink once a stream has been idle this often: in less than a second. */
 #define MAX_IDLE_PERIODS 2
-
-/* Below this, no sum of times can overflow. */
-#define MAX_YEARS 50
-#define NSEC_PER_YEAR (NSEC_PER_SEC * 3600 * 24 * 365)
 
 struct graph {
 	struct builder builder;
@@ -80,56 +72,10 @@ int builder_past_limit(const struct builder *builder, const struct event *event,
 			(unsigned long long)event->place, limit, what);
 }
 
-static int task_of(struct builder *builder, const struct event *event, struct task_state **ret)
-{
-	struct task_state *task = event->cpu < builder->nr_cpus ? builder->cpus[event->cpu].task :
-								  NULL;
-
-	if (unlikely(!task || task->task.pid != event->pid)) {
-		int err = schedule_arrive(builder, event, &task);
-
-		if (err)
-			return err;
-	}
-	builder->cpus[event->cpu].last_serial = builder->serial;
-	*ret = task;
-	return 0;
-}
-
-static int feed_line(struct builder *builder, const struct event *event)
-{
-	struct task_state *task;
-	int err = task_of(builder, event, &task);
-
-	if (!err && !task->hold)
-		err = holds_start(&builder->holds, task, builder->serial);
-	if (err)
-		return err;
-	if (event->comm)
-		task->hold->comm = event->comm;
-	if (event->flags & EVENT_HAS_DURATION)
-		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
-	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
-		return builder_past_limit(builder, event, "years of durations", MAX_YEARS);
-
-	if (event->type == EVENT_EXIT)
-		err = build_exit(builder, task, event);
-	else if (event->type == EVENT_COMMENT)
-		err = build_comment(builder, task, event);
-	else
-		err = build_entry(builder, task, event);
-
-	if (unlikely(!err && task->hold && task->hold->nr_calls >= MAX_HELD_BY_TASK))
-		err = holds_release(&builder->holds, task);
-	while (unlikely(!err && builder->holds.nr_calls >= MAX_HELD))
-		err = holds_release(&builder->holds, holds_oldest(&builder->holds)->task);
-	return err;
-}
-
 static int feed_annotation(struct builder *builder, const struct event *event)
 {
 	struct task_state *task;
-	int err = task_of(builder, event, &task);
+	int err = builder_task_of(builder, event, &task);
 
 	if (err)
 		return err;
@@ -203,7 +149,7 @@ static int feed_other(struct graph *graph, const struct event *event)
 	case EVENT_FRAME_CLOSE:
 		return feed_annotation(builder, event);
 	case EVENT_COMMENT:
-		return builder->sink->wants_evidence ? feed_line(builder, event) : 0;
+		return builder->sink->wants_evidence ? build_comment(builder, event) : 0;
 	case EVENT_TEXT:
 		return feed_text(builder, event);
 	case EVENT_LOST:
@@ -231,14 +177,15 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 {
 	struct builder *builder = &graph->builder;
 
-	for (const struct event *event = events; event < events + count; event++) {
+	for (const struct event *event = events, *end = events + count; event < end;) {
 		int err;
 
-		builder->serial++;
-		if (likely(event->type <= EVENT_LEAF))
-			err = feed_line(builder, event);
-		else
-			err = feed_other(graph, event);
+		if (event->type <= EVENT_LEAF) {
+			err = build_calls(builder, &event, end);
+		} else {
+			builder->serial++;
+			err = feed_other(graph, event++);
+		}
 		if (err)
 			return err;
 	}

@@ -13,7 +13,7 @@ int holds_init(struct holds *holds, const struct graph_config *config,
 	list_init(&holds->all);
 	holds->emitter.sink = sink;
 	holds->emitter.calls = &holds->calls;
-	holds->emitter.times = (struct times){ .config = config, .info = info, .stats = stats };
+	times_init(&holds->emitter.times, config, info, stats);
 	holds->unknown_comm = intern("<...>");
 	if (!holds->unknown_comm)
 		return -ENOMEM;

@@ -7,6 +7,10 @@
 #include "graph/filter.h"
 #include "graph/sites.h"
 
+/* Past these, calls go to the sink although their top-level call is still open. */
+#define MAX_HELD_BY_TASK (1 << 15)
+#define MAX_HELD (1 << 18)
+
 struct holds {
 	struct list all; /* the oldest first */
 	size_t nr_calls;
@@ -45,6 +49,21 @@ static inline struct call *holds_new_call(struct holds *holds, struct task_state
 int holds_release(struct holds *holds, struct task_state *task);
 /* NULL if nothing is held. */
 struct hold *holds_oldest(const struct holds *holds);
+
+/* Releases what is past the limits, now that @task may hold more. */
+static inline int holds_limit(struct holds *holds, struct task_state *task)
+{
+	int err = 0;
+
+	if (likely(holds->nr_calls < MAX_HELD_BY_TASK))
+		return 0;
+	if (task->hold && task->hold->nr_calls >= MAX_HELD_BY_TASK)
+		err = holds_release(holds, task);
+	while (!err && holds->nr_calls >= MAX_HELD)
+		err = holds_release(holds, holds_oldest(holds)->task);
+	return err;
+}
+
 /* Frees what @task's calls own, without a word to the sink. For after an error. */
 void holds_abandon(struct holds *holds, struct task_state *task);
 

@@ -33,12 +33,13 @@
 struct group {
 	uint64_t nr_calls;
 	uint32_t number; /* in the order of first calls */
-	uint32_t samples[MAX_SAMPLES]; /* a uniform choice among their self times */
+	uint32_t *samples; /* a uniform choice of MAX_SAMPLES among their self times */
 };
 
 struct overhead {
 	struct map groups; /* by function and number of callees */
 	struct arena arena;
+	struct arena samples; /* apart, so that the counts of all groups fit the cache */
 	uint64_t random;
 };
 
@@ -74,6 +75,7 @@ void overhead_free(struct overhead *overhead)
 		return;
 	map_clear(&overhead->groups);
 	arena_clear(&overhead->arena);
+	arena_clear(&overhead->samples);
 	free(overhead);
 }
 
@@ -90,6 +92,24 @@ static void group_add(struct overhead *overhead, struct group *group, uint32_t s
 		group->samples[slot] = self_ns;
 }
 
+static noinline int add_group(struct overhead *overhead, const struct func_ref *func,
+			      uint32_t self_ns, uint32_t nr_callees)
+{
+	struct group *group;
+
+	if (overhead->groups.count >= MAX_GROUPS)
+		return 0;
+	group = arena_alloc(&overhead->arena, sizeof(*group));
+	if (!group)
+		return -ENOMEM;
+	group->samples = arena_alloc(&overhead->samples, MAX_SAMPLES * sizeof(*group->samples));
+	if (!group->samples || map_put(&overhead->groups, map_key(func), nr_callees, group))
+		return -ENOMEM;
+	group->number = overhead->groups.count;
+	group_add(overhead, group, self_ns);
+	return 0;
+}
+
 int overhead_observe(struct overhead *overhead, const struct func_ref *func, int64_t self_ns,
 		     uint32_t nr_callees)
 {
@@ -97,16 +117,9 @@ int overhead_observe(struct overhead *overhead, const struct func_ref *func, int
 
 	if (nr_callees > MAX_CALLEES || self_ns < 0 || self_ns > UINT32_MAX)
 		return 0;
-
 	group = map_get(&overhead->groups, map_key(func), nr_callees);
-	if (unlikely(!group)) {
-		if (overhead->groups.count >= MAX_GROUPS)
-			return 0;
-		group = arena_alloc(&overhead->arena, sizeof(*group));
-		if (!group || map_put(&overhead->groups, map_key(func), nr_callees, group))
-			return -ENOMEM;
-		group->number = overhead->groups.count;
-	}
+	if (unlikely(!group))
+		return add_group(overhead, func, (uint32_t)self_ns, nr_callees);
 	group_add(overhead, group, (uint32_t)self_ns);
 	return 0;
 }

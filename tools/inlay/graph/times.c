@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/times.h"
 
+static bool subtracts(const struct graph_config *config)
+{
+	return config->subtract.inner_ns != 0 || config->subtract.outer_ns != 0;
+}
+
+void times_init(struct times *times, const struct graph_config *config,
+		const struct trace_info *info, struct graph_stats *stats)
+{
+	*times = (struct times){ .config = config, .info = info, .stats = stats };
+	times->as_recorded = !subtracts(config) && config->sleep != SLEEP_ONLY;
+}
+
 static void tell_parent(struct call *call)
 {
 	struct call *parent = call->parent;
@@ -70,7 +82,7 @@ int times_settle(struct times *times, struct call *call, int64_t *ret)
 	if (is_unselected(call))
 		return 0;
 
-	if (config->subtract.inner_ns != 0 || config->subtract.outer_ns != 0)
+	if (subtracts(config))
 		self_ns -= tracer_cost_in(times, call);
 	sleep_ns = sleep_in(times, call, self_ns);
 	times->stats->sleep_ns += sleep_ns;

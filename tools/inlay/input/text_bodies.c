@@ -112,7 +112,7 @@ static struct meaning *add(struct text_bodies *bodies, struct slice text, uint16
 	return &body->meaning;
 }
 
-static __attribute__((noinline)) int parse(struct text_bodies *bodies, struct slice text,
+static noinline int parse(struct text_bodies *bodies, struct slice text,
 					   uint16_t *slot, const struct meaning **ret)
 {
 	const struct func_ref *func;
@@ -206,7 +206,7 @@ static struct slice find_hex_value(struct slice text, uint64_t *ret)
  * Arguments and return values differ from call to call. Without the former, and with 0x0 for the
  * latter, a body is familiar again. Returns 0 if those were not the parts taken out.
  */
-static __attribute__((noinline)) int read_with_values(struct text_bodies *bodies, struct slice text,
+static noinline int read_with_values(struct text_bodies *bodies, struct slice text,
 						      struct event *event, struct event_line *line)
 {
 	uint64_t value = 0;

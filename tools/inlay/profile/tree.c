@@ -132,33 +132,46 @@ static struct tree_node *get_stack(struct tree *tree, const struct task *task,
 	return get_child(tree, parent, frame->function, frame->kind, frame->called_at);
 }
 
+static inline int open_node(struct tree_node *parent, struct tree_node *node, struct frame *frame)
+{
+	parent->last_opened = node;
+	node->last_opened = NULL;
+	frame->cookie = node;
+	return 0;
+}
+
+static noinline int look_up_and_open(struct tree *tree, const struct task *task,
+				     struct frame *frame)
+{
+	struct tree_node *parent, *node;
+
+	if (frame->parent && tree->config.root != ROOT_CPU)
+		parent = frame->parent->cookie;
+	else
+		parent = get_stack(tree, task, frame->parent, frame->cpu);
+	node = parent ? get_child(tree, parent, frame->function, frame->kind, frame->called_at) :
+			NULL;
+	if (!node)
+		return -ENOMEM;
+	if (parent->last_opened)
+		parent->last_opened->opened_next = node;
+	return open_node(parent, node, frame);
+}
+
 /* A function mostly makes its calls in the same order as last time, which saves the look-up. */
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 		      const struct evidence *evidence)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
-	struct tree_node *parent, *before, *node;
 
-	if (likely(frame->parent && tree->config.root != ROOT_CPU))
-		parent = frame->parent->cookie;
-	else
-		parent = get_stack(tree, task, frame->parent, frame->cpu);
-	if (unlikely(!parent))
-		return -ENOMEM;
+	if (likely(frame->parent && tree->config.root != ROOT_CPU)) {
+		struct tree_node *parent = frame->parent->cookie, *before = parent->last_opened;
+		struct tree_node *node = before ? before->opened_next : parent->first_child;
 
-	before = parent->last_opened;
-	node = before ? before->opened_next : parent->first_child;
-	if (!is_node_for(tree, node, frame->function, frame->kind, frame->called_at)) {
-		node = get_child(tree, parent, frame->function, frame->kind, frame->called_at);
-		if (unlikely(!node))
-			return -ENOMEM;
-		if (before)
-			before->opened_next = node;
+		if (is_node_for(tree, node, frame->function, frame->kind, frame->called_at))
+			return open_node(parent, node, frame);
 	}
-	parent->last_opened = node;
-	node->last_opened = NULL;
-	frame->cookie = node;
-	return 0;
+	return look_up_and_open(tree, task, frame);
 }
 
 static int fail_too_large(void)

@@ -11,6 +11,7 @@
 #define __cleanup(fn) __attribute__((cleanup(fn)))
 #define __printf(fmt, first) __attribute__((format(printf, fmt, first)))
 #define fallthrough __attribute__((__fallthrough__))
+#define noinline __attribute__((__noinline__))
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)
 
