@@ -44,7 +44,7 @@ static inline int keep_record(struct builder *builder, struct call *call, const 
 }
 
 static __always_inline struct call *new_call(struct builder *builder, struct task_state *task,
-				    const struct event *event, int depth)
+					     const struct event *event, int depth)
 {
 	struct call *call = holds_new_call(&builder->holds, task);
 
@@ -184,7 +184,8 @@ static bool has_moved_on(const struct task_state *task, int depth)
 		      !(task->top->flags & CALL_EMITTED);
 }
 
-static __always_inline int build_entry(struct builder *builder, struct task_state *task, const struct event *event)
+static __always_inline int build_entry(struct builder *builder, struct task_state *task,
+				       const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
 	unsigned int traits = traits_of_event(builder, event);
@@ -279,7 +280,8 @@ static int build_stray_exit(struct builder *builder, struct task_state *task,
 						       holds_release(&builder->holds, task);
 }
 
-static __always_inline int build_exit(struct builder *builder, struct task_state *task, const struct event *event)
+static __always_inline int build_exit(struct builder *builder, struct task_state *task,
+				      const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
 	int depth = depth_of(builder, task, event);

@@ -12,7 +12,7 @@
  * Nearly every call is "usual": whole, shown, under a parent that is shown, and without records.
  * The path of a call is compiled twice, and with @usual true the tests for all else fall away.
  */
-#define USUAL_FLAGS                                                                     \
+#define USUAL_FLAGS                                                                        \
 	(CALL_CLOSED | CALL_HAS_EXIT | CALL_HAS_DURATION | CALL_SHOWN | CALL_CHAIN_SHOWN | \
 	 CALL_IN_ROOT)
 #define UNUSUAL_FLAGS (CALL_TEXT | CALL_UNSELECTED | CALL_INTERRUPT | CALL_EMITTED | PRINTED_APART)
@@ -75,8 +75,8 @@ static inline bool holds(const struct added_frame *added, const struct call *cal
 }
 
 /* Closes the added frames above @base that do not also hold @next, which may be NULL. */
-static __always_inline int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
-			      const struct call *next)
+static __always_inline int close_until(struct emitter *emitter, struct task_state *task,
+				       struct frame *base, const struct call *next)
 {
 	bool joined = false;
 

@@ -23,7 +23,7 @@ void times_init(struct times *times, const struct graph_config *config,
  */
 int times_settle(struct times *times, struct call *call, int64_t *ret);
 
-#define CALL_DISTURBED                                                                         \
+#define CALL_DISTURBED                                                                            \
 	(CALL_INTERRUPT | CALL_IN_INTERRUPT | CALL_INTERRUPTED | CALL_SWITCHES_IN | CALL_SLEEPS | \
 	 CALL_MAY_SLEEP)
 

@@ -178,10 +178,12 @@ static int ahead_read(struct source *source, const struct event **events)
 static int ahead_rewind(struct source *source)
 {
 	struct ahead *ahead = ahead_of(source);
+	uint64_t oldest = ahead->nr_returned;
 
 	stop(ahead);
+	/* The source will not repeat these. */
 	for (size_t i = 0; i < NR_PARCELS; i++)
-		writer_clear(&ahead->parcels[i].messages);
+		log_release(&ahead->parcels[(oldest + i) % NR_PARCELS].messages);
 	return source_rewind(ahead->inner);
 }
 

@@ -112,8 +112,8 @@ static struct meaning *add(struct text_bodies *bodies, struct slice text, uint16
 	return &body->meaning;
 }
 
-static noinline int parse(struct text_bodies *bodies, struct slice text,
-					   uint16_t *slot, const struct meaning **ret)
+static noinline int parse(struct text_bodies *bodies, struct slice text, uint16_t *slot,
+			  const struct meaning **ret)
 {
 	const struct func_ref *func;
 	const struct site_ref *site;
@@ -207,7 +207,7 @@ static struct slice find_hex_value(struct slice text, uint64_t *ret)
  * latter, a body is familiar again. Returns 0 if those were not the parts taken out.
  */
 static noinline int read_with_values(struct text_bodies *bodies, struct slice text,
-						      struct event *event, struct event_line *line)
+				     struct event *event, struct event_line *line)
 {
 	uint64_t value = 0;
 	struct slice args = find_args(text), digits = find_hex_value(text, &value);
