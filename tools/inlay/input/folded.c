@@ -9,6 +9,11 @@
 #include "util/intern.h"
 #include "util/log.h"
 
+/* Where a frame lies in the text of its stack. */
+struct frame_text {
+	uint32_t start, end, hash;
+};
+
 struct folded_source {
 	struct source source;
 	struct stream *stream;
@@ -19,8 +24,8 @@ struct folded_source {
 	struct folded_stack stack;
 	struct writer text;
 	struct folded_frame *frames;
-	uint32_t *ends; /* where each frame ends in the text */
-	size_t frames_capacity, ends_capacity;
+	struct frame_text *texts;
+	size_t frames_capacity, texts_capacity;
 };
 
 static struct folded_source *folded_of(struct source *source)
@@ -48,19 +53,35 @@ static int learn_frame(struct folded_source *folded, struct slice text, struct f
 	return 0;
 }
 
-static int add_frame(struct folded_source *folded, struct slice text, size_t end)
+static int add_frame(struct folded_source *folded, struct slice text, const char *line)
 {
-	const struct folded_frame *known = memo_get(&folded->known, text, sizeof(*known));
 	size_t index = folded->stack.nr_frames++;
 
-	if (array_reserve(&folded->frames, &folded->frames_capacity, index + 1) ||
-	    array_reserve(&folded->ends, &folded->ends_capacity, index + 1))
+	if (array_reserve(&folded->texts, &folded->texts_capacity, index + 1))
 		return -ENOMEM;
-	folded->ends[index] = end;
-	if (!known)
-		return learn_frame(folded, text, &folded->frames[index]);
-	folded->frames[index] = *known;
+	folded->texts[index] = (struct frame_text){ text.at - line, text.end - line,
+						    memo_announce(&folded->known, text) };
 	return 0;
+}
+
+static int name_frames(struct folded_source *folded, const char *line)
+{
+	struct folded_stack *stack = &folded->stack;
+	int err = array_reserve(&folded->frames, &folded->frames_capacity, stack->nr_frames);
+
+	for (size_t i = stack->nr_shared; !err && i < stack->nr_frames; i++) {
+		const struct frame_text *frame = &folded->texts[i];
+		struct slice text = { line + frame->start, line + frame->end };
+		const struct folded_frame *known = memo_find(&folded->known, text, frame->hash,
+							     sizeof(*known));
+
+		if (known)
+			folded->frames[i] = *known;
+		else
+			err = learn_frame(folded, text, &folded->frames[i]);
+	}
+	stack->frames = folded->frames;
+	return err;
 }
 
 /* The semicolon in Rust's array type "[T; 4]" separates nothing. */
@@ -95,23 +116,22 @@ static int split_frames(struct folded_source *folded, struct slice text)
 	struct slice rest = text;
 
 	/* The byte after a semicolon has a say in whether it ends a frame. */
-	while (stack->nr_frames && folded->ends[stack->nr_frames - 1] + 2 > same)
+	while (stack->nr_frames && folded->texts[stack->nr_frames - 1].end + 2 > same)
 		stack->nr_frames--;
 	stack->nr_shared = stack->nr_frames;
 	if (stack->nr_shared)
-		rest.at += folded->ends[stack->nr_shared - 1] + 1;
+		rest.at += folded->texts[stack->nr_shared - 1].end + 1;
 	while (!slice_empty(rest)) {
 		struct slice frame = { rest.at, find_frame_end(rest) };
-		int err = slice_empty(frame) ? 0 : add_frame(folded, frame, frame.end - text.at);
+		int err = slice_empty(frame) ? 0 : add_frame(folded, frame, text.at);
 
 		if (err)
 			return err;
 		rest.at = frame.end + (frame.end != rest.end);
 	}
-	stack->frames = folded->frames;
 	folded->text.len = same;
 	writer_bytes(&folded->text, text.at + same, slice_len(text) - same);
-	return folded->text.err;
+	return folded->text.err ?: name_frames(folded, text.at);
 }
 
 static bool has_frame(struct slice text)
@@ -194,7 +214,7 @@ static void folded_free(struct source *source)
 	memo_clear(&folded->known);
 	writer_clear(&folded->text);
 	free(folded->frames);
-	free(folded->ends);
+	free(folded->texts);
 	trace_info_clear(&source->info);
 	free(folded);
 }

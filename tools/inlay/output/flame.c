@@ -103,7 +103,7 @@ static int add_nodes(struct plain *plain, const struct tree *shown)
 	int err = 0;
 
 	for (size_t i = 0; !err && i < shown->nr_nodes; i++) {
-		const struct tree_node *node = shown->nodes[i];
+		const struct tree_node *node = tree_node_in_turn(shown, i);
 		int64_t self = tree_self(shown, node);
 		int64_t total = tree_total(shown, node);
 

@@ -175,7 +175,7 @@ int palette_new(const struct tree *tree, struct flame_legend legends[NR_PALETTE_
 	if (!palette)
 		return -ENOMEM;
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree->nodes[i];
+		const struct tree_node *node = tree_node_in_turn(tree, i);
 		struct entry *entry = get_entry(palette, node);
 
 		if (!entry)

@@ -87,6 +87,18 @@ void tree_sort(struct tree *tree);
 /* tree_sort(), then clamping: all that is left to do when the frames are in. */
 int tree_finish(struct tree *tree);
 
+/* tree->nodes[@place], for a loop that counts up. Once sorted, they lie in no order of address. */
+static inline struct tree_node *tree_node_in_turn(const struct tree *tree, size_t place)
+{
+	const size_t lead = 8;
+
+	if (place + lead < tree->nr_nodes) {
+		__builtin_prefetch(tree->nodes[place + lead]);
+		__builtin_prefetch(&tree->nodes[place + lead]->total_ns);
+	}
+	return tree->nodes[place];
+}
+
 /* A node's weights in a finished tree. They are never negative. */
 static inline int64_t tree_self(const struct tree *tree, const struct tree_node *node)
 {

@@ -97,6 +97,8 @@ static int add_stack(const struct folded_stack *stack, void *data)
 		return log_fail(-E2BIG,
 				"%s:%" PRIu64 ": the stack is deeper than the limit of %d levels",
 				reader->name, stack->line, MAX_STACK_DEPTH);
+	for (size_t i = nr_shared; i < stack->nr_frames; i++)
+		intern_prefetch_id(stack->frames[i].function);
 	while (node->depth > nr_shared)
 		node = node->parent;
 	for (size_t i = node->depth; node && i < stack->nr_frames; i++) {

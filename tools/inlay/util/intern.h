@@ -23,6 +23,11 @@ static inline uint32_t intern_id(const void *interned)
 	return ((const struct intern_header *)interned)[-1].id;
 }
 
+static inline void intern_prefetch_id(const void *interned)
+{
+	__builtin_prefetch((const struct intern_header *)interned - 1);
+}
+
 static inline size_t intern_len(const void *interned)
 {
 	return ((const struct intern_header *)interned)[-1].len;
