@@ -35,11 +35,14 @@ hostile_trace() {
 	done
 }
 
-# Removes the added frames from folded stacks, and sums those that are then equal.
+# Adds up the lines whose first columns are equal.
+merge_lines() {
+	awk '{ weight = $NF; sub(/ [0-9]+$/, ""); sums[$0] += weight }
+		END { for (key in sums) if (sums[key]) printf "%s %.0f\n", key, sums[key] }' | sort
+}
+
 without_added_frames() {
-	sed -E 's/[^;]*_\[[iu]\];//g' |
-		awk '{ count = $NF; sub(/ [0-9]+$/, ""); sum[$0] += count }
-			END { for (stack in sum) printf "%s %.0f\n", stack, sum[stack] }' | sort
+	sed -E 's/[^;]*_\[[iu]\];//g' | merge_lines
 }
 
 folded_total() {

@@ -2,11 +2,8 @@
 # shellcheck shell=bash
 # What holds for any unfiltered trace. Each function takes the trace, then inlay's options.
 
-# Sums the stacks of folded text without their added frames.
-physical_stacks() {
-	sed -E 's/[^;]*_\[[iu]\];//g' | awk '{ n = $NF; sub(/ [0-9]+$/, ""); sum[$0] += n }
-		END { for (stack in sum) print stack, sum[stack] }' | sort
-}
+# shellcheck source=tests/cli/stacks.sh
+. "$ROOT/tests/cli/stacks.sh"
 
 equal_and_filled() {
 	[ -s "$1" ] && cmp "$1" "$2"
@@ -20,7 +17,7 @@ only_adds_lines() {
 only_adds_frames() {
 	local weight
 	for weight in time calls; do
-		"$INLAY" fold -q --weight=$weight "$@" 2>/dev/null | physical_stacks >physical &&
+		"$INLAY" fold -q --weight=$weight "$@" 2>/dev/null | without_added_frames >physical &&
 			"$INLAY" fold -q --weight=$weight --no-inline "$1" 2>/dev/null | sort >plain &&
 			equal_and_filled physical plain || return
 	done

@@ -36,12 +36,6 @@ annotate() {
 	cat annotate.err
 }
 
-# Adds up the lines whose first columns are equal.
-merge_lines() {
-	awk '{ weight = $NF; sub(/ [0-9]+$/, ""); sums[$0] += weight }
-		END { for (key in sums) if (sums[key]) printf "%s %.0f\n", key, sums[key] }' | sort
-}
-
 callgrind_agrees() {
 	local name=$1
 	shift

@@ -50,6 +50,9 @@ static const struct {
 	  "leaf a d0 c0 a-1 | b/77 ns=1000\nleaf a d0 c0 1) |=>/4194303 ns=1000\n"
 	  "leaf a d0 c0 abcdefg/4194303 ns=1000\nleaf a d0 c0 ?/86 ns=1000\n"
 	  "leaf a d0 c0 a\nb\nc/12 ns=1000\nleaf a d0 c0 \033[31m/12 ns=1000\n" },
+	{ "a full name with a number in parentheses",
+	  " 0)        (1) x-77        |   1.000 us    |  a();\n",
+	  "leaf a d0 c0 (1) x/77 ns=1000\n" },
 	{ "a file's banners name each CPU's first task",
 	  " 0)   1.000 us    |  a();\n 1)   1.000 us    |  b();\n" RULE
 	  " 0)     sh-12      =>    <idle>-0   \n" RULE "\n 0)   1.000 us    |  c();\n",

@@ -33,12 +33,6 @@ static int count_frame(struct sink *sink, struct task *task, struct frame *frame
 				       map_put(&census->tasks, (uint32_t)task->pid, cpu, census);
 }
 
-static int ignore_close(struct sink *sink, struct task *task, struct frame *frame,
-			const struct evidence *evidence)
-{
-	return 0;
-}
-
 static void census_clear(struct census *census)
 {
 	map_clear(&census->tasks);
@@ -171,7 +165,7 @@ static void print_fit(struct writer *out, const struct view *view)
 static int describe(struct view *view, struct writer *out)
 {
 	struct census census __cleanup(census_clear) = {
-		.sink = { .open = count_frame, .close = ignore_close },
+		.sink = { .open = count_frame, .close = sink_ignore },
 		.first_ns = UINT64_MAX,
 	};
 	const struct trace_info *info = &view->source->info;

@@ -71,12 +71,6 @@ static int run_graph(struct view *view, const struct graph_config *config, struc
 	return err;
 }
 
-static int ignore_frame(struct sink *sink, struct task *task, struct frame *frame,
-			const struct evidence *evidence)
-{
-	return 0;
-}
-
 /* Reads the whole trace for what can be learnt from it, and goes back to its start. */
 static int survey(struct view *view, struct symbols *symbols, struct overhead *observer)
 {
@@ -84,7 +78,7 @@ static int survey(struct view *view, struct symbols *symbols, struct overhead *o
 	struct graph_config config = { .selection = &everything,
 				       .infer = symbols && view->infers,
 				       .observer = observer };
-	struct sink sink = { .open = ignore_frame, .close = ignore_frame };
+	struct sink sink = { .open = sink_ignore, .close = sink_ignore };
 	int err = run_graph(view, &config, symbols, &sink);
 
 	if (err && err != -ESTALE)

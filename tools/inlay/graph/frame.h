@@ -108,4 +108,11 @@ struct sink {
 	int (*idle)(struct sink *sink);
 };
 
+/* For a sink that has no use for open(), or for close(). */
+static inline int sink_ignore(struct sink *sink, struct task *task, struct frame *frame,
+			      const struct evidence *evidence)
+{
+	return 0;
+}
+
 #endif

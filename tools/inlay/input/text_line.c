@@ -74,14 +74,26 @@ static bool scan_exact_task(struct slice *text, const char *separator, struct li
 	return false;
 }
 
+/* As in "1) ", but not in "(1) ". */
+static bool holds_cpu_column(struct slice text)
+{
+	const char *start = text.at, *end;
+
+	for (; (end = slice_find(text, ") ")); text.at = end + 1) {
+		const char *digits = end;
+
+		while (digits > start && is_digit(digits[-1]))
+			digits--;
+		if (digits != end && (digits == start || digits[-1] != '('))
+			return true;
+	}
+	return false;
+}
+
 /* Else a prefix that nobody has stripped, and the columns after it, could pass for a name. */
 static bool is_plausible(struct slice comm)
 {
-	const char *parenthesis = slice_find(comm, ") ");
-
-	if (parenthesis && parenthesis != comm.at && is_digit(parenthesis[-1]))
-		return false;
-	return slice_len(comm) <= COMM_MAX || slice_find(comm, "\\x");
+	return !holds_cpu_column(comm) && (slice_len(comm) <= COMM_MAX || slice_find(comm, "\\x"));
 }
 
 static bool scan_loose_task(struct slice *text, const char *separator, struct line_task *task)

@@ -8,16 +8,6 @@
 /* Wider than the kernel's 14, which cuts names at 7 bytes. */
 #define TASK_WIDTH 22
 
-/* The kernel's common_flags. */
-#define STATE_IRQS_OFF 0x01
-#define STATE_NEED_RESCHED_LAZY 0x02
-#define STATE_NEED_RESCHED 0x04
-#define STATE_HARDIRQ 0x08
-#define STATE_SOFTIRQ 0x10
-#define STATE_PREEMPT_RESCHED 0x20
-#define STATE_NMI 0x40
-#define STATE_BH_OFF 0x80
-
 void column_layout_init(struct column_layout *layout, const struct graph_style *style,
 			const struct trace_info *info)
 {
@@ -82,10 +72,11 @@ static unsigned int gather(uint32_t state, uint32_t one, uint32_t two, uint32_t 
 
 static void print_flags(struct writer *out, uint32_t state)
 {
-	unsigned int off = gather(state, STATE_IRQS_OFF, STATE_BH_OFF, 0);
-	unsigned int resched = gather(state, STATE_NEED_RESCHED, STATE_PREEMPT_RESCHED,
-				      STATE_NEED_RESCHED_LAZY);
-	unsigned int context = gather(state, STATE_HARDIRQ, STATE_SOFTIRQ, STATE_NMI);
+	unsigned int off = gather(state, COMMON_FLAG_IRQS_OFF, COMMON_FLAG_BH_OFF, 0);
+	unsigned int resched = gather(state, COMMON_FLAG_NEED_RESCHED, COMMON_FLAG_PREEMPT_RESCHED,
+				      COMMON_FLAG_NEED_RESCHED_LAZY);
+	unsigned int context = gather(state, COMMON_FLAG_HARDIRQ, COMMON_FLAG_SOFTIRQ,
+				      COMMON_FLAG_NMI);
 
 	writer_char(out, ".dbD"[off]);
 	writer_char(out, ".npNlbLB"[resched]);

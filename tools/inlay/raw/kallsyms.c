@@ -247,19 +247,9 @@ uint64_t kallsyms_set_time(struct kallsyms *names, uint64_t time_ns)
 }
 
 /* How many entries lie at or below @addr. */
-static size_t count_up_to(const struct entries *entries, uint64_t addr)
+static size_t count_up_to(const struct entries *entries, uint64_t key)
 {
-	size_t low = 0, high = entries->count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (entries->items[middle].addr <= addr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return array_count_up_to(entries->items, entries->count, addr, key);
 }
 
 /* The nearest symbol at or below @addr. Of aliases, the kernel prints the first that it lists. */

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "raw/record_format.h"
+#include "trace/event.h"
 
 #define NR_CONTEXTS 6
 /* Interrupt entry code and preemptions run in the context they stop, and can come in between. */

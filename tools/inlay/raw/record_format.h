@@ -61,11 +61,6 @@ struct record_layout {
 #define COMMON_PID_OFFSET 4
 #define COMMON_SIZE 8
 
-#define COMMON_FLAG_IRQS_OFF 0x01
-#define COMMON_FLAG_HARDIRQ 0x08
-#define COMMON_FLAG_SOFTIRQ 0x10
-#define COMMON_FLAG_NMI 0x40
-
 struct format_file {
 	const char *system, *name, *text;
 	uint16_t id;

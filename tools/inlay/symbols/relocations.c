@@ -74,16 +74,10 @@ void relocations_clear(struct relocations *relocations)
 const struct relocation *relocations_find(const struct relocations *relocations, uint64_t address,
 					  uint64_t size)
 {
-	size_t low = 0, high = relocations->count;
+	size_t low = address ? array_count_up_to(relocations->items, relocations->count, address,
+						 address - 1) :
+			       0;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (relocations->items[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == relocations->count || relocations->items[low].address - address >= size)
 		return NULL;
 	return &relocations->items[low];

@@ -279,18 +279,11 @@ int scopes_child_at(struct scopes *scopes, struct scope *parent, uint64_t addres
 		    struct scope **ret)
 {
 	int err = parent->is_indexed ? 0 : index_children(scopes, parent);
-	size_t low = 0, high = parent->nr_spans;
+	size_t low;
 
 	if (err)
 		return err;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (parent->spans[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = array_count_up_to(parent->spans, parent->nr_spans, start, address);
 	*ret = NULL;
 	for (; !*ret && low && parent->spans[low - 1].reach > address; low--) {
 		if (parent->spans[low - 1].end > address)

@@ -270,16 +270,8 @@ void symtab_free(struct symtab *symtab)
 const struct elf_symbol *symtab_at(const struct symtab *symtab, uint64_t address)
 {
 	const struct elf_symbol *found = NULL;
-	size_t low = 0, high = symtab->count;
+	size_t low = array_count_up_to(symtab->symbols, symtab->count, address, address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symtab->symbols[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	/* A symbol at the very end of one section has the address of the next section. */
 	for (size_t i = low;
 	     i && symtab->symbols[i - 1].address == symtab->symbols[low - 1].address; i--) {

@@ -61,6 +61,18 @@ enum event_flags {
 	EVENT_JOINED = BIT(10),
 };
 
+/* The kernel's own, in each binary record. */
+enum common_flags {
+	COMMON_FLAG_IRQS_OFF = BIT(0),
+	COMMON_FLAG_NEED_RESCHED_LAZY = BIT(1),
+	COMMON_FLAG_NEED_RESCHED = BIT(2),
+	COMMON_FLAG_HARDIRQ = BIT(3),
+	COMMON_FLAG_SOFTIRQ = BIT(4),
+	COMMON_FLAG_PREEMPT_RESCHED = BIT(5),
+	COMMON_FLAG_NMI = BIT(6),
+	COMMON_FLAG_BH_OFF = BIT(7),
+};
+
 /* A stretch of a line, as offsets from its start. Empty if the line has no such part. */
 struct span {
 	uint32_t start, end;

@@ -28,6 +28,25 @@ void array_sort(void *items, size_t count, size_t item_size,
 		qsort(items, count, item_size, order);
 }
 
+size_t array_count_keys_up_to(const void *items, size_t count, size_t item_size, size_t key_offset,
+			      uint64_t key)
+{
+	size_t low = 0, high = count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		uint64_t found;
+
+		memcpy(&found, (const char *)items + middle * item_size + key_offset,
+		       sizeof(found));
+		if (found <= key)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 int strlist_add(struct strlist *list, const char *string)
 {
 	if (array_reserve(&list->items, &list->capacity, list->count + 1))

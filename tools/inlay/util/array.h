@@ -4,6 +4,7 @@
 #define INLAY_UTIL_ARRAY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /*
  * Makes room for @count items in the array that @items_ptr points to, and zeroes the new room.
@@ -18,6 +19,14 @@ int array_grow(void *items_ptr, size_t *capacity, size_t count, size_t item_size
 /* qsort(), but @items may be NULL when there are none. */
 void array_sort(void *items, size_t count, size_t item_size,
 		int (*order)(const void *, const void *));
+
+/* How many of @count @items, which are sorted by their uint64_t @member, have it at most @key. */
+#define array_count_up_to(items, count, member, key)           \
+	array_count_keys_up_to(items, count, sizeof(*(items)), \
+			       offsetof(__typeof__(*(items)), member), key)
+
+size_t array_count_keys_up_to(const void *items, size_t count, size_t item_size, size_t key_offset,
+			      uint64_t key);
 
 /* Borrowed strings, in the order they were added. A zeroed list is empty. */
 struct strlist {
