@@ -73,6 +73,15 @@ is "an option" "$(complete_words report --srcl)" --srcline
 is "a choice" "$(complete_words fold --root = c)" "comm cpu"
 ok "and a kernel function" grep -qw vfs_read <<<"$(complete_words -G vfs_rea)"
 
+if command -v zsh >/dev/null; then
+	PATH=${INLAY%/*}:$PATH timeout 120 "$ROOT/tests/support/zsh-complete" 'inlay fla' \
+		'inlay report --srcl' 'inlay fold --weight=c' 'inlay fold -k page.r' 'inlay -G vfs_readli' >got
+	is "zsh completes the same, and a file" "$(paste -sd, got)" \
+		"inlay flame ,inlay report --srcline ,inlay fold --weight=calls ,inlay fold -k page.rst ,inlay -G vfs_readlink "
+else
+	skip "zsh completes" "zsh is not installed"
+fi
+
 if [ -s "$BUILD/fixture/trace.txt" ]; then
 	run check -k "$BUILD/fixture/vmlinux" --modules "$BUILD/fixture" "$BUILD/fixture/trace-retval.txt"
 	has "check FILE lists the columns" out '^columns +time, CPU, task, duration, return values$'

@@ -206,3 +206,8 @@ const struct graph_stats *graph_get_stats(const struct graph *graph)
 {
 	return &graph->builder.stats;
 }
+
+size_t graph_nr_tasks(const struct graph *graph)
+{
+	return graph->builder.tasks.count;
+}

@@ -68,5 +68,7 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count);
 /* Hands over all that is held, and closes every frame. */
 int graph_finish(struct graph *graph);
 const struct graph_stats *graph_get_stats(const struct graph *graph);
+/* The live tasks: those of which something is remembered. */
+size_t graph_nr_tasks(const struct graph *graph);
 
 #endif
