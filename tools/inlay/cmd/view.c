@@ -42,10 +42,11 @@ static int feed(struct source *source, struct graph *graph, bool show_progress)
 		int err = graph_feed(graph, events, count);
 
 		if (err == -ENOMEM)
-			log_error("%s: cannot keep what is needed at %s %llu, with %zu live tasks\n"
-				  "allow more memory, or use the part before that place",
-				  source->info.name, place_unit(&source->info),
-				  (unsigned long long)events->place, graph_nr_tasks(graph));
+			log_error(
+				"%s: cannot keep what is needed after %s %llu, with %zu live tasks\n"
+				"allow more memory, or use the part before that place",
+				source->info.name, place_unit(&source->info),
+				(unsigned long long)events->place, graph_nr_tasks(graph));
 		if (err)
 			return err;
 		if (show_progress && source->bytes_total)
