@@ -44,4 +44,16 @@ for seed in ${SEEDS:-1 2 3 4}; do
 done
 ok "the size of the reads makes no difference" ignores_read_sizes trace.txt "${kernel[@]}"
 
+# The kernel's text, for longer than it takes to tell what a trace is, and then inlay's own.
+for _ in $(seq $((3000 / $(grep -c '(' "$fixture/trace.txt") + 1))); do cat "$fixture/trace.txt"; done >raw.txt
+"$INLAY" report -q "${kernel[@]}" "$fixture/trace.txt" >annotated.txt
+cat raw.txt annotated.txt >mixed.txt
+cat raw.txt "$fixture/trace.txt" | "$INLAY" fold -q --root=none "${kernel[@]}" - >all-raw
+prints "both kinds of text in one file keep their frames" fold --root=none "${kernel[@]}" mixed.txt <all-raw
+run report "${kernel[@]}" mixed.txt
+is "in a report too" "$(tail -n 1 err)" "$("$INLAY" fold "${kernel[@]}" mixed.txt 2>&1 >/dev/null | tail -n 1)"
+cat annotated.txt raw.txt >mixed.txt
+run fold -q "${kernel[@]}" mixed.txt
+has "the other way round, -k is said to be unused" err 'warning: .*-k adds none'
+
 done_testing

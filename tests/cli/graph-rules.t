@@ -194,6 +194,16 @@ printf ' 0)   %s us    |  } /* %s */\n' 5.000 a 6.000 b 7.000 c >exits.txt
 run fold --overhead=subtract exits.txt
 has "a trace of exits only says that nothing is subtracted" err 'nothing is subtracted.*exits only'
 
+# More exits than decide what kind of trace it is, and an entry in the middle of a batch of events.
+awk 'BEGIN { for (i = 0; i < 5000; i++) print i == 2500 ? "0 10 1 leaf();" : "0 10 1 } /* lone */" }' | trace
+prints "exits alone are calls exactly up to the first entry" "${fold[@]}" --weight=calls <<<$'leaf 1\nlone 2500'
+run report --no-inline trace.txt
+has "in a report too" err '2501 calls,'
+has "and the rest are counted" err '2499 exits without an entry'
+tail -n 2500 trace.txt >late.txt
+run fold -q late.txt
+has "if they are most of the trace, with a warning" err 'warning: 2499 exits without an entry'
+
 echo '   1.000000 |   0)   1.000 us    |  a();' >timed.txt
 run fold -D 18446744073709551615 timed.txt
 has "a long delay does not wrap round" err 'filters take none'

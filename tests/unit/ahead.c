@@ -144,8 +144,9 @@ static void test_errors(void)
 
 	source = open_counter(1, -EBADMSG, false);
 	is_int(consume(source, 1, false), 1, "the event before an error is handed over");
+	source_rewind(source);
 	source_free(source);
-	said("", "who stops there hears nothing of the error");
+	said("", "who stops there hears nothing of the error, even at a rewind");
 }
 
 static void test_rewind(void)

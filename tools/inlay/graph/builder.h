@@ -26,6 +26,7 @@ struct builder {
 	struct graph_stats stats;
 	uint64_t serial; /* of the event at hand */
 	uint64_t durations_ns; /* of all calls so far */
+	bool exits_only; /* until the first entry; the info changes a whole batch early */
 
 	struct tasks tasks;
 	struct cpu_state *cpus;

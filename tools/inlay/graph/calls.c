@@ -17,9 +17,12 @@
 #define MAX_YEARS 50
 #define NSEC_PER_YEAR (NSEC_PER_SEC * 3600 * 24 * 365)
 
-static bool is_annotated(const struct builder *builder)
+/* A trace may have added frames in one part, and return addresses in another. */
+static bool is_annotated(const struct builder *builder, const struct task_state *task,
+			 const struct event *event)
 {
-	return builder->info->content & TRACE_ANNOTATED || builder->annotations.open.count;
+	return builder->annotations.open.count &&
+	       (!event->site || annotations_any_open(&builder->annotations, task));
 }
 
 static inline int depth_of(struct builder *builder, const struct task_state *task,
@@ -132,7 +135,7 @@ static bool awaits_parent(const struct builder *builder, const struct hold *hold
 
 	if (last->flags & CALL_LATE)
 		return false;
-	if (builder->info->content & TRACE_EXITS_ONLY)
+	if (builder->exits_only)
 		return last->depth > 0;
 	if (hold->nr_roots > MAX_WAITING_ROOTS)
 		return false;
@@ -209,6 +212,7 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 	call->site = event->site;
 	classify(call, event, traits);
 	builder->stats.nr_entries++;
+	builder->exits_only = false;
 
 	if (unlikely(cpu->after_break))
 		stack_mark_break(call);
@@ -216,7 +220,7 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 		settle_sleep(cpu, traits & TRAIT_SWITCHES_IN ? call : call->parent);
 	cpu->after_break = cpu->suspect = false;
 	cpu->dying |= !!(traits & TRAIT_DIES);
-	if (unlikely(is_annotated(builder)))
+	if (unlikely(is_annotated(builder, task, event)))
 		err = annotations_link(&builder->annotations, task, call->func, depth, call->parent,
 				       &call->link);
 
@@ -271,6 +275,7 @@ static int build_lone_exit(struct builder *builder, struct task_state *task,
 static int build_stray_exit(struct builder *builder, struct task_state *task,
 			    const struct event *event, int depth)
 {
+	builder->stats.nr_stray_exits++;
 	if (task->top && depth != DEPTH_UNKNOWN && task->top->depth >= depth) {
 		stack_disown(task);
 		stack_unwind(task, depth);
@@ -293,7 +298,7 @@ static __always_inline int build_exit(struct builder *builder, struct task_state
 	if (unlikely(cpu->slept_ns))
 		settle_sleep(cpu, task->top);
 	if (unlikely(!call)) {
-		if (builder->info->content & TRACE_EXITS_ONLY && !task->top)
+		if (builder->exits_only && !task->top)
 			return build_lone_exit(builder, task, event, depth);
 		return build_stray_exit(builder, task, event, depth);
 	}

@@ -25,6 +25,7 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 	builder = &graph->builder;
 	builder->info = info;
 	builder->sink = sink;
+	builder->exits_only = info->content & TRACE_EXITS_ONLY;
 	targets_init(&builder->targets, config->selection);
 	err = holds_init(&builder->holds, config, info, symbols, sink, &builder->stats);
 	if (err)

@@ -47,6 +47,7 @@ struct graph_stats {
 
 	/* Of the whole trace. */
 	uint64_t nr_entries;
+	uint64_t nr_stray_exits; /* they close no call */
 	uint64_t nr_lost;
 	uint64_t nr_uncounted_losses; /* places where the trace does not say how many are missing */
 	uint64_t nr_omissions;

@@ -32,6 +32,7 @@ struct ahead {
 	struct source source;
 	struct source *inner;
 	bool started, threaded;
+	struct writer unsaid; /* from before a rewind; the source will not repeat them */
 	struct parcel *current; /* the one whose events were handed out last */
 
 	pthread_t thread;
@@ -126,6 +127,7 @@ static void start(struct ahead *ahead)
 	sigset_t all, before;
 
 	ahead->started = true;
+	log_release(&ahead->unsaid);
 	if (pthread_attr_init(&attributes))
 		return;
 	/* The defaults for a thread's stack and heap would take 136 MiB of address space. */
@@ -179,12 +181,20 @@ static int ahead_rewind(struct source *source)
 {
 	struct ahead *ahead = ahead_of(source);
 	uint64_t oldest = ahead->nr_returned;
+	int err;
 
 	stop(ahead);
-	/* The source will not repeat these. */
-	for (size_t i = 0; i < NR_PARCELS; i++)
-		log_release(&ahead->parcels[(oldest + i) % NR_PARCELS].messages);
-	return source_rewind(ahead->inner);
+	for (size_t i = 0; i < NR_PARCELS; i++) {
+		struct parcel *parcel = &ahead->parcels[(oldest + i) % NR_PARCELS];
+
+		/* An error will come again, if the next pass gets that far. */
+		if (parcel->result >= 0)
+			writer_bytes(&ahead->unsaid, parcel->messages.data, parcel->messages.len);
+		writer_clear(&parcel->messages);
+	}
+	err = source_rewind(ahead->inner);
+	source->info = ahead->inner->info;
+	return err;
 }
 
 static void ahead_free(struct source *source)
@@ -196,6 +206,7 @@ static void ahead_free(struct source *source)
 		writer_clear(&ahead->parcels[i].messages);
 		free(ahead->parcels[i].events);
 	}
+	writer_clear(&ahead->unsaid);
 	source_free(ahead->inner);
 	free(ahead);
 }

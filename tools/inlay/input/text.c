@@ -174,6 +174,8 @@ static int text_rewind(struct source *source)
 	text->decoder = text_decoder_new(&text->context);
 	text->context.number = 0;
 	text->context.bad.count = 0;
+	/* What the first pass has learnt must not make the second one differ. */
+	source->info.content = text->context.survey.content;
 	return text->decoder ? stream_rewind(&text->context.stream) : -ENOMEM;
 }
 
