@@ -162,6 +162,20 @@ is "and nothing is printed" "$(cat out)" ''
 run fold -k vmlinux --force trace
 has "--force goes on, with a warning" err 'because of --force'
 
+for name in one two three; do call "absent_$name"; done >trace
+call in_order a b a >>trace
+run fold -k vmlinux trace
+is "three functions that vmlinux lacks are let pass" "$status" 0
+call absent_four >>trace
+refuses "four show another build" 'of another build.*lacks 4 of the traced functions' fold -k vmlinux trace
+sed 's/^ 0) /sh-7 [000] 5.000001: funcgraph_entry: /; /}/s/_entry/_exit/' trace >unnamed
+run fold -k vmlinux unnamed
+is "but not in the text of trace-cmd, which names no modules" "$status" 0
+call absent_one absent_two{,,,,,,,,,,,} >misfits
+call in_order a b a >>misfits
+run fold -q -k vmlinux misfits
+has "frames among calls that mostly fit nowhere get a warning" err 'warning: most calls fit no place'
+
 call in_order first b a >trace
 refuses "so does one call of a function that is only inlined" 'in_order calls first.*inlined' \
 	fold -k vmlinux trace

@@ -107,6 +107,9 @@ static void print_amounts(struct writer *out, const struct view *view, const str
 	print_row(out, "tasks", "%zu on %u CPU%s", census->tasks.count, nr_cpus, plural(nr_cpus));
 	print_row(out, "calls", "%" PRIu64 ", %" PRIu64 " without an exit", stats->nr_calls,
 		  stats->nr_unfinished);
+	if (stats->nr_stray_exits)
+		print_row(out, "stray exits", "%" PRIu64 ", without an entry",
+			  stats->nr_stray_exits);
 	if (census->last_ns)
 		print_row(out, "time span", "%s",
 			  format_ns(census->last_ns - census->first_ns).text);

@@ -9,15 +9,36 @@
 #include "util/log.h"
 #include "util/units.h"
 
+/* With return addresses in it, a part of the file may be the kernel's own text. */
+static void note_unused_vmlinux(const struct view *view)
+{
+	const struct trace_info *info = &view->source->info;
+
+	if (info->content & TRACE_ANNOTATED && view->settings->debuginfo.vmlinux)
+		log_message(info->content & TRACE_HAS_SITES ? LOG_WARNING : LOG_NOTE,
+			    "%s has frames from inlay already, so -k adds none\n"
+			    "if a part of it lacks them, put that in a file of its own",
+			    info->name);
+}
+
 void view_note_fit(const struct view *view)
 {
+	const struct graph_stats *stats = &view->stats;
 	struct symbols_fit fit;
 
-	if (!view->symbols)
+	if (!view->symbols) {
+		note_unused_vmlinux(view);
 		return;
+	}
 	symbols_get_fit(view->symbols, &fit);
 	if (!fit.path)
 		return;
+	if (stats->nr_inferred && !fit.build_id_checked &&
+	    stats->nr_unresolved > stats->nr_calls / 2)
+		log_warning(
+			"most calls fit no place in %s: if it is of another build, the inferred frames are wrong\n"
+			"name the traced kernel's files with -k and --modules, or use --no-inline",
+			fit.path);
 	if (fit.build_id_checked)
 		log_note("%s has the traced kernel's build ID", fit.path);
 	else if (fit.nr_sizes_checked)
@@ -59,6 +80,14 @@ static void note_gaps(const struct graph_stats *stats)
 	if (stats->nr_unfinished)
 		log_note("%" PRIu64 " call%s without an exit, and so without own time",
 			 stats->nr_unfinished, plural(stats->nr_unfinished));
+	if (stats->nr_stray_exits)
+		log_message(
+			stats->nr_stray_exits > stats->nr_entries ? LOG_WARNING : LOG_NOTE,
+			"%" PRIu64 " exit%s without an entry, and so not counted%s",
+			stats->nr_stray_exits, plural(stats->nr_stray_exits),
+			stats->nr_stray_exits > stats->nr_entries ?
+				"\nif a part was traced with tracing_thresh, put it in a file of its own" :
+				"");
 	if (stats->nr_uncounted_losses)
 		log_warning("events were lost in %" PRIu64
 			    " place%s where the trace does not say how many",

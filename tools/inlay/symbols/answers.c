@@ -2,6 +2,7 @@
 #include "symbols/answers.h"
 
 #include "symbols/state.h"
+#include "util/prefix.h"
 
 static const void *key_of(const struct question *question)
 {
@@ -70,6 +71,16 @@ int symbols_find_global(struct symbols *symbols, const char *name, const struct 
 struct object *symbols_object_of(const struct symbols *symbols, const struct symbol *symbol)
 {
 	return symbols_is_stale(symbols, symbol) ? NULL : code_symbol_of(symbol)->object;
+}
+
+const struct object *symbols_lacking(const struct symbols *symbols, const struct func_ref *func)
+{
+	const struct object *vmlinux = symbols->kernel.vmlinux;
+
+	if (!vmlinux || func->module || starts_with(func->name, "0x") ||
+	    symbols->kernel.info->content & TRACE_NO_MODULE_NAMES)
+		return NULL;
+	return symtab_named(vmlinux->symtab, func->name, NULL) ? NULL : vmlinux;
 }
 
 int symbols_mismatch(struct symbols *symbols, const struct object *object, const char *evidence)

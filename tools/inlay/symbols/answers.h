@@ -51,6 +51,9 @@ struct object;
 /* The object with the code of @symbol; NULL if it is stored, generated or in a stale module. */
 struct object *symbols_object_of(const struct symbols *symbols, const struct symbol *symbol);
 
+/* vmlinux, if the trace says that @func lies there, and it has no such symbol; else NULL. */
+const struct object *symbols_lacking(const struct symbols *symbols, const struct func_ref *func);
+
 /*
  * Acts on @evidence that @object is of another build than the trace. Returns -ESTALE for vmlinux,
  * reported unless it was a guess. Returns 0 for a module, which is dropped with a warning; under

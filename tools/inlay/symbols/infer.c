@@ -16,7 +16,7 @@
 
 /* Once this many parents have needed it, all are aligned as if filtered. */
 #define PARENTS_THAT_SHOW_A_FILTER 3
-/* So many parents that do not fit, and so great a part of all, are no accident. */
+/* So many functions that do not fit, and so great a part of all, are no accident. */
 #define MISFITS_THAT_SHOW_ANOTHER_BUILD 4
 #define MISFIT_PERCENT 2
 /* Unfiltered, about half of the sites in a parent call a function that the trace shows somewhere. */
@@ -64,6 +64,7 @@ struct inference {
 	struct reach lenient;
 	unsigned int generation;
 	size_t nr_lenient;
+	size_t nr_lacking; /* of the callees, those that vmlinux should have and does not */
 	bool filtered;
 };
 
@@ -114,6 +115,25 @@ void inference_free(struct inference *inference)
 	free(inference);
 }
 
+static bool shows_another_build(size_t nr_misfits, size_t nr_all)
+{
+	return nr_misfits >= MISFITS_THAT_SHOW_ANOTHER_BUILD &&
+	       nr_misfits * 100 >= nr_all * MISFIT_PERCENT;
+}
+
+static int check_present(struct inference *inference, const struct func_ref *func)
+{
+	const struct object *vmlinux = symbols_lacking(inference->symbols, func);
+	char evidence[256];
+
+	if (!vmlinux || !shows_another_build(++inference->nr_lacking, inference->seen.count))
+		return 0;
+	snprintf(evidence, sizeof(evidence),
+		 "it lacks %zu of the traced functions, such as %s",
+		 inference->nr_lacking, func->name);
+	return symbols_mismatch(inference->symbols, vmlinux, evidence);
+}
+
 int inference_see(struct inference *inference, const struct func_ref *func)
 {
 	uint32_t id = intern_id(func);
@@ -130,7 +150,8 @@ int inference_see(struct inference *inference, const struct func_ref *func)
 	if (err)
 		return err;
 	inference->callees[id] = callee;
-	return map_put(&inference->seen, map_key(callee->name), 0, callee);
+	err = map_put(&inference->seen, map_key(callee->name), 0, callee);
+	return err || callee->symbol ? err : check_present(inference, func);
 }
 
 bool inference_is_filtered(const struct inference *inference)
@@ -425,8 +446,7 @@ static int count_misfit(struct parent *parent)
 	parent->tally->nr_misfits++;
 	log_debug("the callees of %s do not fit its code, at %s", parent->routine->name,
 		  parent->misfit);
-	if (parent->tally->nr_misfits < MISFITS_THAT_SHOW_ANOTHER_BUILD ||
-	    parent->tally->nr_misfits * 100 < parent->tally->nr_parents * MISFIT_PERCENT)
+	if (!shows_another_build(parent->tally->nr_misfits, parent->tally->nr_parents))
 		return 0;
 	snprintf(evidence, sizeof(evidence),
 		 "%zu functions make calls that their code cannot make, such as %s",

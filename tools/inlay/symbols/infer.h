@@ -15,7 +15,10 @@ struct inference;
 int inference_new(struct symbols *symbols, bool filtered, struct inference **ret);
 void inference_free(struct inference *inference);
 
-/* Notes that @func is not hidden. Cheap. Do so for every call, as early as can be. */
+/*
+ * Notes that @func is not hidden. Cheap. Do so for every call, as early as can be. Fails as
+ * inference_guess() does.
+ */
 int inference_see(struct inference *inference, const struct func_ref *func);
 /* Whether functions are taken to be hidden. If that changes, earlier guesses are best made again. */
 bool inference_is_filtered(const struct inference *inference);

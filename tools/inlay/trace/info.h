@@ -31,6 +31,7 @@ enum trace_content {
 	TRACE_ANNOTATED = BIT(10), /* inlay's own output */
 	TRACE_NO_SLEEP_TIME = BIT(11), /* durations leave out time off the CPU */
 	TRACE_FILTERED = BIT(12), /* recorded with -T, -N, -g or depth=: callees may be missing */
+	TRACE_NO_MODULE_NAMES = BIT(13), /* a function without one may still be in a module */
 };
 
 /* Where return addresses come from. */
@@ -91,6 +92,7 @@ struct trace_info {
 	uint64_t nr_unmarked_lost; /* lost at no known place, so in no EVENT_LOST */
 	bool losses_counted; /* nr_unmarked_lost includes each EVENT_LOST that has no count */
 	uint64_t nr_unknown_lines;
+	bool is_cut; /* a text starts or ends in the middle of a line */
 };
 
 /* The value of a fact, or NULL. */
