@@ -37,6 +37,10 @@ is "with no table" "$(cat out)" ""
 gate "and no verdict" "125 None" base lossy
 ends "in BASE they abort" 128 'lost events' lossy base
 ends "--force compares anyway" 0 'warning: lossy/run1.txt lost events' --force base lossy
+cp -r slow cut && truncate -s -20 cut/run2.txt
+ends "so does a run that is cut short" 125 'cut/run2.txt is cut in the middle of a line' base cut
+"$INLAY" fold -q base/run1.txt | head -c -9 >cut.folded
+ends "in folded text too" 125 'cut.folded is cut' base cut.folded
 runs short runs=2
 ends "a limit needs three runs" 125 'short has 2 runs' --fail-above 15% base short
 runs alien prefix=other_
@@ -60,8 +64,10 @@ ends "as does one that is no trace" 128 'kept.txt' kept.txt base
 echo 'load;sys_open 0' >zero.folded
 ends "or folded text without counts" 128 'count above zero' zero.folded base
 cp -r base retired && cp slow/run1.txt retired/run1.txt.old && touch retired/.hidden
+ln -s run3.txt retired/latest
+run diff --json -o retired/diff.json --svg retired/diff.svg base retired
 run diff --json base retired
-is "an earlier series is no run" "$(field 'new["runs"]')" 3
+is "an earlier series, a second name and diff's own output are no runs" "$(field 'new["runs"]')" 3
 
 ends "one operand is wrong usage" 128 'name BASE and NEW' base
 ends "a limit needs its percent sign" 128 "cannot use '15'" --fail-above 15 base slow
@@ -72,6 +78,8 @@ ends "a metric must be there" 128 'not every run has "wall"' --metric wall base 
 ends "three kernels are too many" 128 'once, or twice' -k a -k b -k c base slow
 ends "as are two formats" 128 'choose one' --json --folded base slow
 ends "a run is not written over" 128 'is an input' --svg slow/run2.txt base slow
+cp "$INLAY" x.ko
+ends "nor a module" 128 'x.ko is an ELF file' -o x.ko base slow
 ends "nor the picture" 128 'a file each' -o both --svg both base slow
 run diff --help
 is "the help has each debug info option once" "$(grep -cE -- '^ +(-k, )?--(vmlinux|modules)=' out)" 2

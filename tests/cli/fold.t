@@ -45,6 +45,9 @@ for view in fold flame profile 'latency -T vfs_read' 'export --format=callgrind'
 done
 refuses "nor over standard input" "link is an input" fold -o link - <trace
 same "which is as it was" trace <(annotated_trace)
+mkdir modules && cp "$INLAY" modules/x.ko && echo packed >y.ko.xz
+refuses "nor over a module" "y.ko.xz is an input" fold --modules y.ko.xz -o y.ko.xz trace
+refuses "nor over one that a search could find" "x.ko is an ELF file" fold -o modules/x.ko trace
 refuses "a full disk is an error" "No space left" fold -o /dev/full trace
 echo 'no trace' >junk
 refuses "a file that is no trace is refused" "junk" fold -o file junk

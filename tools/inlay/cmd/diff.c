@@ -194,10 +194,13 @@ static int spare_input(const struct diff_options *options, const char *input)
 
 static int spare_inputs(const struct diff_options *options, const struct suite *suite)
 {
+	const struct strlist *debuginfo[] = { &options->vmlinux, &options->modules[SIDE_BASE],
+					      &options->modules[SIDE_NEW] };
 	int err = 0;
 
-	for (size_t i = 0; i < options->vmlinux.count && !err; i++)
-		err = spare_input(options, options->vmlinux.items[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(debuginfo) && !err; i++)
+		err = outfile_spare_debuginfo(options->output, debuginfo[i]) ?:
+			      outfile_spare_debuginfo(options->svg, debuginfo[i]);
 	for (const struct result *at = suite->results; at < suite->results + suite->count; at++) {
 		for_each_side(id) {
 			const struct diff_side *side = &at->sides[id];

@@ -2,11 +2,13 @@
 #include "cmd/diff_inputs.h"
 
 #include <dirent.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/intern.h"
 #include "util/log.h"
+#include "util/prefix.h"
 #include "util/writer.h"
 
 DEFINE_RELEASE(directory_release, DIR *, closedir)
@@ -20,10 +22,29 @@ static bool is_directory(const char *path)
 
 static bool is_left_out(const char *name)
 {
+	/* What record keeps of an earlier series, and what diff writes. */
+	static const char *const suffixes[] = { ".old", ".svg", ".json", ".md" };
 	const char *suffix = strrchr(name, '.');
 
-	/* record keeps an earlier series under such names. */
-	return name[0] == '.' || (suffix && !strcmp(suffix, ".old"));
+	for (size_t i = 0; suffix && i < ARRAY_SIZE(suffixes); i++) {
+		if (!strcmp(suffix, suffixes[i]))
+			return true;
+	}
+	return name[0] == '.';
+}
+
+/* A link such as "latest" must not make one run count twice. */
+static bool is_second_name(DIR *directory, const char *name)
+{
+	char target[NAME_MAX + sizeof("./")] = {};
+	const char *sibling = target;
+
+	if (readlinkat(dirfd(directory), name, target, sizeof(target) - 1) < 0)
+		return false;
+	if (starts_with(sibling, "./"))
+		sibling += strlen("./");
+	return !strchr(sibling, '/') && !is_left_out(sibling) &&
+	       !faccessat(dirfd(directory), sibling, F_OK, 0);
 }
 
 static int add_entry(struct listing *listing, const char *directory, const char *name)
@@ -60,7 +81,9 @@ int listing_read(const char *path, struct listing *ret)
 	if (!directory)
 		return log_errno("cannot open %s", path);
 	for (errno = 0; (entry = readdir(directory)); errno = 0) {
-		if (!is_left_out(entry->d_name) && add_entry(ret, path, entry->d_name))
+		if (is_left_out(entry->d_name) || is_second_name(directory, entry->d_name))
+			continue;
+		if (add_entry(ret, path, entry->d_name))
 			return -ENOMEM;
 	}
 	if (errno)

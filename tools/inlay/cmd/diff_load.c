@@ -131,6 +131,7 @@ static int keep_info(struct trace_info *to, const struct trace_info *from)
 	to->release = from->release;
 	to->build_id = from->build_id;
 	to->nr_unmarked_lost = from->nr_unmarked_lost;
+	to->is_cut = from->is_cut;
 	for (size_t i = 0; i < from->nr_facts && !err; i++)
 		err = trace_info_set_fact(to, from->facts[i].key, from->facts[i].value);
 	return err;

@@ -271,8 +271,9 @@ int view_open_output(struct outfile *out, const char *path, const struct setting
 {
 	const struct strlist *operands = &settings->arguments.operands;
 
-	return outfile_spare(path, operands->count ? operands->items[0] : NULL) ?:
-		       outfile_spare(path, settings->debuginfo.vmlinux)		?:
+	return outfile_spare(path, operands->count ? operands->items[0] : NULL)	   ?:
+		       outfile_spare(path, settings->debuginfo.vmlinux)		   ?:
+		       outfile_spare_debuginfo(path, &settings->debuginfo.modules) ?:
 		       outfile_open(out, path, 0666);
 }
 

@@ -38,7 +38,7 @@ int view_open(struct view *view, const struct command *command, struct settings 
 /* Opens @path, with debug info that the caller keeps and may share among views. */
 int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
 		   const char *path, struct debuginfo *debuginfo);
-/* outfile_open() for -o, which must not name the trace or the vmlinux. */
+/* outfile_open() for -o, which must not name the trace or debug info. */
 int view_open_output(struct outfile *out, const char *path, const struct settings *settings);
 /*
  * Reads the whole trace into @observer, and rewinds it. A caller that estimates one cost for

@@ -40,6 +40,10 @@ static int doubt_run(struct result *result, const struct result_config *config, 
 			      "%s lost events: record it again with a larger -m", run->path);
 	if (stats->nr_omissions)
 		return object(result, config, side, "%s has lines left out", run->path);
+	if (run->info.is_cut)
+		return object(result, config, side,
+			      "%s is cut in the middle of a line, so a part of the run is missing",
+			      run->path);
 	if (stopped)
 		return object(result, config, side, "%s ended before its workload did: %s",
 			      run->path, stopped);

@@ -170,6 +170,7 @@ int folded_read(struct source *source, int (*visit)(const struct folded_stack *s
 	struct stream *stream = folded->stream;
 
 	while (stream->len || !stream->ended) {
+		uint64_t nr_bad = folded->bad.count;
 		struct slice line;
 		size_t offset = 0;
 		ssize_t result = lines_next(stream, &offset, folded->stack.line + 1, &line);
@@ -178,6 +179,8 @@ int folded_read(struct source *source, int (*visit)(const struct folded_stack *s
 			stream_consume(stream, offset);
 			folded->stack.line++;
 			result = parse_line(folded, line);
+			source->info.is_cut = folded->bad.count > nr_bad &&
+					      line.end == stream->data;
 			if (result > 0)
 				result = visit(&folded->stack, data);
 		} else if (!result) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/outfile.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <sys/stat.h>
@@ -137,6 +138,31 @@ int outfile_spare(const char *path, const char *input)
 		return 0;
 	return log_fail(-EEXIST,
 			"%s is an input, and would be lost\nname another file for the output",
+			path);
+}
+
+static bool is_elf_file(const char *path)
+{
+	int fd __cleanup(fd_release) = -1;
+	char magic[SELFMAG];
+	struct stat status;
+
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size < SELFMAG)
+		return false;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	return fd >= 0 && read(fd, magic, SELFMAG) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
+}
+
+int outfile_spare_debuginfo(const char *path, const struct strlist *inputs)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < inputs->count && !err; i++)
+		err = outfile_spare(path, inputs->items[i]);
+	if (err || !path || !strcmp(path, "-") || !is_elf_file(path))
+		return err;
+	return log_fail(-EEXIST,
+			"%s is an ELF file, and would be lost\nname another file for the output",
 			path);
 }
 

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "util/array.h"
 #include "util/writer.h"
 
 struct outfile {
@@ -21,6 +22,8 @@ struct outfile {
 int outfile_open(struct outfile *file, const char *path, mode_t mode);
 /* Reports and fails if writing to @path would replace @input, where "-" is standard input. */
 int outfile_spare(const char *path, const char *input);
+/* The same for each of @inputs, and for any ELF file: debug info is also found by searching. */
+int outfile_spare_debuginfo(const char *path, const struct strlist *inputs);
 int outfile_commit(struct outfile *file);
 /* Removes what was not committed. Accepts a zeroed file, so it is usable as a guard. */
 void outfile_discard(struct outfile *file);
