@@ -7,12 +7,15 @@
 # Interrupts and other tasks, which are busy after the boot, only add to an untraced run: the least
 # counts. A run of no rounds shows what starting and ending the program add to the trace.
 guest --icount <<'EOF'
-for run in 1 2 3 4 5; do
-	for rounds in 0 40; do
-		inlay record -q --no-inline -o $run-$rounds.dat -- pipe-workload $rounds >/dev/null || exit
+for work in pipe file; do
+	for run in 1 2 3; do
+		for rounds in 0 80; do
+			inlay record -q --no-inline -o $work-$run-$rounds.dat -- $work-workload $rounds \
+				>/dev/null || exit
+		done
 	done
+	for _ in $(seq 15); do $work-workload 80; done | sort -n | head -n 1 >$work.untraced
 done
-for _ in $(seq 15); do pipe-workload 40; done | sort -n | head -n 1 >untraced
 EOF
 
 true_time() {
@@ -22,13 +25,17 @@ true_time() {
 
 # close_to_untraced NAME SUFFIX
 close_to_untraced() {
-	local run percent
-	for run in 1 2 3 4 5; do
-		echo $((100 * ($(true_time "$run-40.$2") - $(true_time "$run-0.$2")) / $(cat untraced)))
-	done | sort -n >percents
-	echo "# percent of the untraced time: $(xargs <percents)"
-	percent=$(sed -n 3p percents)
-	ok "$1, the median is $percent% of the untraced time" test "$percent" -ge 75 -a "$percent" -le 125
+	local work run left percent
+	for work in pipe file; do
+		for run in 1 2 3; do
+			left=$(($(true_time "$work-$run-80.$2") - $(true_time "$work-$run-0.$2")))
+			echo $((100 * left / $(cat $work.untraced)))
+		done | sort -n >percents
+		echo "# percent of the untraced time: $(xargs <percents)"
+		percent=$(sed -n 2p percents)
+		ok "$1, the $work workload's median is $percent% of its untraced time" \
+			test "$percent" -ge 75 -a "$percent" -le 125
+	done
 }
 
 close_to_untraced "with the recording's calibration" dat

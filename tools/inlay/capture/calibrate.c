@@ -115,30 +115,38 @@ static struct tracer_cost work_out(struct calibration *calibration)
 				     max(spread / 2, total * MIN_RELATIVE_ERROR) };
 }
 
-/* Each record costs a little more or less while a reader waits for the buffer to fill. */
-static int open_as_reader(const struct setup *setup, enum part_stream stream, int cpu)
+static int open_buffer(const struct setup *setup, enum part_stream stream, int cpu)
 {
 	struct tracing_path file = tracing_path("per_cpu/cpu%d/trace_pipe_raw", cpu);
-	int fd;
 
 	if (stream >= setup->nr_streams)
 		return -1;
-	fd = tracing_open_file(setup->tracing, setup_path(setup, stream, file.text).text,
-			       O_RDONLY | O_NONBLOCK);
-	poll(&(struct pollfd){ fd, POLLIN }, 1, 0);
-	return fd;
+	return tracing_open_file(setup->tracing, setup_path(setup, stream, file.text).text,
+				 O_RDONLY | O_NONBLOCK);
+}
+
+/*
+ * Each record costs less while a reader waits for the buffer to fill, as one does in a run. The
+ * kernel ignores the wake level if the buffer is empty, and ends such a wait at the next page.
+ */
+static void wait_as_reader(int graph_fd, int sites_fd)
+{
+	struct pollfd fds[] = { { graph_fd, POLLIN }, { sites_fd, POLLIN } };
+
+	getppid();
+	poll(fds, ARRAY_SIZE(fds), 0);
 }
 
 static int run_traced(struct calibration *calibration, struct setup *setup,
 		      const struct page_format *format, int cpu)
 {
-	int graph_fd __cleanup(fd_release) = open_as_reader(setup, STREAM_GRAPH, cpu);
-	int sites_fd __cleanup(fd_release) = open_as_reader(setup, STREAM_FUNCTION, cpu);
+	int graph_fd __cleanup(fd_release) = open_buffer(setup, STREAM_GRAPH, cpu);
+	int sites_fd __cleanup(fd_release) = open_buffer(setup, STREAM_FUNCTION, cpu);
 	int err = setup_switch(setup, true);
 
-	(void)sites_fd;
 	if (err)
 		return err;
+	wait_as_reader(graph_fd, sites_fd);
 	run_batches(calibration, calibration->traced);
 	return setup_switch(setup, false) ?: read_records(calibration, format, graph_fd);
 }
