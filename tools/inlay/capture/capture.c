@@ -124,10 +124,11 @@ static void reap(struct capture *capture)
 	capture->recorder = 0;
 	if (capture->status->finished)
 		return;
+	/* This comes first, as a message may have to wait for its reader. */
+	journal_survey(capture->plan.tracing, JOURNAL_DIRECTORY, true, &census);
 	capture->status->err = log_fail(-ECHILD, "the recorder process died: %s",
 					WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
 							      "it failed");
-	journal_survey(capture->plan.tracing, JOURNAL_DIRECTORY, true, &census);
 }
 
 /* Asks for an orderly end, as a signal does. A workload that still runs gets SIGTERM. */

@@ -13,6 +13,7 @@
 #include "capture/machine.h"
 #include "capture/metadata.h"
 #include "capture/readers.h"
+#include "capture/relay.h"
 #include "capture/tasks.h"
 #include "capture/workload.h"
 #include "trace/facts.h"
@@ -30,6 +31,7 @@ struct recorder {
 	int socket;
 	int workload_event;
 	struct workload *workload;
+	struct relay *relay;
 
 	struct setup setup;
 	struct side side;
@@ -302,6 +304,8 @@ static int record(struct recorder *recorder)
 	machine_trace_time();
 	err = spawn_workload(recorder);
 	detach();
+	/* A process that waits to be heard would leave the tracer on. */
+	err = err ?: relay_start(&recorder->relay);
 	err = err ?: spool_report(spool, part_writer_new(spool->fd, &spool->part));
 	err = err ?: configure(recorder);
 	err = err ?: trace(recorder);
@@ -333,6 +337,7 @@ void recorder_run(struct plan *plan, int fd, const char *name, int socket,
 
 	status->result.exit_status = -1;
 	status->err = record(&recorder);
+	relay_finish(recorder.relay);
 	publish(&recorder);
 	status->finished = true;
 	part_writer_free(recorder.spool.part);
