@@ -9,6 +9,9 @@
 
 /* A sub-buffer starts with its time, and then the length of its data as a kernel long. */
 #define TIME_SIZE 8
+/* Flags in that length: records are missing before the page, and their number follows its data. */
+#define MISSED_EVENTS BIT(31)
+#define MISSED_STORED BIT(30)
 
 struct page_format {
 	struct tep_handle *tep;
@@ -102,6 +105,14 @@ uint64_t page_time(const void *page)
 	return load64(page, HOST_BIG_ENDIAN);
 }
 
+void page_make_gap(const struct page_format *format, void *page)
+{
+	char *length = (char *)page + TIME_SIZE;
+
+	memset(length, 0, getpagesize() - TIME_SIZE);
+	store_uint(length, MISSED_EVENTS | MISSED_STORED, format->long_size, HOST_BIG_ENDIAN);
+}
+
 int page_cursor_new(const struct page_format *format, struct page_cursor **ret)
 {
 	struct page_cursor *cursor __cleanup(memory_release) = calloc(1, sizeof(*cursor));
@@ -130,7 +141,7 @@ bool page_cursor_load(struct page_cursor *cursor, void *page)
 	kbuffer_load_subbuffer(cursor->kbuffer, page);
 	/* kbuffer tells this only while it stands at offset 0, which a time stamp may take. */
 	return load_uint((char *)page + TIME_SIZE, cursor->format->long_size, HOST_BIG_ENDIAN) &
-	       BIT(31);
+	       MISSED_EVENTS;
 }
 
 static uint64_t read_field(const struct tep_format_field *field, const char *data)

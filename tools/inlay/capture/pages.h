@@ -18,6 +18,8 @@ DEFINE_RELEASE(page_format_release, struct page_format *, page_format_free)
 int page_read(int fd, void *page);
 /* No record on the page is earlier. */
 uint64_t page_time(const void *page);
+/* Empties @page, and marks it as coming after a gap in which no record was lost. */
+void page_make_gap(const struct page_format *format, void *page);
 
 enum page_record_kind {
 	PAGE_RECORD_ENTRY,

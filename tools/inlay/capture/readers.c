@@ -103,16 +103,21 @@ static void thin_out(struct reader *reader, uint64_t known_until)
 	for (char *page = ring->batch; page < ring->batch + ring->len; page += getpagesize()) {
 		bool marks_loss = page_cursor_load(reader->cursor, page);
 		struct page_record last = {};
+		enum thinning_fate fate;
 		uint64_t count = 0;
+		bool wanted;
 
 		while (page_cursor_next(reader->cursor, &last))
 			count++;
-		if (thinning_wants(&reader->thinning, page_time(page), last.time, known_until) ||
-		    marks_loss) {
+		wanted = thinning_wants(&reader->thinning, page_time(page), last.time, known_until);
+		fate = thinning_decide(&reader->thinning, wanted || marks_loss);
+		if (fate != THINNING_KEEP)
+			ring->nr_skipped += count;
+		if (fate == THINNING_MARK)
+			page_make_gap(reader->all->config.format, page);
+		if (fate != THINNING_DROP) {
 			memmove(ring->batch + kept, page, getpagesize());
 			kept += getpagesize();
-		} else {
-			ring->nr_skipped += count;
 		}
 	}
 	ring->len = kept;

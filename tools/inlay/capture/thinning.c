@@ -44,6 +44,19 @@ bool thinning_wants(struct thinning *thinning, uint64_t start, uint64_t end, uin
 	return thinning->first < thinning->count && thinning->spans[thinning->first].start <= end;
 }
 
+/*
+ * An entry that was held up beyond the reach loses its record. Without a gap it would take the last
+ * one that was kept, which may be of the same function and another site. A gap starts at the record
+ * before it, so one more page is kept: no entry waits for the last record of that.
+ */
+enum thinning_fate thinning_decide(struct thinning *thinning, bool wanted)
+{
+	thinning->nr_unwanted = wanted ? 0 : min(thinning->nr_unwanted + 1, 3U);
+	if (thinning->nr_unwanted <= 1)
+		return THINNING_KEEP;
+	return thinning->nr_unwanted == 2 ? THINNING_MARK : THINNING_DROP;
+}
+
 void thinning_clear(struct thinning *thinning)
 {
 	free(thinning->spans);

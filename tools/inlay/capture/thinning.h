@@ -19,6 +19,13 @@
 struct thinning {
 	struct time_span *spans;
 	size_t first, count, capacity;
+	unsigned int nr_unwanted; /* pages in a row, as far as that matters */
+};
+
+enum thinning_fate {
+	THINNING_KEEP,
+	THINNING_MARK, /* drop its records, and leave the mark of a gap */
+	THINNING_DROP,
 };
 
 /* Entries come in time order. Returns 0 or -ENOMEM. */
@@ -28,6 +35,8 @@ int thinning_note_entry(struct thinning *thinning, uint64_t time);
  * to @known_until were noted. Ask in time order.
  */
 bool thinning_wants(struct thinning *thinning, uint64_t start, uint64_t end, uint64_t known_until);
+/* What to do with the next page. */
+enum thinning_fate thinning_decide(struct thinning *thinning, bool wanted);
 void thinning_clear(struct thinning *thinning);
 
 #endif
