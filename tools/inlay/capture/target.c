@@ -52,6 +52,7 @@ int target_init(struct target *target, const struct capture_config *config)
 void target_clear(struct target *target)
 {
 	idset_clear(&target->cpus);
+	idset_clear(&target->late_cpus);
 	idset_clear(&target->tids);
 }
 
@@ -138,6 +139,22 @@ int target_follow_threads(struct target *target, const struct setup *setup, stru
 		return -ENOMEM;
 	err = list.len ? setup_add_pids(setup, list.data) : 0;
 	return err ? log_fail(err, "cannot add to set_ftrace_pid: %s", strerror(-err)) : 0;
+}
+
+int target_watch_cpus(struct target *target)
+{
+	struct idset online __cleanup(idset_clear) = {};
+	int err = target->selection->cpus.size ? 0 : machine_online_cpus(&online);
+
+	for (long cpu = -1; !err && (cpu = idset_next(&online, cpu + 1)) >= 0;) {
+		if (idset_has(&target->cpus, cpu) || idset_has(&target->late_cpus, cpu))
+			continue;
+		log_warning("CPU %ld came online during the run, and calls on it are not traced\n"
+			    "bring it online before inlay starts",
+			    cpu);
+		err = idset_add(&target->late_cpus, cpu);
+	}
+	return err;
 }
 
 bool target_has_ended(const struct target *target, const struct setup *setup)

@@ -15,6 +15,7 @@ struct target {
 	const struct selection *selection;
 	enum target_kind kind;
 	struct idset cpus;
+	struct idset late_cpus; /* those that came online too late, and were warned of */
 	struct idset tids; /* all that the kernel was told to trace */
 };
 
@@ -28,6 +29,8 @@ int target_apply(struct target *target, struct setup *setup, pid_t workload);
 int target_current(const struct target *target, const struct setup *setup, struct idset *tids);
 /* Has the new threads of -p traced too, and adds them to @added. */
 int target_follow_threads(struct target *target, const struct setup *setup, struct idset *added);
+/* Warns, once for each, of the CPUs that have come online since target_init(). */
+int target_watch_cpus(struct target *target);
 /* Whether the tasks of -p and --tid have all ended. */
 bool target_has_ended(const struct target *target, const struct setup *setup);
 
