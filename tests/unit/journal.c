@@ -15,6 +15,7 @@
 #include "support/tap.h"
 #include "util/file.h"
 #include "util/log.h"
+#include "util/writer.h"
 
 #define JOURNALS "journals"
 
@@ -136,6 +137,89 @@ static void test_recovery(void)
 	is_int(census.nr_stale, 0, "once");
 }
 
+/* Journals are named by process. Returns whether opening and closing one failed. */
+static bool fails_to_run(void)
+{
+	struct journal *journal;
+	int status;
+
+	if (!fork())
+		_exit(journal_open(tracing, JOURNALS, &journal) || journal_close(journal));
+	return wait(&status) < 0 || status;
+}
+
+static void test_changes_since(void)
+{
+	struct journal_census census;
+
+	die_with_changes();
+	put("depth", "7\n");
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && setting_is(tracing, "depth", "7"),
+	   "recovery leaves alone what somebody has set since");
+	put("depth", "3\n");
+	ok(is_restored(), "and undoes the rest");
+
+	die_with_changes();
+	put("set_graph_function", "h [ext2]\n");
+	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored(),
+	   "a module that comes or goes is no such change");
+}
+
+/* As on a kernel that has function_graph in no instance. */
+static void die_in_top_level(void)
+{
+	static const char *const changes[][3] = {
+		{ "tracing_on", "1", "0" },	     { "current_tracer", "nop", "function_graph" },
+		{ "trace_clock", "local", "mono" },  { "set_event", "\n", "sched:sched_switch" },
+		{ "set_ftrace_pid", "no pid", "5" }, { "depth", "3", "9" },
+	};
+	struct journal *journal;
+
+	if (fork()) {
+		wait(NULL);
+		put("set_ftrace_pid", "6\n");
+		put("trace", "records\n");
+		return;
+	}
+	if (journal_open(tracing, JOURNALS, &journal) || journal_clear_later(journal, "trace"))
+		_exit(1);
+	for (size_t i = 0; i < ARRAY_SIZE(changes); i++) {
+		put(changes[i][0], changes[i][1]);
+		journal_set(journal, changes[i][0], changes[i][2]);
+	}
+	_exit(journal_settled(journal));
+}
+
+/* Lets somebody write @value to @path, then recovers. Compares the values that matter. */
+static void recover_after(const char *path, const char *value, const char *want, const char *name)
+{
+	static const char *const files[] = { "current_tracer", "trace_clock", "trace",
+					     "set_ftrace_pid", "set_event",   "depth" };
+	struct writer got __cleanup(writer_clear) = {};
+	struct journal_census census;
+
+	die_in_top_level();
+	put(path, value);
+	journal_survey(tracing, JOURNALS, true, &census);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		char *now __cleanup(memory_release) = NULL;
+
+		setting_read(tracing, files[i], &now);
+		writer_printf(&got, "%s,", (char *)must(now));
+	}
+	is_str(writer_string(&got), want, name);
+}
+
+static void test_top_level(void)
+{
+	recover_after("tracing_on", "1\n", "nop,local,,,,3,",
+		      "a switch and a list of tasks that a run changes are still its own");
+	recover_after("current_tracer", "nop\n", "nop,local,,,,3,",
+		      "so is a buffer whose tracer was only stopped");
+	recover_after("current_tracer", "function\n", "function,mono,records,6,,3,",
+		      "one that has another tracer by now keeps it, and its records");
+}
+
 static void test_busy_instance(void)
 {
 	struct journal *journal = make_changes();
@@ -144,6 +228,8 @@ static void test_busy_instance(void)
 	instance_is_busy = true;
 	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "depth", "3"),
 	   "a busy instance does not keep the settings from being restored");
+	ok(journal_survey(tracing, JOURNALS, true, &census) == -EBUSY, "reset fails for it");
+	ok(!fails_to_run(), "but another run starts");
 	instance_is_busy = false;
 	put("depth", "7\n");
 	ok(!journal_survey(tracing, JOURNALS, true, &census) && access("instance", F_OK),
@@ -164,6 +250,7 @@ static void test_busy_tracer(void)
 	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "tracing_on", "0") &&
 		   setting_is(tracing, "depth", "9"),
 	   "a tracer that cannot be replaced stays off, and keeps its filters");
+	ok(fails_to_run(), "it keeps another run from starting");
 	tracer_is_busy = false;
 	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored() &&
 		   setting_is(tracing, "tracing_on", "1") &&
@@ -258,6 +345,8 @@ int main(void)
 	test_values();
 	test_close();
 	test_recovery();
+	test_changes_since();
+	test_top_level();
 	test_busy_instance();
 	test_busy_tracer();
 	test_overlap();

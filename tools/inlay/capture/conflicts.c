@@ -4,8 +4,10 @@
 #include <glob.h>
 #include <string.h>
 
+#include "capture/journal.h"
 #include "capture/setting.h"
 #include "trace/cpu_stats.h"
+#include "util/prefix.h"
 
 /* Like glob(), with paths below the top of tracefs. */
 static void find_paths(const struct tracing *tracing, const char *pattern, glob_t *found)
@@ -20,6 +22,14 @@ static void find_paths(const struct tracing *tracing, const char *pattern, glob_
 	}
 }
 
+static bool is_of_living_inlay(const char *buffer)
+{
+	static const char prefix[] = "instances/inlay-";
+
+	return starts_with(buffer, prefix) &&
+	       journal_is_living(JOURNAL_DIRECTORY, strtol(buffer + strlen(prefix), NULL, 10));
+}
+
 static void note_user(const struct tracing *tracing, const char *buffer, struct graph_users *users)
 {
 	if (!setting_is(tracing, tracing_path("%s/current_tracer", buffer).text, "function_graph"))
@@ -27,7 +37,7 @@ static void note_user(const struct tracing *tracing, const char *buffer, struct 
 	users->any = true;
 	/* An inlay with -D has yet to begin. */
 	if (setting_is(tracing, tracing_path("%s/tracing_on", buffer).text, "1") ||
-	    strstr(buffer, "instances/inlay-"))
+	    is_of_living_inlay(buffer))
 		users->running = strcmp(buffer, ".") ?
 					 tracing_full_path(tracing, buffer) :
 					 tracing_path("%s", tracing_directory(tracing));

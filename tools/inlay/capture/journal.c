@@ -41,6 +41,16 @@ static bool is_living(const char *file)
 	return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB);
 }
 
+static struct tracing_path file_of(const char *directory, long pid)
+{
+	return tracing_path("%s/%ld.journal", directory, pid);
+}
+
+bool journal_is_living(const char *directory, long pid)
+{
+	return is_living(file_of(directory, pid).text);
+}
+
 /* To restore a setting a second time would undo what others have set since. */
 static void keep_remainder(const struct undo *undo, const char *file)
 {
@@ -52,18 +62,26 @@ static void keep_remainder(const struct undo *undo, const char *file)
 	outfile_commit(&out);
 }
 
-static int play_back(const struct tracing *tracing, const char *file)
+static int refuse_busy(void)
+{
+	return log_fail(-EBUSY,
+			"close what has that part of tracefs open, then run \"inlay reset\"");
+}
+
+/* Returns 0, a negative errno, or 1 if only instances are left, which others hold open. */
+static int play_back(const struct tracing *tracing, const char *file, bool stale)
 {
 	struct undo undo __cleanup(undo_clear) = {};
 	int err = undo_load(file, &undo);
 
 	if (err)
 		return err;
+	if (stale)
+		undo_spare_changes(&undo, tracing);
 	err = undo_apply(&undo, tracing);
 	if (err == -EBUSY) {
 		keep_remainder(&undo, file);
-		return log_fail(err, "close what has that part of tracefs open, then run "
-				     "\"inlay reset\"");
+		return undo_holds_settings(&undo) ? refuse_busy() : 1;
 	}
 	if (unlink(file))
 		return log_errno("cannot remove %s", file);
@@ -77,27 +95,32 @@ static int list_journals(const char *directory, glob_t *files)
 		       0;
 }
 
+/* Returns as play_back() does. */
 static int survey_locked(const struct tracing *tracing, const char *directory, bool recover,
 			 struct journal_census *census)
 {
 	glob_t files __cleanup(globfree) = {};
 	int err = list_journals(directory, &files);
+	unsigned int nr_undone = 0;
 
 	for (size_t i = 0; i < files.gl_pathc; i++) {
-		int failure = 0;
+		int result;
 
 		if (is_living(files.gl_pathv[i])) {
 			census->nr_living++;
 			continue;
 		}
 		census->nr_stale++;
-		if (recover)
-			failure = play_back(tracing, files.gl_pathv[i]);
-		err = err ?: failure;
+		if (!recover)
+			continue;
+		result = play_back(tracing, files.gl_pathv[i], true);
+		nr_undone += !result;
+		if (result && err >= 0)
+			err = result;
 	}
-	if (!err && recover && census->nr_stale)
-		log_note("undid what %u killed run%s had left in tracefs", census->nr_stale,
-			 plural(census->nr_stale));
+	if (nr_undone)
+		log_note("undid what %u killed run%s had left in tracefs", nr_undone,
+			 plural(nr_undone));
 	return err;
 }
 
@@ -105,11 +128,13 @@ int journal_survey(const struct tracing *tracing, const char *directory, bool re
 		   struct journal_census *ret)
 {
 	int fd __cleanup(fd_release) = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int err;
 
 	*ret = (struct journal_census){};
 	if (fd < 0)
 		return errno == ENOENT ? 0 : log_errno("cannot open %s", directory);
-	return lock_directory(fd, directory) ?: survey_locked(tracing, directory, recover, ret);
+	err = lock_directory(fd, directory) ?: survey_locked(tracing, directory, recover, ret);
+	return err > 0 ? refuse_busy() : err;
 }
 
 static void journal_free(struct journal *journal)
@@ -166,7 +191,7 @@ static int create_file(struct journal *journal, const char *directory)
 	struct writer header = {};
 	int err;
 
-	journal->file = tracing_path("%s/%d.journal", directory, getpid());
+	journal->file = file_of(directory, getpid());
 	journal->fd = open(journal->file.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 			   JOURNAL_MODE);
 	if (journal->fd < 0 || flock(journal->fd, LOCK_EX))
@@ -209,7 +234,8 @@ int journal_open(const struct tracing *tracing, const char *directory, struct jo
 
 	err = lock_directory(journal->directory_fd, directory);
 	err = err ?: survey_locked(tracing, directory, true, &census);
-	err = err ?: load_others(journal, directory);
+	/* An instance that is switched off is in nobody's way. */
+	err = err < 0 ? err : load_others(journal, directory);
 	err = err ?: create_file(journal, directory);
 	if (!err)
 		*ret = take(journal);
@@ -221,20 +247,33 @@ bool journal_is_dry(const struct journal *journal)
 	return journal->fd < 0;
 }
 
-void journal_settled(struct journal *journal)
+int journal_settled(struct journal *journal)
 {
-	if (!journal_is_dry(journal))
-		flock(journal->directory_fd, LOCK_UN);
+	struct undo undo __cleanup(undo_clear) = {};
+	struct writer entries = {};
+	int err;
+
+	if (journal_is_dry(journal))
+		return 0;
+	err = undo_load(journal->file.text, &undo);
+	if (err)
+		return err;
+	undo_put_given(&entries, &undo, journal->tracing);
+	err = append(journal, &entries);
+	flock(journal->directory_fd, LOCK_UN);
+	return err;
 }
 
 int journal_close(struct journal *journal)
 {
 	struct journal *guarded __cleanup(journal_release) = journal;
+	int err;
 
 	if (!guarded || journal_is_dry(journal))
 		return 0;
-	return lock_directory(journal->directory_fd, journal->file.text) ?:
-		       play_back(journal->tracing, journal->file.text);
+	err = lock_directory(journal->directory_fd, journal->file.text) ?:
+		      play_back(journal->tracing, journal->file.text, false);
+	return err > 0 ? refuse_busy() : err;
 }
 
 static int add_entry(struct journal *journal, enum undo_action action, const char *path,

@@ -120,8 +120,7 @@ static int configure(struct recorder *recorder)
 		err = measure_cost(recorder);
 	err = err ?: target_apply(&plan->target, setup, workload);
 	err = err ?: setup_start_tracers(setup);
-	if (!err)
-		journal_settled(setup->journal);
+	err = err ?: journal_settled(setup->journal);
 	recorder->status->result.buffer_size = setup->buffer_size;
 	return err;
 }
@@ -219,6 +218,7 @@ static int keep_up(struct recorder *recorder)
 	if (!err && clock_now_ns() >= recorder->on_time)
 		err = switch_on(recorder);
 	err = err ?: follow_threads(recorder);
+	err = err ?: target_watch_cpus(&recorder->plan->target);
 	return err ?: write_watermark(recorder, watermark);
 }
 
@@ -254,6 +254,7 @@ static int trace(struct recorder *recorder)
 		log_warning("the run ended before the delay of -D did: nothing was traced");
 
 	err = err ?: setup_switch(&recorder->setup, false);
+	err = err ?: target_watch_cpus(&recorder->plan->target);
 	err = err ?: names_update(&recorder->names);
 	err = err ?: readers_finish(recorder->readers, result);
 	/* The last pages may be the ones that do not fit. */

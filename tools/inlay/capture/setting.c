@@ -22,10 +22,16 @@ static bool is_list_item(const char *line)
 	return !strchr(line, ':') || strstr(line, MODULE_COMMAND);
 }
 
-static void put_list(struct writer *out, char *text)
+/* "name [module]", a wait for a module, or the address of a function that is gone. */
+static bool is_of_module(const char *line)
+{
+	return strstr(line, " [") || strstr(line, MODULE_COMMAND) || starts_with(line, "0x");
+}
+
+static void put_list(struct writer *out, char *text, bool steady)
 {
 	for (char *line; (line = strsep(&text, "\n"));) {
-		if (!is_list_item(line))
+		if (!is_list_item(line) || (steady && is_of_module(line)))
 			continue;
 		if (out->len)
 			writer_char(out, '\n');
@@ -33,7 +39,7 @@ static void put_list(struct writer *out, char *text)
 	}
 }
 
-static void put_value(struct writer *out, const char *file, char *text)
+static void put_value(struct writer *out, const char *file, char *text, bool steady)
 {
 	static const char expanded[] = "(expanded: ";
 	size_t len = strlen(text);
@@ -49,12 +55,12 @@ static void put_value(struct writer *out, const char *file, char *text)
 	else if (!strcmp(file, "set_event"))
 		writer_bytes(out, text, len ? len - 1 : 0);
 	else if (starts_with(file, "set_"))
-		put_list(out, text);
+		put_list(out, text, steady);
 	else
 		put_until(out, text, "\n");
 }
 
-int setting_read(const struct tracing *tracing, const char *path, char **ret)
+static int read_value(const struct tracing *tracing, const char *path, bool steady, char **ret)
 {
 	struct writer value __cleanup(writer_clear) = {};
 	char *text __cleanup(memory_release) = NULL;
@@ -62,11 +68,21 @@ int setting_read(const struct tracing *tracing, const char *path, char **ret)
 
 	if (err)
 		return err;
-	put_value(&value, basename(path), text);
+	put_value(&value, basename(path), text, steady);
 	if (!writer_string(&value))
 		return -ENOMEM;
 	*ret = take(value.data);
 	return 0;
+}
+
+int setting_read(const struct tracing *tracing, const char *path, char **ret)
+{
+	return read_value(tracing, path, false, ret);
+}
+
+int setting_read_steady(const struct tracing *tracing, const char *path, char **ret)
+{
+	return read_value(tracing, path, true, ret);
 }
 
 bool setting_lists_tasks(const char *path)

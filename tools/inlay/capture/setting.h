@@ -14,6 +14,11 @@ struct assignment {
  * Returns 0 or a negative errno, unreported.
  */
 int setting_read(const struct tracing *tracing, const char *path, char **ret);
+/*
+ * The same without the functions of modules, which the kernel adds to a list and takes from it as
+ * modules come and go.
+ */
+int setting_read_steady(const struct tracing *tracing, const char *path, char **ret);
 bool setting_lists_tasks(const char *path);
 /* False also if it cannot be read, or if reading cannot tell. */
 bool setting_is(const struct tracing *tracing, const char *path, const char *value);

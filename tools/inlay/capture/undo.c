@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/undo.h"
 
+#include <fnmatch.h>
+
 #include "capture/setting.h"
 #include "util/array.h"
 #include "util/file.h"
@@ -15,13 +17,16 @@
 struct undo_entry {
 	enum undo_action action;
 	const char *path, *value;
-	bool done; /* or failed for good */
+	const char *given; /* NULL if the run did not get as far as to note it */
+	bool spared;
+	bool done; /* or failed for good, or spared */
 };
 
 static const char *const action_names[] = {
 	[UNDO_SET] = "set",
 	[UNDO_CLEAR] = "clear",
 	[UNDO_RMDIR] = "rmdir",
+	[UNDO_GIVEN] = "given",
 };
 
 void undo_put_header(struct writer *out)
@@ -73,6 +78,21 @@ static int refuse_file(const char *file)
 			file);
 }
 
+static int add_entry(struct undo *undo, const struct undo_entry *entry)
+{
+	if (entry->action == UNDO_GIVEN) {
+		for (size_t i = 0; i < undo->count; i++) {
+			if (!strcmp(undo->entries[i].path, entry->path))
+				undo->entries[i].given = entry->value;
+		}
+		return 0;
+	}
+	if (array_reserve(&undo->entries, &undo->capacity, undo->count + 1))
+		return -ENOMEM;
+	undo->entries[undo->count++] = *entry;
+	return 0;
+}
+
 int undo_load(const char *file, struct undo *undo)
 {
 	struct writer header __cleanup(writer_clear) = {};
@@ -93,9 +113,8 @@ int undo_load(const char *file, struct undo *undo)
 
 	rest = undo->text + header.len;
 	while ((found = parse_entry(&rest, undo->text + len, &entry)) > 0) {
-		if (array_reserve(&undo->entries, &undo->capacity, undo->count + 1))
+		if (add_entry(undo, &entry))
 			return -ENOMEM;
-		undo->entries[undo->count++] = entry;
 	}
 	return found ? refuse_file(file) : 0;
 }
@@ -107,24 +126,120 @@ void undo_clear(struct undo *undo)
 	*undo = (struct undo){};
 }
 
-const char *undo_original(const struct undo *undo, const char *path)
+static const struct undo_entry *first_entry(const struct undo *undo, const char *path)
 {
 	for (size_t i = 0; i < undo->count; i++) {
 		if (!strcmp(undo->entries[i].path, path))
-			return undo->entries[i].value;
+			return &undo->entries[i];
 	}
 	return NULL;
 }
 
+const char *undo_original(const struct undo *undo, const char *path)
+{
+	const struct undo_entry *entry = first_entry(undo, path);
+
+	return entry ? entry->value : NULL;
+}
+
+/* The kernel expands patterns and rounds sizes, so what was written would not do. */
+void undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing)
+{
+	for (size_t i = 0; i < undo->count; i++) {
+		const struct undo_entry *entry = &undo->entries[i];
+		char *value __cleanup(memory_release) = NULL;
+
+		if (entry->action == UNDO_SET && entry == first_entry(undo, entry->path) &&
+		    !setting_read_steady(tracing, entry->path, &value))
+			undo_put_entry(out, UNDO_GIVEN, entry->path, value);
+	}
+}
+
+/* Whether the file holds neither what the run gave it nor what it would get back. */
+static bool was_changed(const struct undo *undo, const struct tracing *tracing, const char *path)
+{
+	const struct undo_entry *entry = first_entry(undo, path);
+	char *value __cleanup(memory_release) = NULL;
+
+	if (!entry || !entry->given || setting_read_steady(tracing, path, &value))
+		return false;
+	/* Tasks leave a list as they end. */
+	if (!*value && setting_lists_tasks(path))
+		return false;
+	return strcmp(value, entry->given) != 0 && !setting_is(tracing, path, entry->value);
+}
+
+static bool is_top_level_taken(const struct undo *undo, const struct tracing *tracing)
+{
+	return was_changed(undo, tracing, "current_tracer") ||
+	       (setting_is(tracing, "current_tracer", "nop") &&
+		was_changed(undo, tracing, "set_event"));
+}
+
+/* Whether a write to the file stops the top-level buffer, or costs it records. */
+static bool disturbs_buffer(const char *path)
+{
+	static const char *const patterns[] = { "current_tracer", "tracing_on", "trace",
+						"trace_clock", "*_size_kb" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
+		if (!fnmatch(patterns[i], path, 0))
+			return true;
+	}
+	return false;
+}
+
+void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
+{
+	bool taken = is_top_level_taken(undo, tracing);
+
+	for (struct undo_entry *entry = undo->entries; entry < undo->entries + undo->count;
+	     entry++) {
+		/* These change in the course of a run, so they go with its tracer. */
+		bool varies = !strcmp(entry->path, "tracing_on") ||
+			      setting_lists_tasks(entry->path);
+
+		if (taken && disturbs_buffer(entry->path))
+			entry->spared = true;
+		else if (taken || !varies)
+			entry->spared = was_changed(undo, tracing, entry->path);
+		entry->done = entry->spared;
+	}
+}
+
+static void tell_spared(const struct undo *undo, const struct tracing *tracing)
+{
+	struct writer paths __cleanup(writer_clear) = {};
+
+	for (size_t i = 0; i < undo->count; i++) {
+		const struct undo_entry *entry = &undo->entries[i];
+
+		if (entry->spared && entry == first_entry(undo, entry->path))
+			writer_printf(&paths, "%s%s", paths.len ? ", " : "", entry->path);
+	}
+	if (paths.len && writer_string(&paths))
+		log_warning("left alone in %s, as somebody else has set or used them since: %s",
+			    tracing_directory(tracing), paths.data);
+}
+
+static int remove_instance(const struct tracing *tracing, const char *path)
+{
+	int err;
+
+	/* If someone holds the instance open, at least it records no more. */
+	tracing_write(tracing, tracing_path("%s/tracing_on", path).text, "0");
+	if (!rmdir(tracing_full_path(tracing, path).text) || errno == ENOENT)
+		return 0;
+	err = -errno;
+	/* Nor does it hook the kernel any longer, unless the open file is a pipe. */
+	tracing_write(tracing, tracing_path("%s/current_tracer", path).text, "nop");
+	return err;
+}
+
 static int try_entry(const struct undo_entry *entry, const struct tracing *tracing)
 {
-	if (entry->action == UNDO_RMDIR) {
-		/* If someone holds the instance open, at least it records no more. */
-		tracing_write(tracing, tracing_path("%s/tracing_on", entry->path).text, "0");
-		if (rmdir(tracing_full_path(tracing, entry->path).text) && errno != ENOENT)
-			return -errno;
-		return 0;
-	}
+	if (entry->action == UNDO_RMDIR)
+		return remove_instance(tracing, entry->path);
 	if (entry->action == UNDO_SET && setting_is(tracing, entry->path, entry->value))
 		return 0;
 	return tracing_write(tracing, entry->path, entry->value);
@@ -133,15 +248,19 @@ static int try_entry(const struct undo_entry *entry, const struct tracing *traci
 /* Returns the worse of @so_far and its own result. */
 static int apply_entry(struct undo_entry *entry, const struct tracing *tracing, int so_far)
 {
-	int err = try_entry(entry, tracing);
+	struct tracing_path full = tracing_full_path(tracing, entry->path);
+	int err = entry->done ? 0 : try_entry(entry, tracing);
 
 	for (int i = 0; err == -EBUSY && i < BUSY_TRIES; i++) {
 		usleep(BUSY_PAUSE_US);
 		err = try_entry(entry, tracing);
 	}
-	if (err)
+	if (err == -EBUSY && entry->action == UNDO_RMDIR)
+		log_warning("%s is switched off, but cannot be removed while it is open",
+			    full.text);
+	else if (err)
 		log_error("cannot %s %s: %s", entry->action == UNDO_RMDIR ? "remove" : "restore",
-			  tracing_full_path(tracing, entry->path).text, strerror(-err));
+			  full.text, strerror(-err));
 	entry->done = err != -EBUSY;
 	return so_far == -EBUSY || !err ? so_far : err;
 }
@@ -149,11 +268,12 @@ static int apply_entry(struct undo_entry *entry, const struct tracing *tracing, 
 int undo_apply(struct undo *undo, const struct tracing *tracing)
 {
 	struct undo_entry no_tracer = { UNDO_SET, "current_tracer", "nop" };
+	const struct undo_entry *tracer = first_entry(undo, no_tracer.path);
 	bool tracer_is_stuck;
 	int err = 0;
 
 	/* The tracers go first: without their filters they would hook everything. */
-	if (undo_original(undo, no_tracer.path)) {
+	if (tracer && !tracer->spared) {
 		tracing_write(tracing, "tracing_on", "0");
 		err = apply_entry(&no_tracer, tracing, err);
 	}
@@ -166,7 +286,17 @@ int undo_apply(struct undo *undo, const struct tracing *tracing)
 		if (undo->entries[i].action != UNDO_RMDIR)
 			err = apply_entry(&undo->entries[i], tracing, err);
 	}
+	tell_spared(undo, tracing);
 	return err;
+}
+
+bool undo_holds_settings(const struct undo *undo)
+{
+	for (size_t i = 0; i < undo->count; i++) {
+		if (!undo->entries[i].done && undo->entries[i].action != UNDO_RMDIR)
+			return true;
+	}
+	return false;
 }
 
 void undo_put_remainder(struct writer *out, const struct undo *undo)
@@ -175,7 +305,10 @@ void undo_put_remainder(struct writer *out, const struct undo *undo)
 	for (size_t i = 0; i < undo->count; i++) {
 		const struct undo_entry *entry = &undo->entries[i];
 
-		if (!entry->done)
-			undo_put_entry(out, entry->action, entry->path, entry->value);
+		if (entry->done)
+			continue;
+		undo_put_entry(out, entry->action, entry->path, entry->value);
+		if (entry->given)
+			undo_put_entry(out, UNDO_GIVEN, entry->path, entry->given);
 	}
 }

@@ -13,6 +13,7 @@ enum undo_action {
 	UNDO_SET, /* give a file its value back */
 	UNDO_CLEAR, /* empty a file */
 	UNDO_RMDIR, /* remove an instance */
+	UNDO_GIVEN, /* no action: what a file that was saved holds during the run */
 };
 
 void undo_put_header(struct writer *out);
@@ -34,8 +35,14 @@ int undo_load(const char *file, struct undo *undo);
 void undo_clear(struct undo *undo);
 /* The value that @path has once all is undone, or NULL if no entry concerns it. */
 const char *undo_original(const struct undo *undo, const char *path);
+/* Entries that tell what the saved files hold now. */
+void undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing);
+/* Has undo_apply() leave alone, and name, what somebody has changed since those entries. */
+void undo_spare_changes(struct undo *undo, const struct tracing *tracing);
 /* Does all that it can, and reports what it cannot. -EBUSY if another try may help. */
 int undo_apply(struct undo *undo, const struct tracing *tracing);
+/* Whether undo_apply() has left more for another try than instances, which are switched off. */
+bool undo_holds_settings(const struct undo *undo);
 /* A whole journal of what undo_apply() has left for another try. */
 void undo_put_remainder(struct writer *out, const struct undo *undo);
 
