@@ -9,7 +9,7 @@ guest --program "$trace_cmd" <<'SCRIPT'
 # One ring buffer, read both ways.
 cd $TRACING
 echo 0 >tracing_on
-echo 8192 >buffer_size_kb
+echo 32768 >buffer_size_kb
 echo mono >trace_clock
 sh -c 'echo $$ >set_ftrace_pid; echo function_graph >current_tracer
 	for option in proc abstime tail retaddr; do echo 1 >options/funcgraph-$option; done 2>/dev/null
@@ -39,7 +39,9 @@ fi
 if [ -e $TRACING/options/funcgraph-retaddr ]; then
 	step both inlay record -o both.dat --call-sites=function --graph-opts retaddr -- file-workload 100
 fi
-step tiny inlay record -o tiny.dat -m 8K -- file-workload 100
+# Should the recorder keep up all the same, it cannot while it is stopped.
+step tiny inlay record -o tiny.dat -m 8K -- sh -c \
+	'file-workload 100; kill -STOP $PPID; file-workload 9; kill -CONT $PPID'
 SCRIPT
 
 debuginfo=()

@@ -13,7 +13,9 @@ step record inlay record -o busy.dat -- file-workload 1500
 step fold inlay fold --weight=calls -- file-workload 1500
 
 # The workload's parent is the recorder, which reads nothing while it is stopped.
-stall='file-workload 9; kill -STOP $PPID; file-workload 300; kill -CONT $PPID; sleep 1; file-workload 9'
+stall='file-workload 9; kill -STOP $PPID; file-workload 300; kill -CONT $PPID'
+# The last calls fit even the tiny buffer, however late it is read.
+stall="$stall; sleep 1; file-workload 9; exec mkdir /tmp/\$\$"
 step roomy inlay fold --weight=calls --root=none $few -- sh -c "$stall"
 step tiny inlay fold --weight=calls --root=none $few -m 16K -- sh -c "$stall"
 
@@ -55,7 +57,8 @@ sed 's/ [0-9]*$//' tiny.out | while read -r stack; do
 	grep -qF -e ";$stack " <(sed 's/^/;/' roomy.out) || echo "$stack"
 done >false-stacks
 is "no call gets a false parent" "$(cat false-stacks)" ""
-ok "calls are left" test "$(unlinks tiny.out)" -ge 9
+ok "calls are left" test "$(unlinks tiny.out)" -gt 0
+is "those after the loss too" "$(calls tiny.out vfs_mkdir)" 1
 
 has "--max-size ends a run" limit.err 'stopped early, at --max-size'
 ok "within the limit" test "$(stat -c %s limit.dat)" -le $((8 << 20))

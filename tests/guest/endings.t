@@ -70,22 +70,30 @@ kill -KILL $(recorder) $(cat /tmp/begun)
 finish recorder
 check recorder
 
-kill_both() {
-	start both $few
-	recorder=$(recorder)
-	kill -STOP $inlay
-	kill -KILL $recorder -$inlay
-	wait $inlay
-	await is_gone $recorder
-}
-
+start both $few
 kill_both
 check both
 step reset inlay reset
 check reset
+start both $few
 kill_both
 step next inlay $few -- true
 check next
+
+# Somebody changes a setting of a killed run, and holds a pipe of its instance open.
+start both $few
+kill_both
+echo vfs_open >$TRACING/set_graph_function
+held=$TRACING/instances/inlay-$recorder-graph
+[ -d $held ] || held=$TRACING/instances/inlay-$recorder-sites
+exec 3<$held/trace_pipe
+step changed inlay reset
+cp $TRACING/set_graph_function changed.list
+echo do_exit >$TRACING/set_graph_function
+step beside inlay fold --weight=calls -T vfs_read -G vfs_read -- head -c 1 /proc/version
+exec 3<&-
+step released inlay reset
+check released
 
 start living $few
 step spare inlay reset
@@ -105,9 +113,37 @@ await is_gone $recorder
 check stuck
 rm stuck.out
 
+# Nor the messages, and yet the run comes to its end.
+mkfifo /tmp/messages
+exec 3<>/tmp/messages
+dd if=/dev/zero bs=4096 count=16 >&3 2>/dev/null
+inlay fold --no-inline -T vfs_read -- sh -c 'echo $PPID >/tmp/recorder' >/dev/null 2>&3 &
+inlay=$!
+await test -s /tmp/recorder
+await test ! -e /run/inlay/$(cat /tmp/recorder).journal
+check unheard
+exec 4</tmp/messages 3<&-
+tr -d '\0' <&4 >unheard.err
+finish unheard
+
+step namespace unshare -pf inlay -- touch ran
+step namespace-check unshare -pf inlay check
+check namespace
+
 umount $TRACING
 step unmounted inlay fold --weight=calls -T vfs_read -- head -c 1 /proc/version
-grep -c tracefs /proc/mounts >mounts || true
+grep -c tracefs /proc/mounts >mounts
+
+step late-cpu inlay fold -T vfs_read -- sh -c 'echo 1 >/sys/devices/system/cpu/cpu1/online'
+
+# There is no way back from lockdown, which shows only where securityfs is mounted.
+if mount -t securityfs securityfs /sys/kernel/security 2>/dev/null; then
+	echo confidentiality >/sys/kernel/security/lockdown
+	step lockdown inlay -- touch ran
+	step lockdown-check inlay check
+	umount /sys/kernel/security
+	step lockdown-unseen inlay -- touch ran
+fi
 END
 
 expanded() {
@@ -117,7 +153,8 @@ expanded() {
 expanded first.settings >got
 expanded untouched.settings >want
 same "a first run leaves only an expanded buffer" got want
-for ending in normal error dry-run head INT TERM HUP KILL recorder reset next stuck; do
+for ending in normal error dry-run head INT TERM HUP KILL recorder reset next released stuck \
+	unheard namespace; do
 	same "tracefs is as it was after: $ending" $ending.settings before.settings
 done
 has "a running inlay shows in the settings" running.settings '^set_graph_function:vfs_read'
@@ -135,6 +172,29 @@ done
 refused "a killed recorder is an error" recorder 'recorder process died'
 has "reset says what it did" reset.err 'undid what 1 killed run'
 has "and so does the next run" next.err 'undid what 1 killed run'
+is "a setting that was changed since is left alone" "$(cat changed.list)" vfs_open
+has "and named, alone" changed.err 'left alone in .*: set_graph_function$'
+refused "an instance that is open cannot be removed" changed 'switched off, but cannot be removed'
+has "but is not in the way of a run" beside.out 'vfs_read 1$'
+exited "and goes once it is closed" released 0
+has "messages that had to wait come in the end" unheard.err 'call sites come from'
+exited "after a run that succeeded" unheard 0
+is "a CPU that comes online is warned of, once" "$(grep -c 'CPU 1 came online' late-cpu.err)" 1
 has "tracefs need not be mounted" unmounted.out 'vfs_read'
 is "and is not afterwards" "$(cat mounts)" 0
+
+if kernel_has PID_NS; then
+	refused "a PID namespace is refused" namespace 'PID namespace'
+	has "by check too" namespace-check.out '^PID namespace +MISSING'
+else
+	skip "a PID namespace is refused" "the kernel has none"
+fi
+if kernel_has SECURITY_LOCKDOWN_LSM; then
+	refused "lockdown is refused" lockdown 'locked down'
+	has "by check too" lockdown-check.out '^lockdown +MISSING'
+	refused "without securityfs it is named as a cause" lockdown-unseen 'lockdown=confidentiality'
+else
+	skip "lockdown is refused" "the kernel has none"
+fi
+ok "no refused command has run" test ! -e ran
 done_testing

@@ -61,11 +61,15 @@ exited "a wrong vmlinux is refused" wrong 2
 ok "before the command runs" test ! -e ran
 
 folded function --call-sites=function both.dat
-has "the function tracer gives inlined frames" function.folded '__do_sys_unlink_\[i\];.*vfs_unlink 100$'
+is "with the function tracer, every call is there" "$(calls function.folded vfs_unlink)" 100
+# An interrupt between a call's two records can cost it its site.
+ok "and it gives them inlined frames" \
+	test "$(calls function.folded '__do_sys_unlink_.i.;.*vfs_unlink')" -ge 98
 
 folded narrow narrow.dat
 has "with -G, the second tracer's records still pair up" narrow.folded '_\[[iu]\];__x64_sys_chdir [0-9]+$'
 has "and those that are left out are not lost" narrow.log ' 0 unresolved, 0 events lost'
+lacks "nor warned of" narrow.log 'warning:.*(lost|damaged)'
 run report --graph-opts retaddr infer.dat
 lacks "infer records no sites" out '<-'
 

@@ -63,7 +63,18 @@ recorder() {
 	awk '/^PPid/ { print $2 }' "/proc/$(cat /tmp/begun)/status"
 }
 
-is_gone() {
-	! grep -qs '^State:.[^Z]' "/proc/$1/status"
-}
+# A process keeps its files and locks until its last thread has ended.
+is_gone() (
+	set +f
+	! grep -qs '^State:.[^Z]' "/proc/$1"/task/*/status
+)
 
+# Kills that inlay, its recorder and its workload, and lets neither of the two notice.
+# Sets $recorder.
+kill_both() {
+	recorder=$(recorder)
+	kill -STOP "$inlay"
+	kill -KILL "$recorder" "-$inlay"
+	wait "$inlay"
+	await is_gone "$recorder"
+}

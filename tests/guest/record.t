@@ -22,10 +22,8 @@ kill -INT -- "-$inlay"
 finish interrupted
 
 start killed record $few -o killed.dat
-recorder=$(recorder)
-sleep 1
-kill -KILL "$inlay" "$recorder" "$(cat /tmp/begun)"
-await is_gone "$recorder"
+await sh -c 'inlay report --no-inline killed.dat.part 2>/dev/null | grep -q vfs_'
+kill_both
 inlay reset >/dev/null 2>&1
 cp killed.dat.part left.part
 step after-kill inlay record $few -o killed.dat -- true

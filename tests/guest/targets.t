@@ -12,34 +12,48 @@ step tasks $count -- task-workload 50
 step status $count -- sh -c 'echo from the workload; grep SigIgn /proc/self/status; exit 7'
 step migration inlay report --per-task -m 4M -T '*sched_setaffinity' -T '*schedule' -- task-workload 50
 step cpu $count --root=cpu -C 1 -- taskset 1 sh -c 'cd /; taskset 2 sh -c "umask 0"'
-step delay $count -D 3000 -- sh -c 'cd /; sleep 4; umask 0'
 step duration $count --duration 0.3 -- sleep 1000
 step all inlay fold --weight=calls -m 4M -a -T vfs_read -T '*poll' -- sh -c 'sleep 0.5; head /proc/version'
 
-# attach NAME OPTION...: traces a task-workload that is already running, until it ends.
-attach() {
-	rm -f /tmp/fifo
-	mkfifo /tmp/fifo
-	task-workload 50 /tmp/fifo &
-	name=$1
-	shift
-	step $name $count "$@" $! &
-	await is_tracing
-	: >/tmp/fifo
-	wait
-}
-
-is_tracing() (
+# Prints the directory of the buffer in which function_graph records, or fails.
+graph_buffer() (
 	set +f
 	for buffer in $TRACING $TRACING/instances/*-graph; do
-		grep -qs graph $buffer/current_tracer && grep -qs 1 $buffer/tracing_on && exit
+		grep -qs graph $buffer/current_tracer && grep -qs 1 $buffer/tracing_on &&
+			echo $buffer && exit
 	done
 	false
 )
 
-attach pid -p
-attach tid --tid
-attach inherit --inherit -p
+traces_tasks() {
+	[ "$(wc -l <"$(graph_buffer)/set_ftrace_pid")" -ge "$1" ]
+}
+
+mkfifo /tmp/fifo
+step delay $count -D 3000 -- sh -c 'cd /; read line </tmp/fifo; umask 0' &
+await graph_buffer >/dev/null
+echo >/tmp/fifo
+wait
+
+# attach NAME TASKS OPTION...: traces a task-workload that is already running, until it ends. Its
+# new tasks begin once TASKS are traced, and inlay has had the time to take too many.
+attach() {
+	task-workload 50 /tmp/fifo &
+	await grep -q task-workload /proc/$!/comm
+	name=$1 tasks=$2
+	shift 2
+	step $name $count "$@" $! &
+	await graph_buffer >/dev/null
+	{
+		await traces_tasks $tasks
+		usleep 500000
+	} >/tmp/fifo
+	wait
+}
+
+attach pid 2 -p
+attach tid 1 --tid
+attach inherit 3 --inherit -p
 
 start prompt -m 1M -T '*sys_clock_nanosleep' -T '*sys_execve'
 await grep -q execve prompt.out
@@ -58,7 +72,6 @@ echo 'user:x:1000:1000::/:/bin/sh' >/tmp/passwd
 mkdir -p /etc && cp /tmp/passwd /etc
 step user su user -c 'inlay -- true'
 step user-check su user -c 'inlay check'
-step namespace unshare -pf inlay -- true
 step check inlay check
 
 # Others' use of tracefs.
@@ -115,11 +128,6 @@ refused "a command must exist" no-command 'cannot run no-such-command'
 refused "a user without privileges is told the remedy" user 'sudo'
 has "by check too" user-check.out '^privileges +MISSING'
 exited "which then fails" user-check 2
-if kernel_has PID_NS; then
-	refused "a PID namespace is refused" namespace 'PID namespace'
-else
-	skip "a PID namespace is refused" "the kernel has none"
-fi
 has "check finds the tracer" check.out '^tracer +ok'
 exited "and succeeds" check 0
 

@@ -2,7 +2,7 @@
 /*
  * task-workload ROUNDS [FIFO]: each of three tasks makes ROUNDS system calls of its own kind. The
  * first thread moves between CPUs 0 and 1, a second calls umask(), and a child calls chdir().
- * With FIFO, it first waits until that is opened, and its tasks wait a while before they begin.
+ * With FIFO, it first waits until that is opened, and the other two until it is closed again.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -14,11 +14,19 @@
 #include <unistd.h>
 
 static long rounds;
-static unsigned int pause_seconds;
+static int fifo = -1;
+
+static void await_close(void)
+{
+	char byte;
+
+	if (fifo >= 0 && read(fifo, &byte, 1))
+		errx(1, "the FIFO did not end");
+}
 
 static void *run_thread(void *unused)
 {
-	sleep(pause_seconds);
+	await_close();
 	for (long i = 0; i < rounds; i++)
 		umask(0);
 	return NULL;
@@ -26,7 +34,7 @@ static void *run_thread(void *unused)
 
 static void run_child(void)
 {
-	sleep(pause_seconds);
+	await_close();
 	for (long i = 0; i < rounds; i++) {
 		if (chdir("/"))
 			err(1, "chdir");
@@ -51,9 +59,11 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		errx(2, "usage: task-workload ROUNDS [FIFO]");
 	rounds = strtol(argv[1], NULL, 10);
-	pause_seconds = argc > 2 ? 2 : 0;
-	if (argc > 2 && open(argv[2], O_RDONLY) < 0)
-		err(1, "%s", argv[2]);
+	if (argc > 2) {
+		fifo = open(argv[2], O_RDONLY);
+		if (fifo < 0)
+			err(1, "%s", argv[2]);
+	}
 
 	if (!fork())
 		run_child();

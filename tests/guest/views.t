@@ -16,11 +16,13 @@ insmod /kernel/ext2.ko
 mke2fs /dev/ram1 >/dev/null
 mount -t ext2 /dev/ram1 /mnt
 ext2='--modules /kernel/ext2.ko'
+# The one left out is an RCU callback, which would split an inline frame that it strikes.
+module='-T :mod:ext2 -N ext2_free_in_core_inode'
 work='file-workload 5 /mnt'
 
-step profile inlay profile $ext2 -T :mod:ext2 --json -- $work
+step profile inlay profile $ext2 $module --json -- $work
 for format in perfetto callgrind pprof; do
-	step $format inlay export --format=$format $ext2 -T :mod:ext2 -- $work
+	step $format inlay export --format=$format $ext2 $module -- $work
 done
 step alone inlay latency -n -T do_fsync -- $work
 step partly inlay latency $ext2 -T ext2_set_file_ops -- $work
@@ -64,7 +66,9 @@ is "it prints two, with time, CPU and task" \
 	"$(grep -Ec '^# slowest .* us, at [0-9.]+, CPU 0, task file-workload-[0-9]+$' slowest.out)" 2
 is "the first is the maximum" "$(awk '/^# slowest 1 / { sub(/\./, "", $6); print $6 }' slowest.out)" \
 	"$(statistic slowest 'max time')"
-is "both have their inlined functions" "$(grep -c 'ext2_add_nondir.* {.*(inline)' slowest.out)" 2
+# An interrupt between two calls closes an inline frame, which then opens again.
+is "both have their inlined functions" "$(awk '/^# slowest / { graph = $3 }
+	/ext2_add_nondir.* \{.*\(inline\)/ { print graph }' slowest.out | uniq | xargs)" "1 2"
 
 if kernel_has FUNCTION_GRAPH_RETVAL; then
 	exited "report --error succeeds" error 0
