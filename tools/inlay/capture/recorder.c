@@ -13,6 +13,7 @@
 #include "capture/machine.h"
 #include "capture/metadata.h"
 #include "capture/readers.h"
+#include "capture/relay.h"
 #include "capture/tasks.h"
 #include "capture/workload.h"
 #include "trace/facts.h"
@@ -30,6 +31,7 @@ struct recorder {
 	int socket;
 	int workload_event;
 	struct workload *workload;
+	struct relay *relay;
 
 	struct setup setup;
 	struct side side;
@@ -118,8 +120,7 @@ static int configure(struct recorder *recorder)
 		err = measure_cost(recorder);
 	err = err ?: target_apply(&plan->target, setup, workload);
 	err = err ?: setup_start_tracers(setup);
-	if (!err)
-		journal_settled(setup->journal);
+	err = err ?: journal_settled(setup->journal);
 	recorder->status->result.buffer_size = setup->buffer_size;
 	return err;
 }
@@ -217,6 +218,7 @@ static int keep_up(struct recorder *recorder)
 	if (!err && clock_now_ns() >= recorder->on_time)
 		err = switch_on(recorder);
 	err = err ?: follow_threads(recorder);
+	err = err ?: target_watch_cpus(&recorder->plan->target);
 	return err ?: write_watermark(recorder, watermark);
 }
 
@@ -252,6 +254,7 @@ static int trace(struct recorder *recorder)
 		log_warning("the run ended before the delay of -D did: nothing was traced");
 
 	err = err ?: setup_switch(&recorder->setup, false);
+	err = err ?: target_watch_cpus(&recorder->plan->target);
 	err = err ?: names_update(&recorder->names);
 	err = err ?: readers_finish(recorder->readers, result);
 	/* The last pages may be the ones that do not fit. */
@@ -302,6 +305,8 @@ static int record(struct recorder *recorder)
 	machine_trace_time();
 	err = spawn_workload(recorder);
 	detach();
+	/* A process that waits to be heard would leave the tracer on. */
+	err = err ?: relay_start(&recorder->relay);
 	err = err ?: spool_report(spool, part_writer_new(spool->fd, &spool->part));
 	err = err ?: configure(recorder);
 	err = err ?: trace(recorder);
@@ -333,6 +338,7 @@ void recorder_run(struct plan *plan, int fd, const char *name, int socket,
 
 	status->result.exit_status = -1;
 	status->err = record(&recorder);
+	relay_finish(recorder.relay);
 	publish(&recorder);
 	status->finished = true;
 	part_writer_free(recorder.spool.part);
