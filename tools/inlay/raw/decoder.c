@@ -272,8 +272,8 @@ static void decode_loss(struct raw_decoder *decoder, struct lane *lane, struct d
 	struct event *event;
 
 	cpu->stretch = 0;
-	cpu->next_pid = 0;
 	if (lane->stream == STREAM_GRAPH) {
+		cpu->next_pid = 0;
 		event = raw_decoder_emit(decoder, lane,
 					 lane->item == LANE_GAP ? EVENT_GAP : EVENT_LOST, &no_task);
 		event->nr_lost = nr_lost;
