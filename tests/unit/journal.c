@@ -166,10 +166,10 @@ static void test_changes_since(void)
 }
 
 /* As on a kernel that has function_graph in no instance. */
-static void die_in_top_level(void)
+static void die_in_top_level(const char *tracer)
 {
-	static const char *const changes[][3] = {
-		{ "tracing_on", "1", "0" },	     { "current_tracer", "nop", "function_graph" },
+	const char *const changes[][3] = {
+		{ "tracing_on", "1", "0" },	     { "current_tracer", tracer, "function_graph" },
 		{ "trace_clock", "local", "mono" },  { "set_event", "\n", "sched:sched_switch" },
 		{ "set_ftrace_pid", "no pid", "5" }, { "depth", "3", "9" },
 	};
@@ -190,16 +190,14 @@ static void die_in_top_level(void)
 	_exit(journal_settled(journal));
 }
 
-/* Lets somebody write @value to @path, then recovers. Compares the values that matter. */
-static void recover_after(const char *path, const char *value, const char *want, const char *name)
+/* Compares the values that matter. */
+static void recover(const char *want, const char *name)
 {
 	static const char *const files[] = { "current_tracer", "trace_clock", "trace",
 					     "set_ftrace_pid", "set_event",   "depth" };
 	struct writer got __cleanup(writer_clear) = {};
 	struct journal_census census;
 
-	die_in_top_level();
-	put(path, value);
 	journal_survey(tracing, JOURNALS, true, &census);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		char *now __cleanup(memory_release) = NULL;
@@ -210,6 +208,14 @@ static void recover_after(const char *path, const char *value, const char *want,
 	is_str(writer_string(&got), want, name);
 }
 
+/* Lets somebody write @value to @path first. */
+static void recover_after(const char *path, const char *value, const char *want, const char *name)
+{
+	die_in_top_level("nop");
+	put(path, value);
+	recover(want, name);
+}
+
 static void test_top_level(void)
 {
 	recover_after("tracing_on", "1\n", "nop,local,,,,3,",
@@ -218,6 +224,19 @@ static void test_top_level(void)
 		      "so is a buffer whose tracer was only stopped");
 	recover_after("current_tracer", "function\n", "function,mono,records,6,,3,",
 		      "one that has another tracer by now keeps it, and its records");
+	recover_after("set_event", "irq:softirq_entry\nsched:sched_switch\n",
+		      "nop,local,,,irq:softirq_entry,3,", "of the events, only the run's own go");
+
+	die_in_top_level("nop");
+	put("set_ftrace_pid", "5\n6\n");
+	put("current_tracer", "function\n");
+	recover("function,mono,records,,,3,", "a list of tasks that has grown is still the run's");
+	die_in_top_level("function");
+	put("current_tracer", "nop\n");
+	recover("function,local,,,,3,", "to stop the run's tracer does not lose the one before");
+	die_in_top_level("function");
+	put("current_tracer", "function\n");
+	recover("function,mono,records,6,,3,", "to start that one again is to use the buffer");
 }
 
 static void test_busy_instance(void)

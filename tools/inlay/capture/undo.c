@@ -123,10 +123,11 @@ void undo_clear(struct undo *undo)
 {
 	free(undo->text);
 	free(undo->entries);
+	writer_clear(&undo->foreign_events);
 	*undo = (struct undo){};
 }
 
-static const struct undo_entry *first_entry(const struct undo *undo, const char *path)
+static struct undo_entry *first_entry(const struct undo *undo, const char *path)
 {
 	for (size_t i = 0; i < undo->count; i++) {
 		if (!strcmp(undo->entries[i].path, path))
@@ -155,6 +156,26 @@ void undo_put_given(struct writer *out, const struct undo *undo, const struct tr
 	}
 }
 
+static bool has_line(const char *text, const char *line)
+{
+	size_t len = strlen(line);
+
+	for (const char *at = text; len && (at = strstr(at, line)); at++) {
+		if ((at == text || at[-1] == '\n') && (!at[len] || at[len] == '\n'))
+			return true;
+	}
+	return false;
+}
+
+static bool shares_a_line(char *text, const char *other)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (has_line(other, line))
+			return true;
+	}
+	return false;
+}
+
 /* Whether the file holds neither what the run gave it nor what it would get back. */
 static bool was_changed(const struct undo *undo, const struct tracing *tracing, const char *path)
 {
@@ -163,17 +184,39 @@ static bool was_changed(const struct undo *undo, const struct tracing *tracing, 
 
 	if (!entry || !entry->given || setting_read_steady(tracing, path, &value))
 		return false;
-	/* Tasks leave a list as they end. */
-	if (!*value && setting_lists_tasks(path))
-		return false;
+	/* Tasks leave a list as they end, and join it as they fork. */
+	if (setting_lists_tasks(path))
+		return *value && !shares_a_line(value, entry->given);
 	return strcmp(value, entry->given) != 0 && !setting_is(tracing, path, entry->value);
 }
 
+/* Whether the top-level buffer records for somebody else. To stop the tracer is not to use it. */
 static bool is_top_level_taken(const struct undo *undo, const struct tracing *tracing)
 {
-	return was_changed(undo, tracing, "current_tracer") ||
-	       (setting_is(tracing, "current_tracer", "nop") &&
-		was_changed(undo, tracing, "set_event"));
+	const struct undo_entry *tracer = first_entry(undo, "current_tracer");
+
+	if (!tracer || !tracer->given)
+		return false;
+	if (setting_is(tracing, tracer->path, "nop"))
+		return was_changed(undo, tracing, "set_event");
+	return !setting_is(tracing, tracer->path, tracer->given);
+}
+
+/* The run's own events must go all the same: without its list of tasks they would record all. */
+static void keep_foreign_events(struct undo *undo, struct undo_entry *entry,
+				const struct tracing *tracing)
+{
+	struct writer *foreign = &undo->foreign_events;
+	char *enabled __cleanup(memory_release) = NULL;
+
+	if (setting_read(tracing, entry->path, &enabled))
+		return;
+	for (char *rest = enabled, *line; (line = strsep(&rest, "\n"));) {
+		if (!has_line(entry->given, line))
+			writer_printf(foreign, "%s%s", foreign->len ? "\n" : "", line);
+	}
+	entry->value = writer_string(foreign) ?: entry->value;
+	entry->done = false;
 }
 
 /* Whether a write to the file stops the top-level buffer, or costs it records. */
@@ -191,12 +234,14 @@ static bool disturbs_buffer(const char *path)
 
 void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 {
+	struct undo_entry *events = first_entry(undo, "set_event");
 	bool taken = is_top_level_taken(undo, tracing);
 
 	for (struct undo_entry *entry = undo->entries; entry < undo->entries + undo->count;
 	     entry++) {
-		/* These change in the course of a run, so they go with its tracer. */
+		/* These change as a run goes on or is stopped, so they go with the buffer. */
 		bool varies = !strcmp(entry->path, "tracing_on") ||
+			      !strcmp(entry->path, "current_tracer") ||
 			      setting_lists_tasks(entry->path);
 
 		if (taken && disturbs_buffer(entry->path))
@@ -205,6 +250,8 @@ void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 			entry->spared = was_changed(undo, tracing, entry->path);
 		entry->done = entry->spared;
 	}
+	if (events && events->spared)
+		keep_foreign_events(undo, events, tracing);
 }
 
 static void tell_spared(const struct undo *undo, const struct tracing *tracing)

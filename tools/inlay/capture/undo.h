@@ -24,6 +24,7 @@ struct undo {
 	char *text; /* which the entries point into */
 	struct undo_entry *entries;
 	size_t count, capacity;
+	struct writer foreign_events;
 };
 
 /*
