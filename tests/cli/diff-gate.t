@@ -64,10 +64,16 @@ ends "as does one that is no trace" 128 'kept.txt' kept.txt base
 echo 'load;sys_open 0' >zero.folded
 ends "or folded text without counts" 128 'count above zero' zero.folded base
 cp -r base retired && cp slow/run1.txt retired/run1.txt.old && touch retired/.hidden
-ln -s run3.txt retired/latest
+ln -s run3.txt retired/latest && ln -s "$PWD/retired/run1.txt" retired/oldest
 run diff --json -o retired/diff.json --svg retired/diff.svg base retired
 run diff --json base retired
 is "an earlier series, a second name and diff's own output are no runs" "$(field 'new["runs"]')" 3
+mkdir before after && cp -r base before/fs && cp -r base after/fs
+cp -r base before/parse.json && cp -r slow after/parse.json
+run diff --fail-above 15% before after
+is "but a benchmark may have such a name" "$status" 1
+sed -i '1i 1) first step' retired/run1.txt
+gate "what a workload prints before the trace is no cut" "0 unchanged" base retired
 
 ends "one operand is wrong usage" 128 'name BASE and NEW' base
 ends "a limit needs its percent sign" 128 "cannot use '15'" --fail-above 15 base slow

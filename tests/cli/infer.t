@@ -171,6 +171,9 @@ refuses "four show another build" 'of another build.*lacks 4 of the traced funct
 sed 's/^ 0) /sh-7 [000] 5.000001: funcgraph_entry: /; /}/s/_entry/_exit/' trace >unnamed
 run fold -k vmlinux unnamed
 is "but not in the text of trace-cmd, which names no modules" "$status" 0
+cut -d'|' -f2 trace >unnamed
+run fold -k vmlinux unnamed
+is "nor in a paste that may be of it" "$status" 0
 call absent_one absent_two{,,,,,,,,,,,} >misfits
 call in_order a b a >>misfits
 run fold -q -k vmlinux misfits

@@ -2,13 +2,11 @@
 #include "cmd/diff_inputs.h"
 
 #include <dirent.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/intern.h"
 #include "util/log.h"
-#include "util/prefix.h"
 #include "util/writer.h"
 
 DEFINE_RELEASE(directory_release, DIR *, closedir)
@@ -20,31 +18,28 @@ static bool is_directory(const char *path)
 	return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
-static bool is_left_out(const char *name)
+static bool is_left_out(const char *path)
 {
-	/* What record keeps of an earlier series, and what diff writes. */
-	static const char *const suffixes[] = { ".old", ".svg", ".json", ".md" };
-	const char *suffix = strrchr(name, '.');
+	const char *name = basename(path), *suffix = strrchr(name, '.') ?: "";
 
-	for (size_t i = 0; suffix && i < ARRAY_SIZE(suffixes); i++) {
-		if (!strcmp(suffix, suffixes[i]))
-			return true;
-	}
-	return name[0] == '.';
+	/* record keeps an earlier series under such names. */
+	if (name[0] == '.' || !strcmp(suffix, ".old"))
+		return true;
+	/* And these are what diff writes. */
+	return (!strcmp(suffix, ".svg") || !strcmp(suffix, ".json") || !strcmp(suffix, ".md")) &&
+	       !is_directory(path);
 }
 
 /* A link such as "latest" must not make one run count twice. */
-static bool is_second_name(DIR *directory, const char *name)
+static bool is_second_name(const char *directory, const char *path)
 {
-	char target[NAME_MAX + sizeof("./")] = {};
-	const char *sibling = target;
+	char *home __cleanup(memory_release) = realpath(directory, NULL);
+	char *target __cleanup(memory_release) = realpath(path, NULL);
 
-	if (readlinkat(dirfd(directory), name, target, sizeof(target) - 1) < 0)
+	if (!home || !target || is_left_out(target) || !strcmp(basename(target), basename(path)))
 		return false;
-	if (starts_with(sibling, "./"))
-		sibling += strlen("./");
-	return !strchr(sibling, '/') && !is_left_out(sibling) &&
-	       !faccessat(dirfd(directory), sibling, F_OK, 0);
+	*strrchr(target, '/') = '\0';
+	return !strcmp(target, home);
 }
 
 static int add_entry(struct listing *listing, const char *directory, const char *name)
@@ -57,6 +52,8 @@ static int add_entry(struct listing *listing, const char *directory, const char 
 	path = writer_string(&joined) ? intern(joined.data) : NULL;
 	if (!path)
 		return -ENOMEM;
+	if (is_left_out(path) || is_second_name(directory, path))
+		return 0;
 	return strlist_add(is_directory(path) ? &listing->benchmarks : &listing->runs, path);
 }
 
@@ -81,8 +78,6 @@ int listing_read(const char *path, struct listing *ret)
 	if (!directory)
 		return log_errno("cannot open %s", path);
 	for (errno = 0; (entry = readdir(directory)); errno = 0) {
-		if (is_left_out(entry->d_name) || is_second_name(directory, entry->d_name))
-			continue;
 		if (add_entry(ret, path, entry->d_name))
 			return -ENOMEM;
 	}

@@ -386,7 +386,6 @@ static int decode_bad_line(struct text_decoder *decoder, struct slice raw,
 
 	if (kind == LINE_DAMAGED && !decoder->has_calls) {
 		cause = "is cut or damaged";
-		context->info->is_cut = true;
 	} else if (kind == LINE_DAMAGED && is_unterminated(context, raw)) {
 		cause = "is cut short";
 		context->info->is_cut = true;

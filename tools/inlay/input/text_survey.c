@@ -342,7 +342,8 @@ static int describe_trace(const struct tally *tally, const struct stream *stream
 	survey->content = frames.content;
 	if (frames.nr_named_exits && !frames.nr_entries)
 		survey->content |= TRACE_EXITS_ONLY;
-	if (frames.columns & COLUMN_EVENT)
+	/* Text without its left columns may be trace-cmd's too. */
+	if (frames.columns & COLUMN_EVENT || !(frames.columns & COLUMN_CPU))
 		survey->content |= TRACE_NO_MODULE_NAMES;
 	if (is_cut(&frames.first, &frames.second))
 		survey->cut_line = frames.first.number;

@@ -92,7 +92,7 @@ struct trace_info {
 	uint64_t nr_unmarked_lost; /* lost at no known place, so in no EVENT_LOST */
 	bool losses_counted; /* nr_unmarked_lost includes each EVENT_LOST that has no count */
 	uint64_t nr_unknown_lines;
-	bool is_cut; /* a text starts or ends in the middle of a line */
+	bool is_cut; /* a text ends in the middle of a line */
 };
 
 /* The value of a fact, or NULL. */
