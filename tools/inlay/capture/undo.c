@@ -237,8 +237,8 @@ void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 	struct undo_entry *events = first_entry(undo, "set_event");
 	bool taken = is_top_level_taken(undo, tracing);
 
-	for (struct undo_entry *entry = undo->entries; entry < undo->entries + undo->count;
-	     entry++) {
+	for (size_t i = 0; i < undo->count; i++) {
+		struct undo_entry *entry = &undo->entries[i];
 		/* These change as a run goes on or is stopped, so they go with the buffer. */
 		bool varies = !strcmp(entry->path, "tracing_on") ||
 			      !strcmp(entry->path, "current_tracer") ||

@@ -128,8 +128,7 @@ static int check_present(struct inference *inference, const struct func_ref *fun
 
 	if (!vmlinux || !shows_another_build(++inference->nr_lacking, inference->seen.count))
 		return 0;
-	snprintf(evidence, sizeof(evidence),
-		 "it lacks %zu of the traced functions, such as %s",
+	snprintf(evidence, sizeof(evidence), "it lacks %zu of the traced functions, such as %s",
 		 inference->nr_lacking, func->name);
 	return symbols_mismatch(inference->symbols, vmlinux, evidence);
 }
