@@ -110,7 +110,7 @@ static int end_line(struct graph_printer *printer, const struct task *task, enum
 				     .pid = task->pid,
 				     .cpu = state->columns.cpu,
 				     .role = role };
-	int err = state->columns.text.err ?: reorder_add(lines, &line);
+	int err = state->columns.text.err ?: reorder_add(lines, line);
 
 	if (err || !printer->by_call || lines->text.len <= MAX_CALL_TEXT)
 		return err;
@@ -350,10 +350,10 @@ static int print_plain(struct graph_printer *printer, const struct record *recor
 		writer_printf(&lines->text, "CPU:%u [LOST EVENTS]", event->cpu);
 	else if (event->line)
 		escape_terminal(&lines->text, event->line->data, event->line->len);
-	return reorder_add(lines, &(struct ordered_line){ .serial = record->serial,
-							  .role = event->flags & EVENT_JOINED ?
-									  ROLE_SEQUEL :
-									  ROLE_OTHER });
+	return reorder_add(lines, (struct ordered_line){ .serial = record->serial,
+							 .role = event->flags & EVENT_JOINED ?
+									 ROLE_SEQUEL :
+									 ROLE_OTHER });
 }
 
 static int print_text(struct sink *sink, struct task *task, const struct record *record, int indent)

@@ -5,6 +5,7 @@
 #include "util/escape.h"
 
 #define DURATION_WIDTH 14
+#define FULL_DIGITS_BELOW_NS 10000000
 /* Wider than the kernel's 14, which cuts names at 7 bytes. */
 #define TASK_WIDTH 22
 
@@ -190,7 +191,7 @@ static char *spell_duration(char *end, uint64_t ns)
 	static const char unit[] = { ' ', 'u', 's', ' ' };
 	int decimals = 3;
 
-	for (; ns >= 10000000 && decimals; decimals--)
+	for (; ns >= FULL_DIGITS_BELOW_NS && decimals; decimals--)
 		ns /= 10;
 	end = memcpy(end - sizeof(unit), unit, sizeof(unit));
 	for (int digits = 0; ns || digits <= decimals; digits++, ns /= 10) {
@@ -201,8 +202,22 @@ static char *spell_duration(char *end, uint64_t ns)
 	return end;
 }
 
-void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark,
-			int indent)
+/* The same for under 10 ms, which is nearly all, straight into a blank column. */
+static void fill_duration(char *field, uint32_t ns)
+{
+	uint32_t us = ns / 1000, rest = ns % 1000;
+	char *point = field + 1 + (us >= 10) + (us >= 100) + (us >= 1000);
+
+	memcpy(point, ".000 us", sizeof(".000 us") - 1);
+	point[1] = '0' + rest / 100;
+	point[2] = '0' + rest / 10 % 10;
+	point[3] = '0' + rest % 10;
+	for (; point > field; us /= 10)
+		*--point = '0' + us % 10;
+}
+
+static noinline void print_any_time(struct writer *out, const struct columns *columns, int64_t ns,
+				    char mark, int indent)
 {
 	/* trace-cmd's column is wider than the kernel's, and has its room in front. */
 	size_t width = min(columns->duration_width, (uint32_t)DURATION_WIDTH);
@@ -221,6 +236,19 @@ void columns_print_time(struct writer *out, const struct columns *columns, int64
 		print_after(out, columns, indent);
 	} else if ((field = print_all(out, columns, indent))) {
 		memcpy(field + margin, text, len);
+	}
+}
+
+void columns_print_time(struct writer *out, const struct columns *columns, int64_t ns, char mark,
+			int indent)
+{
+	char *field;
+
+	if (ns < 0 || ns >= FULL_DIGITS_BELOW_NS || columns->duration_width != DURATION_WIDTH) {
+		print_any_time(out, columns, ns, mark, indent);
+	} else if ((field = print_all(out, columns, indent))) {
+		field[0] = mark ?: mark_of(ns);
+		fill_duration(field + 2, ns);
 	}
 }
 

@@ -3,26 +3,6 @@
 
 #include <errno.h>
 
-#include "util/array.h"
-
-int reorder_add(struct reorder *reorder, const struct ordered_line *line)
-{
-	struct ordered_line *added;
-
-	writer_char(&reorder->text, '\n');
-	if (reorder->text.err ||
-	    array_reserve(&reorder->lines, &reorder->capacity, reorder->count + 1))
-		return -ENOMEM;
-	added = &reorder->lines[reorder->count++];
-	*added = *line;
-	added->offset = reorder->next_offset;
-	added->len = reorder->text.len - added->offset;
-	reorder->next_offset = reorder->text.len;
-	if (reorder->count > 1 && added[-1].serial > added->serial)
-		reorder->unsorted = true;
-	return 0;
-}
-
 static size_t end_of_run(const struct ordered_line *lines, size_t start, size_t count)
 {
 	while (start + 1 < count && lines[start].serial <= lines[start + 1].serial)

@@ -3,8 +3,10 @@
 #ifndef INLAY_OUTPUT_REORDER_H
 #define INLAY_OUTPUT_REORDER_H
 
+#include <errno.h>
 #include <stdbool.h>
 
+#include "util/array.h"
 #include "util/writer.h"
 
 enum line_role {
@@ -33,7 +35,22 @@ struct reorder {
 };
 
 /* Ends the line that was printed since the last one. Fills in its offset and length. */
-int reorder_add(struct reorder *reorder, const struct ordered_line *line);
+static inline int reorder_add(struct reorder *reorder, struct ordered_line line)
+{
+	size_t count = reorder->count;
+
+	writer_char(&reorder->text, '\n');
+	if (reorder->text.err || array_reserve(&reorder->lines, &reorder->capacity, count + 1))
+		return -ENOMEM;
+	line.offset = reorder->next_offset;
+	line.len = reorder->text.len - line.offset;
+	reorder->next_offset = reorder->text.len;
+	if (count && reorder->lines[count - 1].serial > line.serial)
+		reorder->unsorted = true;
+	reorder->lines[reorder->count++] = line;
+	return 0;
+}
+
 /* Hands over the lines before @serial, in order, and forgets them. */
 int reorder_drain(struct reorder *reorder, uint64_t serial,
 		  int (*take_line)(const struct ordered_line *line, const char *text,
