@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Text traces, and the graph behind them. Every line must come through once, each call must be
- * what its line says, and every frame that opens must close.
+ * what its line says, every frame that opens must close, and a second pass must be like the first.
  */
 #include "fuzz/fuzz.h"
 #include "graph/graph.h"
@@ -79,6 +79,17 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 	return 0;
 }
 
+static uint64_t count_events(struct source *source)
+{
+	const struct event *events;
+	uint64_t nr_events = 0;
+	int count;
+
+	while ((count = source_read(source, &events)) > 0)
+		nr_events += count;
+	return nr_events;
+}
+
 static void read_through_graph(struct source *source, bool wants_evidence)
 {
 	struct checking_sink checking = {
@@ -89,7 +100,7 @@ static void read_through_graph(struct source *source, bool wants_evidence)
 	const struct graph_config config = { .selection = &everything, .hide = &nothing };
 	struct graph *graph __cleanup(graph_release) = NULL;
 	const struct event *events;
-	uint64_t nr_lines = 0;
+	uint64_t nr_lines = 0, nr_events = 0;
 	int count;
 
 	if (graph_new(&config, &source->info, NULL, &checking.sink, &graph))
@@ -99,14 +110,16 @@ static void read_through_graph(struct source *source, bool wants_evidence)
 			check_event(&events[i], &nr_lines);
 		if (graph_feed(graph, events, count))
 			return;
+		nr_events += count;
 	}
 	if (!count && !graph_finish(graph))
 		require(!checking.nr_open);
+	require(!source_rewind(source) && count_events(source) == nr_events);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct source_config config = { .keep_lines = true };
+	const struct source_config config = { .keep_lines = true, .strict = size % 8 == 0 };
 	struct source *source __cleanup(source_release) = NULL;
 
 	if (!source_open(fuzz_begin(data, size), &config, &source) &&

@@ -374,6 +374,23 @@ static void test_following(void)
 	close(fd);
 }
 
+static void test_rewind_after_error(void)
+{
+	const struct source_config config = { .keep_lines = true, .strict = true };
+	struct source *source __cleanup(source_release) = NULL;
+
+	start((struct synth_kernel){});
+	synth_marker(&synth, "fine");
+	synth.pid = -7;
+	leaf(0, func(1), 0);
+	synth_finish(&synth, true);
+	binary_open(fd, "recording", &config, &source);
+	close(fd);
+	is_str(describe_events(must(source)), "#fine|error", "if strict, damage is an error");
+	source_rewind(source);
+	is_str(describe_events(source), "#fine|error", "at the same place after a rewind");
+}
+
 static void test_info(void)
 {
 	struct module_section sections[] = { { ".text", 0x1000 }, { ".init.text", 0x5000 } };
@@ -414,6 +431,7 @@ int main(void)
 	test_losses();
 	test_pairing();
 	test_following();
+	test_rewind_after_error();
 	test_info();
 	return done_testing();
 }

@@ -223,6 +223,25 @@ static void test_cases(void)
 	}
 }
 
+static void test_rewind_after_error(void)
+{
+	struct source *source __cleanup(source_release) =
+		open_text(" 0)   1.000 us    |  f();\n 0)   1.000 us    |  g(\n"
+			  " 0)   1.000 us    |  h();\n",
+			  (struct source_config){ .strict = true });
+	const struct event *events;
+	int count;
+
+	log_set_level(LOG_SILENT);
+	count = source_read(source, &events);
+	ok(count > 0, "the events before a bad line come first");
+	is_int(source_read(source, &events), -EBADMSG, "then its error");
+	is_int(source_rewind(source) ?: source_read(source, &events), count,
+	       "which a rewind forgets");
+	is_int(source_read(source, &events), -EBADMSG, "until that line comes again");
+	log_set_level(LOG_ERROR);
+}
+
 static bool span_is(const struct event_line *line, struct span span, const char *want)
 {
 	return span.end - span.start == strlen(want) &&
@@ -339,6 +358,7 @@ int main(void)
 {
 	log_set_level(LOG_ERROR);
 	test_cases();
+	test_rewind_after_error();
 	test_spans();
 	test_info();
 	test_read_sizes();

@@ -172,6 +172,7 @@ static int text_rewind(struct source *source)
 
 	text_decoder_free(text->decoder);
 	text->decoder = text_decoder_new(&text->context);
+	text->err = 0;
 	text->context.number = 0;
 	text->context.bad.count = 0;
 	/* What the first pass has learnt must not make the second one differ. */

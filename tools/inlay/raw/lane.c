@@ -75,6 +75,7 @@ void lane_reset(struct lane *lane)
 	free(pages->buffer);
 	*pages = (struct lane_pages){ .recording = pages->recording };
 	lane->item = LANE_DRY;
+	lane->err = 0;
 	lane->at = lane->end = NULL;
 	lane->time = lane->nr_records = lane->nr_marked_lost = 0;
 }
