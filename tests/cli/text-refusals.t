@@ -52,4 +52,28 @@ refuses "braces without end" "limit of 1024 levels" fold --no-inline - < <(yes "
 echo "CPU:99999999999999999999999 [LOST 1 EVENTS]" >>at-limit
 refuses "a loss on a CPU past the limit" "at-limit:4: the CPU number" fold --no-inline at-limit
 
+# within KIBIBYTES ARGUMENT...: runs inlay in so much address space, on ever more tasks.
+within() {
+	(ulimit -v "$1" && exec "$INLAY" "${@:2}" - >/dev/null 2>err) \
+		< <(awk 'BEGIN { for (pid = 1; ; pid++) printf " 0) a-%d |               |  f() {\n", pid }')
+	echo "status $?" >>err
+}
+
+# A sanitizer reserves terabytes of address space.
+if (ulimit -v 200000 && "$INLAY" --version) >/dev/null 2>&1 &&
+	awk '$1 == "MemAvailable:" { exit $2 < 1500000 }' /proc/meminfo; then
+	# The allocation that fails differs with the limit. After a small one, no memory is left.
+	for case in {10,12,14,16,18,20}"0000 report" "200000 fold" "200000 fold --root=task"; do
+		# shellcheck disable=SC2086
+		within $case --no-inline
+		has "out of memory, with the place: $case" err \
+			'cannot keep what is needed after line [1-9][0-9]*, with [1-9][0-9]* live tasks'
+		has "and the status" err '^status 2$'
+	done
+	within 1000000 fold --no-inline
+	has "a task past the limit" err 'line 4194305: past the limit of 4194304 live tasks'
+else
+	skip "running out of memory" "needs 1.5 GB, and a build without sanitizers"
+fi
+
 done_testing

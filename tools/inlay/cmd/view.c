@@ -33,7 +33,8 @@ static struct source_config source_config_of(const struct view *view)
 	};
 }
 
-static int feed(struct source *source, struct graph *graph, bool show_progress)
+/* *@place follows the start of the batch at hand. */
+static int feed(struct source *source, struct graph *graph, bool show_progress, uint64_t *place)
 {
 	const struct event *events;
 	int count;
@@ -41,12 +42,7 @@ static int feed(struct source *source, struct graph *graph, bool show_progress)
 	while ((count = source_read(source, &events)) > 0) {
 		int err = graph_feed(graph, events, count);
 
-		if (err == -ENOMEM)
-			log_error(
-				"%s: cannot keep what is needed after %s %llu, with %zu live tasks\n"
-				"allow more memory, or use the part before that place",
-				source->info.name, place_unit(&source->info),
-				(unsigned long long)events->place, graph_nr_tasks(graph));
+		*place = events->place;
 		if (err)
 			return err;
 		if (show_progress && source->bytes_total)
@@ -57,20 +53,34 @@ static int feed(struct source *source, struct graph *graph, bool show_progress)
 	return count ?: graph_finish(graph);
 }
 
+/* Frees @graph first, as a message needs memory too. */
+static void explain_no_memory(const struct trace_info *info, struct graph *graph, uint64_t place)
+{
+	size_t nr_tasks = graph_nr_tasks(graph);
+
+	graph_free(graph);
+	log_error("%s: cannot keep what is needed after %s %llu, with %zu live tasks\n"
+		  "allow more memory, or use the part before that place",
+		  info->name, place_unit(info), (unsigned long long)place, nr_tasks);
+}
+
 static int run_graph(struct view *view, const struct graph_config *config, struct symbols *symbols,
 		     struct sink *sink)
 {
 	/* A progress line would tear the lines that are being printed. */
 	bool show_progress = !sink->idle || !isatty(STDOUT_FILENO);
 	struct graph *graph __cleanup(graph_release) = NULL;
+	uint64_t place = 0;
 	int err = graph_new(config, &view->source->info, symbols, sink, &graph);
 
 	if (err)
 		return err;
-	err = feed(view->source, graph, show_progress);
+	err = feed(view->source, graph, show_progress, &place);
 	if (!view->live)
 		log_progress_end();
 	view->stats = *graph_get_stats(graph);
+	if (err == -ENOMEM)
+		explain_no_memory(&view->source->info, take(graph), place);
 	return err;
 }
 
