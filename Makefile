@@ -33,7 +33,7 @@ inlay_cflags := -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	$(pkg_cflags)
 inlay_libs := $(if $(STATIC),-static) $(pkg_libs) -pthread -lm
 
-lib_sources := $(sort $(wildcard $(src)/*/*.c))
+lib_sources := $(sort $(wildcard $(src)/*/*.c $(src)/*/*/*.c))
 lib_objects := $(lib_sources:%.c=$(O)/%.o)
 
 .PHONY: all clean libraries print-cflags FORCE
@@ -75,7 +75,7 @@ clean:
 	rm -rf $(O)
 
 # Each part of the project keeps its own rules beside its files.
-include $(sort $(wildcard $(src)/*/rules.mk tests/rules.mk tests/*/rules.mk \
+include $(sort $(wildcard $(src)/*/*/rules.mk tests/rules.mk tests/*/rules.mk tests/*/*/rules.mk \
 	Documentation/rules.mk scripts/rules.mk))
 
 -include $(shell find $(O) -name '*.d' 2>/dev/null)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The unit and command-line tests. Neither needs root or a guest.
 
-unit_tests := $(patsubst %.c,$(O)/%,$(sort $(wildcard tests/unit/*.c)))
-cli_tests := $(sort $(wildcard tests/cli/*.t))
+unit_tests := $(patsubst %.c,$(O)/%,$(sort $(wildcard tests/unit/*/*.c)))
+cli_tests := $(sort $(wildcard tests/cli/*/*.t))
 support_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard tests/support/*.c)))
 
 TESTS ?= $(unit_tests) $(cli_tests)

@@ -13,9 +13,9 @@
 
 #include "graph/graph.h"
 #include "input/source.h"
-#include "util/intern.h"
+#include "util/containers/intern.h"
+#include "util/containers/map.h"
 #include "util/log.h"
-#include "util/map.h"
 
 enum kind {
 	DIRECT,

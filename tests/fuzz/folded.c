@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Folded stacks. The frames that a stack claims to share must be those of the one before. */
-#include "input/folded.h"
+#include "input/stacks/folded.h"
 
 #include "fuzz/fuzz.h"
-#include "util/array.h"
+#include "util/containers/array.h"
 
 struct previous {
 	struct folded_frame *frames;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "support/memory_file.h"
-#include "util/intern.h"
+#include "util/containers/intern.h"
 #include "util/log.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -4,7 +4,7 @@
 #define INLAY_TESTS_FUZZ_RECORDING_H
 
 #include "fuzz/fuzz.h"
-#include "input/binary.h"
+#include "input/binary/binary.h"
 #include "trace/limits.h"
 
 static inline uint64_t read_all(struct source *source)

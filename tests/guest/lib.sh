@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2034
 # Sourced by each guest test. A test runs a script in a guest, which leaves its results in files,
-# and then judges those with the functions of tests/cli/lib.sh.
+# and then judges those with the functions of tests/support/lib.sh.
 #
 #   KERNEL   the kernel directory, from TEST_KERNEL; the guest has it at /kernel
 #
 # To hook every function takes an emulated kernel seconds. Use -T where a few will do.
 
 KERNEL=$(realpath -m "${TEST_KERNEL:-/nonexistent}")
-# shellcheck source=tests/cli/lib.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../cli/lib.sh"
+# shellcheck source=tests/support/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../support/lib.sh"
 [ -f "$KERNEL/bzImage" ] || skip_all "TEST_KERNEL names no kernel"
 
 # guest [VM-RUN OPTION...] <SCRIPT: runs it with the functions of inside.sh. Its files land here.

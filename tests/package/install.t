@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Installs what is committed in each way, removes the sources, and uses the result.
 # Needs git, man and debhelper. It builds four times, so it is not part of "make check".
-# shellcheck source=tests/cli/lib.sh
-. "$(dirname "$0")/../cli/lib.sh"
+# shellcheck source=tests/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
 
 xz -dc "$ROOT/tests/recordings/v1.dat.xz" >recording
 make=(env -u MAKEFLAGS make -s -j"$(nproc)" CFLAGS=-O0)

@@ -8,9 +8,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
-#include "recording/dat_writer.h"
+#include "format/dat/writer.h"
 #include "support/synth_load.h"
-#include "util/file.h"
+#include "util/io/file.h"
 
 static const char *text_setting(char **argv, const char *name)
 {

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-#include "recording/dat_writer.h"
-#include "util/writer.h"
+#include "format/dat/writer.h"
+#include "util/io/writer.h"
 
 int memory_fd(void)
 {

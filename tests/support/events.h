@@ -3,7 +3,7 @@
 #ifndef INLAY_TESTS_EVENTS_H
 #define INLAY_TESTS_EVENTS_H
 
-#include "input/binary.h"
+#include "input/binary/binary.h"
 
 /* An empty file in memory. */
 int memory_fd(void);

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154
-# Checks for a trace that went through people. Sourced after tests/cli/lib.sh.
+# Checks for a trace that went through people. Sourced after tests/support/lib.sh.
 
 # survives_people TRACE [OPTION...]: each lossless change leaves the folded stacks as they are.
 survives_people() {

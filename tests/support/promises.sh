@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 # What holds for any unfiltered trace. Each function takes the trace, then inlay's options.
 
-# shellcheck source=tests/cli/stacks.sh
-. "$ROOT/tests/cli/stacks.sh"
+# shellcheck source=tests/support/stacks.sh
+. "$ROOT/tests/support/stacks.sh"
 
 equal_and_filled() {
 	[ -s "$1" ] && cmp "$1" "$2"

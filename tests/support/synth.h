@@ -6,7 +6,7 @@
 #ifndef INLAY_TESTS_SYNTH_H
 #define INLAY_TESTS_SYNTH_H
 
-#include "recording/part_writer.h"
+#include "format/part/writer.h"
 
 #define SYNTH_NR_FUNCS 64
 #define SYNTH_FUNC_SIZE 0x100

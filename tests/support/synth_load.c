@@ -2,7 +2,7 @@
 #include "support/synth_load.h"
 
 #include "support/tap.h"
-#include "util/idset.h"
+#include "util/containers/idset.h"
 
 #define FIRST_PID 100
 #define CALLS_PER_FLUSH_AND_CPU 2000

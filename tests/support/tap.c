@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/hash.h"
+#include "util/containers/hash.h"
 
 static int nr_run, nr_failed;
 

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Compares every view of a trace with its folded stacks. Source it after cli/lib.sh.
+# Compares every view of a trace with its folded stacks. Source it after lib.sh.
 
-# shellcheck source=tests/cli/stacks.sh
-. "$ROOT/tests/cli/stacks.sh"
+# shellcheck source=tests/support/stacks.sh
+. "$ROOT/tests/support/stacks.sh"
 
 PPROF_PROTO=${PPROF_PROTO:-/usr/share/gocode/src/github.com/google/pprof/proto/profile.proto}
 

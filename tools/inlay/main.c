@@ -4,9 +4,9 @@
 #include <signal.h>
 
 #include "cmd/commands.h"
+#include "util/io/writer.h"
 #include "util/log.h"
-#include "util/suggest.h"
-#include "util/writer.h"
+#include "util/text/suggest.h"
 
 #define EXIT_TROUBLE 2
 

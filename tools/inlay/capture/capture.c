@@ -9,11 +9,11 @@
 #include <sys/wait.h>
 
 #include "capture/machine.h"
-#include "capture/recorder.h"
-#include "capture/workload.h"
+#include "capture/recorder/recorder.h"
+#include "capture/target/workload.h"
 #include "util/log.h"
 #include "util/signals.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 struct capture {
 	struct plan plan;

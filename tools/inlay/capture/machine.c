@@ -5,18 +5,18 @@
 #include <glob.h>
 #include <sys/utsname.h>
 
-#include "capture/tracing.h"
-#include "symbols/build_id.h"
+#include "capture/tracefs/tracing.h"
+#include "symbols/elf/build_id.h"
 #include "trace/facts.h"
 #include "trace/limits.h"
-#include "util/array.h"
 #include "util/clock.h"
-#include "util/file.h"
-#include "util/intern.h"
+#include "util/containers/array.h"
+#include "util/containers/intern.h"
+#include "util/io/file.h"
+#include "util/io/stream.h"
+#include "util/io/writer.h"
 #include "util/log.h"
-#include "util/prefix.h"
-#include "util/stream.h"
-#include "util/writer.h"
+#include "util/text/prefix.h"
 
 DEFINE_RELEASE(directory_release, DIR *, closedir)
 

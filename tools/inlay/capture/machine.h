@@ -4,7 +4,7 @@
 #define INLAY_CAPTURE_MACHINE_H
 
 #include "trace/info.h"
-#include "util/idset.h"
+#include "util/containers/idset.h"
 
 /* One more than the highest CPU number there can be. */
 unsigned int machine_nr_cpus(void);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/check_machine.h"
-#include "cmd/check_trace.h"
 #include "cmd/commands.h"
+#include "session/check/machine.h"
+#include "session/check/trace.h"
 
 static int run(const struct command *command, int argc, char **argv)
 {

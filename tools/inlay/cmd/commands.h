@@ -3,7 +3,7 @@
 #ifndef INLAY_CMD_COMMANDS_H
 #define INLAY_CMD_COMMANDS_H
 
-#include "cmd/options.h"
+#include "cmd/options/parse.h"
 
 extern const struct command cmd_trace;
 extern const struct command cmd_record;

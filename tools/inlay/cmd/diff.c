@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* inlay diff: what got slower between two runs or two kernels, and why. */
 #include "cmd/commands.h"
-#include "cmd/diff_suite.h"
-#include "cmd/stacks.h"
-#include "output/diff.h"
+#include "output/diff/diff.h"
+#include "session/diff_suite.h"
+#include "session/stacks.h"
+#include "util/io/outfile.h"
 #include "util/log.h"
-#include "util/outfile.h"
 
 #define DEFAULT_TOP 6
 

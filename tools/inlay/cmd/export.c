@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/commands.h"
-#include "cmd/provenance.h"
-#include "cmd/stacks.h"
-#include "output/export.h"
+#include "output/export/export.h"
+#include "session/provenance.h"
+#include "session/stacks.h"
+#include "util/io/outfile.h"
 #include "util/log.h"
-#include "util/outfile.h"
 
 enum export_format {
 	EXPORT_UNSET = -1,

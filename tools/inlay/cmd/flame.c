@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/commands.h"
-#include "cmd/provenance.h"
-#include "cmd/stacks.h"
-#include "output/flame_notes.h"
+#include "output/flame/notes.h"
+#include "session/provenance.h"
+#include "session/stacks.h"
+#include "util/io/outfile.h"
 #include "util/log.h"
-#include "util/outfile.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 #define MIN_WIDTH 200
 #define MAX_WIDTH 100000

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/commands.h"
-#include "cmd/stacks.h"
-#include "output/folded.h"
-#include "util/outfile.h"
+#include "output/export/folded.h"
+#include "session/stacks.h"
+#include "util/io/outfile.h"
 
 static const struct option_spec fold_options[] = {
 	{ 'o', "output", "FILE", OPTION_STRING, 0, "write to FILE, not to standard output" },

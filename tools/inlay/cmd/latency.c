@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
 
+#include "analysis/latency/latency.h"
 #include "cmd/commands.h"
 #include "cmd/report.h"
-#include "output/histogram.h"
-#include "output/slowest.h"
-#include "profile/latency.h"
+#include "output/latency/histogram.h"
+#include "output/latency/slowest.h"
 #include "util/clock.h"
+#include "util/io/outfile.h"
 #include "util/log.h"
-#include "util/outfile.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 struct latency_run {
 	struct settings settings;

@@ -5,14 +5,14 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "capture/untraced.h"
+#include "capture/target/untraced.h"
 #include "cmd/commands.h"
-#include "cmd/live.h"
-#include "cmd/record_file.h"
-#include "cmd/record_run.h"
+#include "session/live.h"
+#include "session/record_file.h"
+#include "session/record_run.h"
 #include "util/log.h"
 #include "util/signals.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 #define DEFAULT_FILE "inlay.dat"
 #define DEFAULT_DIRECTORY "inlay.runs"

@@ -2,10 +2,10 @@
 #include "cmd/report.h"
 
 #include "cmd/commands.h"
-#include "util/errnames.h"
+#include "util/io/pager.h"
 #include "util/log.h"
-#include "util/pager.h"
-#include "util/units.h"
+#include "util/text/errnames.h"
+#include "util/text/units.h"
 
 enum color_mode {
 	COLOR_AUTO,

@@ -3,8 +3,8 @@
 #ifndef INLAY_CMD_REPORT_H
 #define INLAY_CMD_REPORT_H
 
-#include "cmd/view.h"
-#include "output/graph.h"
+#include "output/graph/printer.h"
+#include "session/session.h"
 
 /* With @live_only, a FILE is wrong usage. */
 int report_run(const struct command *command, int argc, char **argv, bool live_only);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/journal.h"
+#include "capture/journal/journal.h"
 #include "cmd/commands.h"
 #include "util/log.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 static int run(const struct command *command, int argc, char **argv)
 {

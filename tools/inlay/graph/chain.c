@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "util/intern.h"
+#include "util/containers/intern.h"
 
 _Static_assert(sizeof(struct chain) == 4 * sizeof(void *) + 8, "interning needs no padding");
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Hands each event to the code for its kind, and bounds how much is held. */
-#include "graph/builder.h"
+#include "graph/build/builder.h"
 
 #include "trace/limits.h"
 #include "util/log.h"

@@ -4,7 +4,7 @@
 #define INLAY_GRAPH_GRAPH_H
 
 #include "graph/frame.h"
-#include "graph/overhead.h"
+#include "graph/passes/overhead.h"
 #include "symbols/symbols.h"
 #include "trace/info.h"
 #include "trace/selection.h"

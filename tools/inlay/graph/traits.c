@@ -2,7 +2,7 @@
 #include "graph/traits.h"
 
 #include "trace/pattern.h"
-#include "util/array.h"
+#include "util/containers/array.h"
 
 #define FIRST_OF_INTERRUPT (TRAIT_INTERRUPT | TRAIT_STARTS_INTERRUPTION)
 /* Old kernels, and arm64, trace the entry code itself. */

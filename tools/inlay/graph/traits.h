@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "util/compiler.h"
-#include "util/intern.h"
+#include "util/containers/intern.h"
 
 enum trait {
 	/* Of a traced function. */

@@ -10,9 +10,9 @@
 #include <signal.h>
 #include <string.h>
 
-#include "util/array.h"
+#include "util/containers/array.h"
+#include "util/io/writer.h"
 #include "util/log.h"
-#include "util/writer.h"
 
 /* Enough to make a wake-up rare, and little enough to stay in the CPUs' caches. */
 #define PARCEL_EVENTS 1024

@@ -5,7 +5,7 @@
 
 #include "trace/limits.h"
 #include "util/log.h"
-#include "util/units.h"
+#include "util/text/units.h"
 
 int lines_next(const struct stream *stream, size_t *offset, uint64_t number, struct slice *line)
 {

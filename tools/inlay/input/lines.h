@@ -4,7 +4,7 @@
 #define INLAY_INPUT_LINES_H
 
 #include "input/scan.h"
-#include "util/stream.h"
+#include "util/io/stream.h"
 
 /*
  * Finds the line that starts at *@offset in the window, gives it without its newline, and moves

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/source.h"
 
-#include "input/binary.h"
-#include "input/text_formats.h"
-#include "util/intern.h"
+#include "input/binary/binary.h"
+#include "input/text/formats.h"
+#include "util/containers/intern.h"
 #include "util/log.h"
 
 /* Files that people mistake for a trace, or pack one in. */

@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "util/intern.h"
-#include "util/units.h"
-#include "util/writer.h"
+#include "util/containers/intern.h"
+#include "util/io/writer.h"
+#include "util/text/units.h"
 
 __printf(2, 3) static int add(struct strlist *list, const char *format, ...)
 {

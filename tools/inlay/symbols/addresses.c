@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "trace/facts.h"
-#include "util/prefix.h"
+#include "util/text/prefix.h"
 
 /* Takes the offset from where the function @name was at run time. */
 static void anchor_at(struct addresses *addresses, const char *name, uint64_t addr)

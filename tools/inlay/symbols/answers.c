@@ -2,7 +2,7 @@
 #include "symbols/answers.h"
 
 #include "symbols/state.h"
-#include "util/prefix.h"
+#include "util/text/prefix.h"
 
 static const void *key_of(const struct question *question)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "symbols/generated.h"
-#include "util/prefix.h"
+#include "util/text/prefix.h"
 
 /* The symbols of one name that are still in the running. */
 struct namesakes {

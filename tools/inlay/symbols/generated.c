@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "util/compiler.h"
-#include "util/prefix.h"
+#include "util/text/prefix.h"
 
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 

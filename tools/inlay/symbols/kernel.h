@@ -3,7 +3,7 @@
 #ifndef INLAY_SYMBOLS_KERNEL_H
 #define INLAY_SYMBOLS_KERNEL_H
 
-#include "symbols/search.h"
+#include "symbols/locate/search.h"
 
 struct kernel {
 	const struct trace_info *info;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "util/intern.h"
-#include "util/prefix.h"
+#include "util/containers/intern.h"
+#include "util/text/prefix.h"
 
 /* The entry, and the .cold parts: compilers make one, and more is no harm. */
 #define MAX_RANGES 8

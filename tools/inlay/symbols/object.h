@@ -6,12 +6,12 @@
 #ifndef INLAY_SYMBOLS_OBJECT_H
 #define INLAY_SYMBOLS_OBJECT_H
 
-#include "symbols/branch.h"
-#include "symbols/relocations.h"
-#include "symbols/scopes.h"
-#include "symbols/sources.h"
+#include "symbols/dwarf/scopes.h"
+#include "symbols/dwarf/sources.h"
+#include "symbols/elf/branch.h"
+#include "symbols/elf/relocations.h"
+#include "symbols/elf/symtab.h"
 #include "symbols/symbols.h"
-#include "symbols/symtab.h"
 
 struct object {
 	const char *module; /* interned; NULL for vmlinux */

@@ -5,7 +5,7 @@
 
 #include "symbols/answers.h"
 #include "symbols/candidates.h"
-#include "util/ordered_map.h"
+#include "util/containers/ordered_map.h"
 
 struct kept_answer {
 	struct question question;

@@ -3,7 +3,7 @@
 #include "symbols/symbols.h"
 
 #include "symbols/state.h"
-#include "symbols/stored.h"
+#include "symbols/stored/stored.h"
 
 int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, struct symbols **ret)
 {

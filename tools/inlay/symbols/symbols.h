@@ -11,8 +11,8 @@
 #include "trace/function.h"
 #include "trace/info.h"
 #include "trace/refs.h"
-#include "util/array.h"
-#include "util/writer.h"
+#include "util/containers/array.h"
+#include "util/io/writer.h"
 
 struct debuginfo_config {
 	const char *vmlinux; /* -k; else it is searched for */

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "util/writer.h"
+#include "util/io/writer.h"
 
 /* 0 if there is no line "@key: N". */
 uint64_t cpu_stats_get(const char *stats, const char *key);

@@ -2,7 +2,7 @@
 #include "trace/function.h"
 
 #include "trace/refs.h"
-#include "util/intern.h"
+#include "util/containers/intern.h"
 
 const struct function *function_get(const struct function *key)
 {

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "util/intern.h"
+#include "util/containers/intern.h"
 
 static struct fact *find_fact(const struct trace_info *info, const char *key)
 {

@@ -3,9 +3,9 @@
 
 #include <stdbool.h>
 
-#include "util/intern.h"
-#include "util/prefix.h"
-#include "util/writer.h"
+#include "util/containers/intern.h"
+#include "util/io/writer.h"
+#include "util/text/prefix.h"
 
 /* Whether @path is in a directory whose subdirectories are subsystems of their own. */
 static bool has_subsystems(const char *path)

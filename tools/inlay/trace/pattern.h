@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "util/array.h"
+#include "util/containers/array.h"
 
 #define MODULE_COMMAND ":mod:"
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "util/intern.h"
+#include "util/containers/intern.h"
 
 /* Interning compares bytes, so a key must have no padding. */
 _Static_assert(sizeof(struct func_ref) == 2 * sizeof(char *) + 8, "func_ref has padding");

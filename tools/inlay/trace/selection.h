@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/array.h"
-#include "util/idset.h"
+#include "util/containers/array.h"
+#include "util/containers/idset.h"
 
 struct selection {
 	struct idset pids; /* -p: these processes, with all their threads */

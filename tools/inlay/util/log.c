@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "util/clock.h"
-#include "util/escape.h"
+#include "util/text/escape.h"
 
 #define PROGRESS_DELAY_NS (500 * NSEC_PER_MSEC)
 #define PROGRESS_PERIOD_NS (200 * NSEC_PER_MSEC)

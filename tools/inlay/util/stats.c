@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/stats.h"
 
-#include "util/array.h"
 #include "util/compiler.h"
+#include "util/containers/array.h"
 
 static int order_values(const void *a, const void *b)
 {

@@ -1,0 +1,81 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The differential flame graph in a browser.
+# shellcheck source=tests/support/lib.sh
+. "$(dirname "$0")/../../support/lib.sh"
+# shellcheck source=tests/support/stacks.sh
+. "$ROOT/tests/support/stacks.sh"
+
+need_browser
+set -e
+
+# one_run FUNCTION:MICROSECONDS...: a trace in which vfs_read calls these, and takes 10 us itself.
+one_run() {
+	local call total=10
+	echo ' 0)   </text>-10   |               |  vfs_read() {'
+	for call; do
+		printf ' 0)   </text>-10   | ! %d.000 us  |    %s();\n' "${call#*:}" "${call%:*}"
+		total=$((total + ${call#*:}))
+	done
+	printf ' 0)   </text>-10   | ! %d.000 us  |  }\n' $total
+}
+
+mkdir base new inlined outlined
+for i in 1 2 3; do
+	one_run slower:100 faster:400 same:200 gone:150 often:100 >base/$i
+	one_run slower.isra.0:700 faster:100 same:200 fresh:120 often:50 often:50 >new/$i
+	cp "$BUILD/fixture/trace.txt" inlined/$i
+	cp "$BUILD/fixture/other/trace.txt" outlined/$i
+done
+compare() {
+	"$INLAY" diff -q --overhead=keep --svg "$@" >/dev/null
+}
+compare self.svg base new
+compare total.svg --color-by=total base new
+compare calls.svg --weight=calls base new
+compare outlined.svg -k "$BUILD/fixture/vmlinux" -k "$BUILD/fixture/other/vmlinux" inlined outlined
+compare inlined.svg -k "$BUILD/fixture/other/vmlinux" -k "$BUILD/fixture/vmlinux" outlined inlined
+
+PYTHONPATH=$ROOT/tests/support python3 -X utf8 - <<'EOF'
+from flame_page import FlamePage
+
+with FlamePage() as page:
+    def tinted():
+        """The names of the red frames, and of the blue ones."""
+        tints = {name: int(fill[1:3], 16) - int(fill[5:], 16) for name, fill in page.values("fill").items()}
+        return [{name for name in tints if sign * tints[name] > 16} for sign in (1, -1)]
+
+    for path in "total.svg", "calls.svg", "outlined.svg", "self.svg":
+        page.check_same_as_file(f"the script draws {path} as the file has it", path)
+
+    page.check("slower is red, and faster is blue", tinted(), [{"slower", "fresh"}, {"faster", "gone"}])
+    labels, tooltips, widths = (page.values(key) for key in ("label", "tooltip", "width"))
+    page.check("new and removed frames are marked", [labels[name] for name in ("fresh", "gone", "same")],
+               ["+fresh", "×gone", "same"])
+    page.check("the legend explains the marks", {"new", "removed"} <= set(page.legend()), True)
+    page.check("a removed frame keeps its room", round(widths["gone"] / widths["same"], 2), 0.75)
+    page.check("a tooltip gives both sides", tooltips["faster"].split("\n")[3:5],
+               ["self: 400 us → 100 us (-300 us, -75.0%)", "called: 1 time → 1 time"])
+    page.check("so does a search", page.search("slower"), "Matched: 10.42% → 56.91%")
+    page.press("Escape")
+
+    page.choose("scope", "total")
+    page.check("by total, the callers are red too", tinted()[0], {"all", "</text>", "vfs_read", "slower", "fresh"})
+    page.choose("scope", "self")
+    page.choose("measure", "calls")
+    page.check("in calls, other frames have changed", tinted(), [{"often", "fresh"}, {"gone"}])
+    page.check("and the legend follows", ["fewer" in page.legend(), "faster" in page.legend()], [True, False])
+    page.click(page.frame("gone"))
+    page.check("a removed frame can be zoomed to", page.values("width")["gone"], 1175)
+
+    for path, change in ("outlined.svg", "no longer inlined"), ("inlined.svg", "now inlined"):
+        page.open(path)
+        page.check(f"a function is marked as {change}",
+                   [f"change: {change}" in page.values("tooltip")["new_sync_read"], change in page.legend()],
+                   [True, True])
+    whole = page.values("tooltip")["all"]
+    page.click(page.control("show-inlined"))
+    tooltips = page.values("tooltip")
+    page.check("hiding inlined frames keeps the totals", ["new_sync_read" in tooltips, tooltips["all"]], [False, whole])
+    page.done_testing()
+EOF

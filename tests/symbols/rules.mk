@@ -1,7 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only
-
-$(O)/tests/symbols/ask: %: %.o $(O)/libsupport.a $(O)/libinlay.a
-	$(call say,LINK,$@)
-	$(Q)$(link)
-
-check-programs: $(O)/tests/symbols/ask

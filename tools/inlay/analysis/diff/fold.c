@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The decision is made for each pair of caller and callee, over all stacks at once. Made for each
+ * stack, it would go wrong wherever the sides differ further up, as they do above a tail call.
+ */
+#include "analysis/diff/fold.h"
+
+#include <errno.h>
+
+/* With at least this share of the other side's calls, a side hides none. */
+#define ALL_CALLS 0.98
+
+struct edge {
+	bool timed[NR_SIDES]; /* the callee has a self time of its own */
+	bool untimed[NR_SIDES]; /* it has a frame without one */
+	bool in_host[NR_SIDES]; /* debug info has a copy of it in the caller's machine code */
+	bool host_changed;
+	double calls[NR_SIDES]; /* in the mean run */
+};
+
+struct folder {
+	struct match *match;
+	const struct diff_side *sides;
+	unsigned int timed_kinds[NR_SIDES];
+	struct map edges;
+	struct arena arena;
+};
+
+static void folder_clear(struct folder *folder)
+{
+	map_clear(&folder->edges);
+	arena_clear(&folder->arena);
+}
+
+/* A sampling profiler gives inline frames their own time, and so hides nothing. */
+static unsigned int find_timed_kinds(const struct diff_side *side)
+{
+	unsigned int kinds = BIT(FRAME_TRACED);
+
+	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+		for (size_t i = 0; i < run->nr_stacks; i++)
+			kinds |= run->stacks[i].self ? BIT(run->stacks[i].kind) : 0;
+	}
+	return kinds;
+}
+
+static bool is_function(const struct match_node *node)
+{
+	return (node->kinds[SIDE_BASE] | node->kinds[SIDE_NEW]) & ~BIT(FRAME_MARKER);
+}
+
+/* The ancestor whose machine code on @side has a copy of @node's function, or NULL. */
+static const struct identity *find_host(const struct match *match, const struct match_node *node,
+					enum side_id side)
+{
+	for (const struct match_node *at = node->parent; at && is_function(at); at = at->parent) {
+		if (at->kinds[side] != BIT(FRAME_INLINE) &&
+		    identity_is_inlined(&match->identities, side, node->identity, at->identity))
+			return at->identity;
+		if (!at->inlined[side])
+			break;
+	}
+	return NULL;
+}
+
+static struct edge *find_edge(const struct folder *folder, const struct match_node *node)
+{
+	return map_get(&folder->edges, node->parent->identity->id, node->identity->id);
+}
+
+static int add_to_edge(struct folder *folder, struct match_node *node)
+{
+	const struct observation *observed = node->runs;
+	struct edge *edge = find_edge(folder, node);
+
+	if (!edge) {
+		edge = arena_alloc(&folder->arena, sizeof(*edge));
+		if (!edge ||
+		    map_put(&folder->edges, node->parent->identity->id, node->identity->id, edge))
+			return -ENOMEM;
+	}
+	for_each_side(side) {
+		const struct identity *host = find_host(folder->match, node, side);
+		unsigned int kinds = node->kinds[side], timed = folder->timed_kinds[side];
+		size_t nr_runs = folder->sides[side].nr_runs;
+
+		node->inlined[side] = kinds ? kinds & BIT(FRAME_INLINE) : host != NULL;
+		edge->timed[side] |= (kinds & timed) != 0;
+		edge->untimed[side] |= (kinds & ~timed & ~BIT(FRAME_MARKER)) != 0;
+		edge->in_host[side] |= host && !(timed & BIT(FRAME_INLINE));
+		edge->host_changed |= host && identity_code_change(host) != CODE_SAME;
+		for (size_t i = 0; i < nr_runs; i++)
+			edge->calls[side] += (observed++)->calls / (double)nr_runs;
+	}
+	return 0;
+}
+
+/* Whether @side holds in the caller some time that the other side shows in the callee. */
+static bool hides(const struct edge *edge, enum side_id side)
+{
+	enum side_id other = other_side(side);
+	bool other_may_hide = edge->untimed[other] || edge->in_host[other];
+	bool lacks_calls = !edge->timed[side] || edge->calls[side] < ALL_CALLS * edge->calls[other];
+
+	if (!edge->timed[other] || (!edge->untimed[side] && !edge->in_host[side]))
+		return false;
+	if (!other_may_hide)
+		return edge->untimed[side] || lacks_calls;
+	/* Both have inlined copies. In the same code, more calls are simply more calls. */
+	return lacks_calls && edge->host_changed;
+}
+
+static void note_presence(struct match *match, const struct match_node *node,
+			  const struct edge *edge)
+{
+	struct presence *presence = &match->presence[node->identity->id];
+
+	for_each_side(side) {
+		unsigned int outlined = BIT(FRAME_TRACED) | BIT(FRAME_UNTRACED);
+		bool framed = node->kinds[side] & BIT(FRAME_INLINE);
+		bool frameless = edge->in_host[side] && hides(edge, side);
+
+		if (node->kinds[side] & outlined)
+			presence->forms[side] |= FORM_OUTLINED;
+		if (framed || frameless)
+			presence->forms[side] |= FORM_INLINED;
+		if (frameless || (framed && node->folded))
+			presence->reshaped = true;
+		if (node->kinds[side] == BIT(FRAME_INLINE) && node->kinds[other_side(side)] &&
+		    !(node->kinds[other_side(side)] & BIT(FRAME_INLINE)))
+			presence->reshaped = true;
+	}
+}
+
+static void choose_owner(const struct folder *folder, struct match_node *node)
+{
+	size_t nr_runs = folder->sides[SIDE_BASE].nr_runs + folder->sides[SIDE_NEW].nr_runs;
+	const struct edge *edge = find_edge(folder, node);
+	bool timed = node->kinds[SIDE_BASE] & folder->timed_kinds[SIDE_BASE] ||
+		     node->kinds[SIDE_NEW] & folder->timed_kinds[SIDE_NEW];
+
+	node->folded = hides(edge, SIDE_BASE) || hides(edge, SIDE_NEW);
+	node->owner = timed && !node->folded ? node : node->parent->owner;
+	note_presence(folder->match, node, edge);
+	if (!node->owner || node->owner == node)
+		return;
+
+	for (size_t i = 0; i < nr_runs; i++) {
+		struct observation *from = &node->runs[i], *to = &node->owner->runs[i];
+
+		to->self += from->self;
+		to->variance += from->variance;
+		to->charges += from->charges;
+		*from = (struct observation){ .calls = from->calls };
+	}
+}
+
+int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES])
+{
+	struct folder folder __cleanup(folder_clear) = { .match = match, .sides = sides };
+
+	match->presence = arena_alloc(&match->arena,
+				      match->identities.count * sizeof(*match->presence));
+	if (!match->presence)
+		return -ENOMEM;
+	for_each_side(side)
+		folder.timed_kinds[side] = find_timed_kinds(&sides[side]);
+
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		if (add_to_edge(&folder, match->nodes[i]))
+			return -ENOMEM;
+	}
+	for (size_t i = 1; i < match->nr_nodes; i++)
+		choose_owner(&folder, match->nodes[i]);
+	return 0;
+}

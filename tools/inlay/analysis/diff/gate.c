@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/diff/gate.h"
+
+#include <errno.h>
+#include <math.h>
+
+#include "util/containers/intern.h"
+#include "util/text/units.h"
+
+/* A bound on one side only lies this much nearer, at the same confidence. */
+#define ONE_SIDED (1.645 / 1.96)
+
+int gate_add(struct gate *gate, const char *text)
+{
+	const char *equals = strrchr(text, '='), *number = equals ? equals + 1 : text;
+	size_t len = strlen(number);
+	char *digits __cleanup(memory_release) = NULL;
+	struct limit limit = {};
+
+	if (equals == text || !len || number[len - 1] != '%')
+		return -EINVAL;
+	digits = strndup(number, len - 1);
+	if (equals)
+		limit.function = intern_bytes(text, equals - text);
+	if (!digits || (equals && !limit.function) ||
+	    array_reserve(&gate->limits, &gate->capacity, gate->count + 1))
+		return -ENOMEM;
+	if (parse_real(digits, &limit.percent))
+		return -EINVAL;
+	gate->limits[gate->count++] = limit;
+	return 0;
+}
+
+void gate_clear(struct gate *gate)
+{
+	free(gate->limits);
+	*gate = (struct gate){};
+}
+
+static double allowance(const struct estimate *estimate, double percent)
+{
+	return fmax(estimate->value[SIDE_BASE], 0) * percent / 100;
+}
+
+static enum outcome judge_limit(const struct comparison *comparison,
+				const struct estimate *estimate, double percent)
+{
+	double delta = estimate_delta(estimate), margin = estimate->margin;
+	double allowed = allowance(estimate, percent);
+
+	if (delta - margin > allowed)
+		return OUTCOME_FAILED;
+	if (delta + margin < 0 || (comparison->identical && !delta))
+		return OUTCOME_PASSED;
+	/* Neither no change nor one at the limit is ruled out. */
+	if (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed))
+		return OUTCOME_UNDECIDED;
+	return delta > allowed ? OUTCOME_FAILED : OUTCOME_PASSED;
+}
+
+int gate_check(const struct gate *gate, const struct comparison *comparison,
+	       const struct estimate *total, bool force, struct check *checks)
+{
+	for (size_t i = 0; i < gate->count; i++) {
+		const struct limit *limit = &gate->limits[i];
+		struct check *check = &checks[i];
+		int sides = 1;
+
+		*check = (struct check){ *limit, *total, OUTCOME_ABSENT };
+		if (limit->function)
+			sides = comparison_function_total(comparison, limit->function,
+							  &check->estimate);
+		if (sides < 0)
+			return sides;
+		if (sides)
+			check->outcome = judge_limit(comparison, &check->estimate, limit->percent);
+		if (force && check->outcome == OUTCOME_UNDECIDED) {
+			double allowed = allowance(&check->estimate, limit->percent);
+
+			check->outcome = estimate_delta(&check->estimate) > allowed ?
+						 OUTCOME_FAILED :
+						 OUTCOME_PASSED;
+		}
+	}
+	return 0;
+}
+
+enum verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
+			  const struct check *checks, size_t nr_checks)
+{
+	double percent = INFINITY;
+	bool undecided = false;
+
+	for (size_t i = 0; i < nr_checks; i++) {
+		if (checks[i].outcome == OUTCOME_FAILED)
+			return VERDICT_REGRESSION;
+		undecided |= checks[i].outcome == OUTCOME_UNDECIDED;
+		if (!checks[i].limit.function)
+			percent = fmin(percent, checks[i].limit.percent);
+	}
+	if (undecided)
+		return VERDICT_INCONCLUSIVE;
+	if (fabs(estimate_delta(total)) > total->margin)
+		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+	if (judge_limit(comparison, total, isinf(percent) ? DEFAULT_LIMIT : percent) ==
+	    OUTCOME_UNDECIDED)
+		return VERDICT_INCONCLUSIVE;
+	return VERDICT_UNCHANGED;
+}
+
+const char *outcome_name(enum outcome outcome)
+{
+	static const char *const names[] = { "passed", "failed", "undecided", "absent" };
+
+	return names[outcome];
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { "unchanged", "improvement", "inconclusive",
+					     "regression" };
+
+	return names[verdict];
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/diff/judge.h"
+
+#include <errno.h>
+#include <math.h>
+
+#include "trace/origin.h"
+#include "util/stats.h"
+
+/* However exact the clock, a function's change below this share of the total is not worth a row. */
+#define LEAST_SHARE 0.001
+/* A call with its prologue is some 30 instructions, and tracing it some 1,500. */
+#define CALL_COST 0.02
+/* Call counts this close are the same work. */
+#define SAME_CALLS 0.05
+#define FEW_CALLS 4
+/* The drift is taken from the busiest functions: a quarter of them, but at least so many. */
+#define DRIFT_WITNESSES 20
+
+struct witness {
+	double raw_time, difference;
+};
+
+static bool has_same_calls(const struct typical *typical)
+{
+	const double *calls = typical->calls;
+
+	return fabs(calls[SIDE_NEW] - calls[SIDE_BASE]) <=
+	       SAME_CALLS * fmax(calls[SIDE_BASE], calls[SIDE_NEW]);
+}
+
+static int order_busiest_first(const void *left, const void *right)
+{
+	const struct witness *a = left, *b = right;
+
+	return compare(b->raw_time, a->raw_time) ?: compare(a->difference, b->difference);
+}
+
+/*
+ * Two boots, or two builds, differ in ways that no run of either shows. But most functions have not
+ * changed, so the usual difference among them measures that.
+ */
+static int measure_drift(const struct comparison *comparison, double *ret)
+{
+	struct witness *witnesses __cleanup(memory_release) = calloc(comparison->nr_rows + 1,
+								     sizeof(*witnesses));
+	double *shares __cleanup(memory_release) = calloc(comparison->nr_rows + 1, sizeof(*shares));
+	size_t count = 0;
+
+	if (!witnesses || !shares)
+		return -ENOMEM;
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		const struct row *row = comparison->rows[i];
+		double raw_time = noise_raw_time(&comparison->experiment, &row->typical);
+
+		if (raw_time && row->typical.calls[SIDE_BASE] && has_same_calls(&row->typical))
+			witnesses[count++] = (struct witness){ raw_time,
+							       fabs(estimate_delta(&row->self)) };
+	}
+	*ret = 0;
+	if (count < DRIFT_WITNESSES)
+		return 0;
+
+	array_sort(witnesses, count, sizeof(*witnesses), order_busiest_first);
+	count = max(count / 4, (size_t)DRIFT_WITNESSES);
+	for (size_t i = 0; i < count; i++)
+		shares[i] = witnesses[i].difference / witnesses[i].raw_time;
+	*ret = STATS_SIGMA_PER_MAD * stats_median(shares, count);
+	return 0;
+}
+
+static int measure_work(struct comparison *comparison)
+{
+	double *ratios __cleanup(memory_release) = calloc(comparison->nr_rows + 1, sizeof(*ratios));
+	size_t count = 0;
+
+	if (!ratios)
+		return -ENOMEM;
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		const double *calls = comparison->rows[i]->typical.calls;
+
+		if (calls[SIDE_BASE] && calls[SIDE_NEW])
+			ratios[count++] = log(calls[SIDE_NEW] / calls[SIDE_BASE]);
+	}
+	comparison->work_ratio = count ? exp(stats_median(ratios, count)) : 1;
+	return 0;
+}
+
+static double least_change(const struct comparison *comparison)
+{
+	const double *total = comparison->total.value;
+
+	return LEAST_SHARE * fmin(fabs(total[SIDE_BASE]), fabs(total[SIDE_NEW]));
+}
+
+/* A function is not slower merely for calling what it used to inline. */
+static double outlining_cost(const struct comparison *comparison, const struct row *row)
+{
+	const double *charges = row->typical.charges;
+
+	if (!row->companions)
+		return 0;
+	return fabs(charges[SIDE_NEW] - charges[SIDE_BASE]) * CALL_COST *
+	       comparison->experiment.cost;
+}
+
+static enum change name_change(const struct comparison *comparison, const struct row *row)
+{
+	const struct presence *presence = &comparison->match.presence[row->identity->id];
+	double delta = estimate_delta(&row->self);
+
+	if (fabs(delta) <= row->self.margin)
+		return CHANGE_NONE;
+	if (delta > 0)
+		return presence->forms[SIDE_BASE] ? CHANGE_SLOWER : CHANGE_NEW;
+	return presence->forms[SIDE_NEW] ? CHANGE_FASTER : CHANGE_REMOVED;
+}
+
+/* The change is the extra calls at the mean time of a call, plus the extra time in each. */
+static enum cause name_cause(const struct row *row)
+{
+	const double *self = row->typical.self, *calls = row->typical.calls;
+	double per_call, share;
+
+	if (row->change == CHANGE_NONE)
+		return row->calls_changed ? CAUSE_CALLS : CAUSE_UNKNOWN;
+	if (!calls[SIDE_BASE] || !calls[SIDE_NEW])
+		return calls[SIDE_BASE] || calls[SIDE_NEW] ? CAUSE_CALLS : CAUSE_UNKNOWN;
+
+	per_call = (self[SIDE_BASE] / calls[SIDE_BASE] + self[SIDE_NEW] / calls[SIDE_NEW]) / 2;
+	share = (calls[SIDE_NEW] - calls[SIDE_BASE]) * per_call / estimate_delta(&row->self);
+	return share > 0.75 ? CAUSE_CALLS : share < 0.25 ? CAUSE_PER_CALL : CAUSE_BOTH;
+}
+
+/* A few calls more or less come with the timing: a flush, a refill, a tick. */
+static bool calls_changed(const struct comparison *comparison, const struct typical *typical)
+{
+	double delta = fabs(typical->calls[SIDE_NEW] - typical->calls[SIDE_BASE]);
+	double all = fmin(comparison->calls[SIDE_BASE], comparison->calls[SIDE_NEW]);
+	double unit = 0; /* what one call counts for */
+
+	for (size_t i = 0; i < experiment_size(&comparison->experiment); i++)
+		unit = fmax(unit, 1 / comparison->divisors[i]);
+	return !has_same_calls(typical) && delta > 2 * typical->calls_spread &&
+	       delta > fmax(LEAST_SHARE * all, FEW_CALLS * unit);
+}
+
+static int order_rows(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+
+	return compare(estimate_delta(&b->self), estimate_delta(&a->self)) ?:
+		       compare(a->identity->id, b->identity->id);
+}
+
+int judge_rows(struct comparison *comparison)
+{
+	double drift;
+
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		struct row *row = comparison->rows[i];
+
+		memcpy(row->self.value, row->typical.self, sizeof(row->self.value));
+	}
+	if (measure_drift(comparison, &drift) || measure_work(comparison))
+		return -ENOMEM;
+
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		struct row *row = comparison->rows[i];
+		double margin = noise_function_margin(&comparison->experiment, &row->typical, drift,
+						      comparison->nr_rows);
+
+		row->self.margin = fmax(margin + outlining_cost(comparison, row),
+					least_change(comparison));
+		row->change = name_change(comparison, row);
+		row->calls_changed = calls_changed(comparison, &row->typical);
+		row->cause = name_cause(row);
+	}
+	array_sort(comparison->rows, comparison->nr_rows, sizeof(*comparison->rows), order_rows);
+	return 0;
+}
+
+static int order_origins(const void *left, const void *right)
+{
+	const struct origin *a = left, *b = right;
+
+	return compare(estimate_delta(&b->self), estimate_delta(&a->self)) ?:
+									     strcmp(a->name, b->name);
+}
+
+/* Sums the rows that have @origin's name, and strikes them from @names. */
+static int sum_origin(struct comparison *comparison, const char **names, struct origin *origin)
+{
+	struct sum sum __cleanup(sum_clear) = {};
+
+	if (sum_init(&sum, &comparison->experiment))
+		return -ENOMEM;
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		if (names[i] != origin->name)
+			continue;
+		sum_add(&sum, &comparison->experiment, comparison->rows[i]->series);
+		origin->nr_functions++;
+		names[i] = NULL;
+	}
+	origin->self = sum_estimate(&sum, &comparison->experiment);
+	origin->self.margin = fmax(origin->self.margin, least_change(comparison));
+	return 0;
+}
+
+int judge_origins(struct comparison *comparison)
+{
+	size_t nr_rows = comparison->nr_rows;
+	const char **names __cleanup(memory_release) = calloc(nr_rows + 1, sizeof(*names));
+
+	comparison->origins = arena_alloc(&comparison->arena,
+					  (nr_rows + 1) * sizeof(struct origin));
+	if (!names || !comparison->origins)
+		return -ENOMEM;
+	for (size_t i = 0; i < nr_rows; i++) {
+		names[i] = function_origin(comparison->rows[i]->identity->function);
+		if (!names[i])
+			return -ENOMEM;
+	}
+	for (size_t i = 0; i < nr_rows; i++) {
+		struct origin *origin = &comparison->origins[comparison->nr_origins];
+
+		if (!names[i])
+			continue;
+		origin->name = names[i];
+		comparison->nr_origins++;
+		if (sum_origin(comparison, names, origin))
+			return -ENOMEM;
+	}
+	array_sort(comparison->origins, comparison->nr_origins, sizeof(struct origin),
+		   order_origins);
+	return 0;
+}

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/diff/noise.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "util/stats.h"
+
+/* A median scatters more than a mean: by 1.16 for three values, and 1.25 for many. */
+#define MEDIAN_PENALTY 1.25
+#define STRAY_SIGMAS 5
+#define FALSE_ALARMS 0.05
+
+#define median_of(experiment, side, series, field) \
+	median_at(experiment, side, series, offsetof(struct observation, field))
+
+static size_t first_run(const struct experiment *experiment, enum side_id side)
+{
+	return side == SIDE_BASE ? 0 : experiment->nr_runs[SIDE_BASE];
+}
+
+/* Leaves one field of @side's runs in the scratch space. */
+static void sort_field(const struct experiment *experiment, enum side_id side,
+		       const struct observation *series, size_t offset)
+{
+	series += first_run(experiment, side);
+	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
+		memcpy(&experiment->scratch[i], (const char *)&series[i] + offset, sizeof(double));
+	stats_sort(experiment->scratch, experiment->nr_runs[side]);
+}
+
+static double median_at(const struct experiment *experiment, enum side_id side,
+			const struct observation *series, size_t offset)
+{
+	sort_field(experiment, side, series, offset);
+	return stats_quantile(experiment->scratch, experiment->nr_runs[side], 0.5);
+}
+
+/* Sorted distances from the median, without the zero that an odd number of runs must have. */
+static size_t list_distances(const struct experiment *experiment, enum side_id side,
+			     const struct observation *series, double median, double *distances)
+{
+	size_t count = experiment->nr_runs[side];
+
+	series += first_run(experiment, side);
+	for (size_t i = 0; i < count; i++)
+		distances[i] = fabs(series[i].self - median);
+	stats_sort(distances, count);
+	memmove(distances, distances + count % 2, (count - count % 2) * sizeof(*distances));
+	return count - count % 2;
+}
+
+static void measure_spread(const struct experiment *experiment, const struct observation *series,
+			   struct typical *typical)
+{
+	double *distances = experiment->scratch;
+	size_t count = 0;
+
+	for_each_side(side) {
+		double *own = distances + count;
+		size_t added = list_distances(experiment, side, series, typical->self[side], own);
+
+		typical->spread[side] = added ? own[(added - 1) / 2] : 0;
+		count += added;
+	}
+	typical->stray_limit = STRAY_SIGMAS * typical->within_runs;
+	if (!count)
+		return;
+	typical->between_runs = STATS_SIGMA_PER_MAD * stats_median(distances, count);
+	/* Where most runs agree exactly, as times in whole ticks do, the rest are no accidents. */
+	typical->stray_limit = fmax(fmax(typical->stray_limit, distances[(count * 3 - 1) / 4]),
+				    STRAY_SIGMAS * typical->between_runs);
+}
+
+/* Accidents only ever add time, so a quarter of the runs far below the median discredits it. */
+static double find_suspect(const struct experiment *experiment, enum side_id side,
+			   const struct observation *series, const struct typical *typical)
+{
+	size_t count = experiment->nr_runs[side];
+
+	sort_field(experiment, side, series, offsetof(struct observation, self));
+	if (typical->self[side] - experiment->scratch[count / 4] <=
+	    typical->stray_limit + experiment->resolution)
+		return 0;
+	return typical->self[side] - experiment->scratch[count / 4];
+}
+
+void noise_summarize(const struct experiment *experiment, const struct observation *series,
+		     struct typical *ret)
+{
+	bool repeated = min(experiment->nr_runs[SIDE_BASE], experiment->nr_runs[SIDE_NEW]) >= 3;
+	double variance[NR_SIDES];
+
+	*ret = (struct typical){};
+	for_each_side(side) {
+		const struct observation *runs = series + first_run(experiment, side);
+		double self = median_of(experiment, side, series, self);
+
+		ret->self[side] = round(self / experiment->resolution) * experiment->resolution;
+		ret->calls[side] = median_of(experiment, side, series, calls);
+		ret->charges[side] = median_of(experiment, side, series, charges);
+		variance[side] = median_of(experiment, side, series, variance);
+		for (size_t i = 0; i < experiment->nr_runs[side]; i++)
+			ret->calls_spread = fmax(ret->calls_spread,
+						 fabs(runs[i].calls - ret->calls[side]));
+	}
+	/* A few slow calls in every run are a change, not noise; but one run cannot show that. */
+	ret->within_runs = sqrt(repeated ? fmin(variance[SIDE_BASE], variance[SIDE_NEW]) :
+					   (variance[SIDE_BASE] + variance[SIDE_NEW]) / 2);
+	measure_spread(experiment, series, ret);
+	for_each_side(side)
+		ret->suspect[side] = find_suspect(experiment, side, series, ret);
+}
+
+/* The standard deviation of the difference of the medians, if that of a run is 1. */
+static double difference_scale(const struct experiment *experiment)
+{
+	double variance = 0;
+
+	for_each_side(side) {
+		double nr_runs = (double)experiment->nr_runs[side];
+
+		variance += (nr_runs > 2 ? MEDIAN_PENALTY * MEDIAN_PENALTY : 1) / nr_runs;
+	}
+	return sqrt(variance);
+}
+
+double noise_raw_time(const struct experiment *experiment, const struct typical *typical)
+{
+	return fabs(typical->self[SIDE_BASE] + typical->self[SIDE_NEW] +
+		    (typical->charges[SIDE_BASE] + typical->charges[SIDE_NEW]) * experiment->cost) /
+	       2;
+}
+
+/* No number of runs averages this out. */
+static double subtraction_error(const struct experiment *experiment, const double charges[NR_SIDES])
+{
+	return hypot((charges[SIDE_NEW] - charges[SIDE_BASE]) * experiment->cost_error,
+		     fmin(charges[SIDE_BASE], charges[SIDE_NEW]) * experiment->cost_gap);
+}
+
+/* Only what is suspect on the slower side can have made it so. */
+static double suspect_part(const double value[NR_SIDES], const double suspect[NR_SIDES])
+{
+	if (value[SIDE_BASE] == value[SIDE_NEW])
+		return fmax(suspect[SIDE_BASE], suspect[SIDE_NEW]);
+	return suspect[value[SIDE_NEW] > value[SIDE_BASE] ? SIDE_NEW : SIDE_BASE];
+}
+
+double noise_function_margin(const struct experiment *experiment, const struct typical *typical,
+			     double drift, size_t nr_rivals)
+{
+	/* A normal value passes this many sigmas less than once in nr_rivals / FALSE_ALARMS. */
+	double sigmas = sqrt(2 * log((double)nr_rivals / FALSE_ALARMS));
+	double sigma = fmax(typical->between_runs, typical->within_runs);
+
+	sigma = fmax(sigma * difference_scale(experiment),
+		     drift * noise_raw_time(experiment, typical));
+	return hypot(sigmas * sigma, subtraction_error(experiment, typical->charges)) +
+	       suspect_part(typical->self, typical->suspect);
+}
+
+int sum_init(struct sum *sum, const struct experiment *experiment)
+{
+	*sum = (struct sum){ .deviations = calloc(experiment_size(experiment), sizeof(double)) };
+	return sum->deviations ? 0 : -ENOMEM;
+}
+
+void sum_clear(struct sum *sum)
+{
+	free(sum->deviations);
+	*sum = (struct sum){};
+}
+
+void sum_add(struct sum *sum, const struct experiment *experiment, const struct observation *series)
+{
+	struct typical typical;
+	size_t run = 0;
+
+	noise_summarize(experiment, series, &typical);
+	sum->variance += typical.within_runs * typical.within_runs;
+	for_each_side(side) {
+		sum->value[side] += typical.self[side];
+		sum->suspect[side] += typical.suspect[side];
+		sum->charges[side] += typical.charges[side];
+		for (size_t i = 0; i < experiment->nr_runs[side]; i++, run++) {
+			double deviation = series[run].self - typical.self[side];
+
+			sum->deviations[run] += copysign(fmin(fabs(deviation), typical.stray_limit),
+							 deviation);
+		}
+	}
+}
+
+static double pooled_squares(const struct sum *sum, const struct experiment *experiment)
+{
+	double squares[NR_SIDES] = {};
+
+	for_each_side(side) {
+		const double *deviations = sum->deviations + first_run(experiment, side);
+		size_t count = experiment->nr_runs[side];
+		double mean = 0;
+
+		for (size_t i = 0; i < count; i++)
+			mean += deviations[i] / (double)count;
+		for (size_t i = 0; i < count; i++)
+			squares[side] += (deviations[i] - mean) * (deviations[i] - mean);
+	}
+	return squares[SIDE_BASE] + squares[SIDE_NEW];
+}
+
+struct estimate sum_estimate(const struct sum *sum, const struct experiment *experiment)
+{
+	size_t freedom = experiment_size(experiment) - 2;
+	double chance = STATS_NORMAL_95 * sqrt(sum->variance);
+
+	if (freedom) {
+		double sigma = sqrt(pooled_squares(sum, experiment) / (double)freedom);
+
+		chance = fmax(chance, stats_student_95(freedom) * sigma);
+	}
+	return (struct estimate){
+		.value = { sum->value[SIDE_BASE], sum->value[SIDE_NEW] },
+		.margin = hypot(chance * difference_scale(experiment),
+				subtraction_error(experiment, sum->charges)) +
+			  fmax(sum->suspect[SIDE_BASE], sum->suspect[SIDE_NEW]),
+	};
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Medians over runs, and how far apart those of two sides can be by chance. */
+#ifndef INLAY_ANALYSIS_DIFF_NOISE_H
+#define INLAY_ANALYSIS_DIFF_NOISE_H
+
+#include "analysis/diff/series.h"
+
+/* What one run shows of a stack, of a function, or of a measure of the whole. */
+struct observation {
+	double self;
+	double variance;
+	double calls;
+	double charges; /* how many times the tracer's cost was part of the time */
+};
+
+/* A series is an array of observations: one for each run of BASE, then for each of NEW. */
+struct experiment {
+	size_t nr_runs[NR_SIDES];
+	double resolution; /* medians are rounded to this, so that what is printed adds up */
+	double cost; /* what was subtracted for each charge; 0 if nothing was */
+	double cost_error; /* how far off that may be, on both sides alike */
+	double cost_gap; /* how far off on one side but not on the other */
+	double *scratch; /* room for a value of each run */
+};
+
+static inline size_t experiment_size(const struct experiment *experiment)
+{
+	return experiment->nr_runs[SIDE_BASE] + experiment->nr_runs[SIDE_NEW];
+}
+
+/* Two values. By chance alone they differ by less than the margin, 19 times in 20. */
+struct estimate {
+	double value[NR_SIDES];
+	double margin;
+};
+
+static inline double estimate_delta(const struct estimate *estimate)
+{
+	return estimate->value[SIDE_NEW] - estimate->value[SIDE_BASE];
+}
+
+/* The medians of a series. */
+struct typical {
+	double self[NR_SIDES], calls[NR_SIDES], charges[NR_SIDES];
+	double spread[NR_SIDES]; /* of self: the median distance from the median */
+	double calls_spread; /* the greatest distance from the median */
+	double between_runs; /* the standard deviation of self, judging by the runs */
+	double within_runs; /* the same, judging by the calls in a run */
+	double stray_limit; /* a run further than this from the median had an accident */
+	double suspect[NR_SIDES]; /* how much of self may be accidents that struck most runs */
+};
+
+void noise_summarize(const struct experiment *experiment, const struct observation *series,
+		     struct typical *ret);
+/* The time that the clock saw, on the mean side. Noise is a share of this, not of what is left. */
+double noise_raw_time(const struct experiment *experiment, const struct typical *typical);
+/*
+ * The margin for one of @nr_rivals functions: wide enough that none of them should pass it by
+ * chance. @drift is the standard deviation of a difference, as a share of the raw time.
+ */
+double noise_function_margin(const struct experiment *experiment, const struct typical *typical,
+			     double drift, size_t nr_rivals);
+
+/* A sum of medians. Its terms may rise and fall together, as they do when a machine is busy. */
+struct sum {
+	double value[NR_SIDES], charges[NR_SIDES], suspect[NR_SIDES];
+	double variance;
+	double *deviations; /* of each run, without its accidents */
+};
+
+int sum_init(struct sum *sum, const struct experiment *experiment);
+/* Usable as a guard. */
+void sum_clear(struct sum *sum);
+void sum_add(struct sum *sum, const struct experiment *experiment,
+	     const struct observation *series);
+struct estimate sum_estimate(const struct sum *sum, const struct experiment *experiment);
+
+#endif

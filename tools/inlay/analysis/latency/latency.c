@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/latency/latency.h"
+
+#include <errno.h>
+
+#include "trace/pattern.h"
+
+static int matches(struct latency *latency, const struct function *function)
+{
+	static bool answers[] = { false, true };
+	bool *answer = map_get(&latency->matches, map_key(function), 0);
+
+	if (answer)
+		return *answer;
+	answer = &answers[any_pattern_matches(&latency->patterns, function->name,
+					      function->module) ||
+			  any_pattern_matches(&latency->patterns, function->source_name,
+					      function->module)];
+	return map_put(&latency->matches, map_key(function), 0, answer) ?: *answer;
+}
+
+/* Where the compiler has split f, f.part.0 under f is the rest of the same call. */
+static bool continues_its_caller(const struct frame *frame)
+{
+	const struct frame *caller = frame->parent;
+
+	while (caller && caller->kind == FRAME_INLINE)
+		caller = caller->parent;
+	return caller && caller->kind == FRAME_TRACED && caller->function != frame->function &&
+	       caller->function->source_name == frame->function->source_name &&
+	       strstr(frame->function->name, ".part.");
+}
+
+int latency_counts(struct latency *latency, const struct frame *frame)
+{
+	int match = matches(latency, frame->function);
+
+	if (match <= 0)
+		return match;
+	return frame->kind == FRAME_TRACED && !(frame->flags & FRAME_NO_EXIT) &&
+	       !continues_its_caller(frame);
+}
+
+static struct sink *next_of(struct sink *sink)
+{
+	return container_of(sink, struct latency, sink)->next;
+}
+
+static int latency_open(struct sink *sink, struct task *task, struct frame *frame,
+			const struct evidence *evidence)
+{
+	struct sink *next = next_of(sink);
+
+	return next ? next->open(next, task, frame, evidence) : 0;
+}
+
+static int latency_close(struct sink *sink, struct task *task, struct frame *frame,
+			 const struct evidence *evidence)
+{
+	struct latency *latency = container_of(sink, struct latency, sink);
+	int counts = latency_counts(latency, frame);
+
+	if (counts < 0)
+		return counts;
+	if (counts) {
+		histogram_add(&latency->histogram, frame->total_ns);
+	} else if (matches(latency, frame->function)) {
+		latency->nr_inlined += frame->kind == FRAME_INLINE;
+		latency->nr_unfinished += !!(frame->flags & FRAME_NO_EXIT);
+	}
+	return latency->next ? latency->next->close(latency->next, task, frame, evidence) : 0;
+}
+
+static void latency_forget(struct sink *sink, struct task *task)
+{
+	next_of(sink)->forget(next_of(sink), task);
+}
+
+static int latency_text(struct sink *sink, struct task *task, const struct record *record,
+			int indent)
+{
+	return next_of(sink)->text(next_of(sink), task, record, indent);
+}
+
+static int latency_advance(struct sink *sink, uint64_t serial)
+{
+	return next_of(sink)->advance(next_of(sink), serial);
+}
+
+struct sink *latency_sink(struct latency *latency, struct sink *next)
+{
+	latency->next = next;
+	latency->sink = (struct sink){
+		.open = latency_open,
+		.close = latency_close,
+		.forget = next && next->forget ? latency_forget : NULL,
+		.wants_evidence = next && next->wants_evidence,
+		.text = next && next->text ? latency_text : NULL,
+		.advance = next && next->advance ? latency_advance : NULL,
+	};
+	return &latency->sink;
+}
+
+void latency_clear(struct latency *latency)
+{
+	strlist_clear(&latency->patterns);
+	histogram_clear(&latency->histogram);
+	map_clear(&latency->matches);
+}

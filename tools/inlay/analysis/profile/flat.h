@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The flat profile: frames grouped into rows. Sums come from the tree of stacks, so they are those
+ * of every other view; only the durations of single calls are gathered here.
+ */
+#ifndef INLAY_ANALYSIS_PROFILE_FLAT_H
+#define INLAY_ANALYSIS_PROFILE_FLAT_H
+
+#include "analysis/latency/distribution.h"
+#include "analysis/profile/tree.h"
+
+/* In the order of the words of --by. */
+enum flat_grouping {
+	BY_FUNCTION,
+	BY_FILE,
+	BY_SITE,
+	BY_TASK,
+};
+
+enum flat_order {
+	SORT_TOTAL,
+	SORT_SELF,
+	SORT_MEAN,
+	SORT_P50,
+	SORT_P99,
+	SORT_MAX,
+	SORT_CALLS,
+	SORT_NAME,
+};
+
+struct flat_config {
+	enum flat_grouping by;
+	enum flat_order order;
+	/* A pattern: take only its frames, with a row for each caller. Not by file or by task. */
+	const char *callers_of;
+};
+
+/* A function in one of its forms. */
+struct flat_function {
+	const struct function *function; /* NULL if there is none */
+	enum frame_kind kind;
+	bool has_namesake; /* another function of the profile has the same name and form */
+};
+
+struct flat_row {
+	/* Of the file or the task, else of the caller with callers_of, else of the function. */
+	const char *name;
+	struct flat_function subject; /* whose frames the row holds; none by file or by task */
+	struct flat_function caller; /* by site, or with callers_of */
+	const struct function *host; /* what an inlined caller lies in */
+	struct position site;
+	const char *comm; /* by task */
+	int32_t pid;
+
+	bool measured; /* it has traced calls; else its times are lower bounds */
+	bool inferred; /* some of its frames are */
+	uint64_t calls; /* traced calls, or the frames of an inlined function */
+	uint64_t nr_unfinished; /* calls without an exit, in a trace that has durations */
+	uint64_t self_ns,
+		total_ns; /* a frame inside another of the row adds nothing to the total */
+	struct distribution durations; /* of those calls that have one */
+	uint64_t p50_ns, p99_ns;
+};
+
+struct flat_profile {
+	struct flat_config config;
+	struct tree *tree; /* for the caller to finish */
+	struct sink sink; /* feeds the tree too */
+
+	/* Complete after flat_finish(). */
+	struct flat_row **rows;
+	size_t nr_rows;
+	bool timed; /* else the trace has no durations, and only calls count */
+
+	size_t capacity;
+	struct map groups;
+};
+
+int flat_new(const struct flat_config *config, struct flat_profile **ret);
+/* Accepts NULL. */
+void flat_free(struct flat_profile *profile);
+DEFINE_RELEASE(flat_release, struct flat_profile *, flat_free)
+
+/* Sums and sorts the rows. Call it once, after tree_finish(). */
+int flat_finish(struct flat_profile *profile);
+
+#endif

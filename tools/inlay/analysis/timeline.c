@@ -1,0 +1,393 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/timeline.h"
+
+#include <errno.h>
+
+#include "util/clock.h"
+#include "util/containers/array.h"
+#include "util/containers/map.h"
+
+/* The kernel's PID_MAX_LIMIT. */
+#define FIRST_SPARE_ID (1U << 22)
+/* How far callees may be moved so that a call without an exit gets no time of its own. */
+#define MAX_SHIFT_NS ((int64_t)NSEC_PER_MSEC)
+/* A lane keeps no larger buffer than this between two calls. */
+#define IDLE_CAPACITY 256
+#define TEXT_CLOCK_STEP_NS NSEC_PER_USEC
+#define NO_SLICE UINT32_MAX
+
+struct held {
+	struct timeline_slice slice; /* until it is placed, it has the times of the trace */
+	uint32_t parent;
+	uint32_t next; /* the first slice that is not inside it; 0 while it is open */
+	bool solid; /* it has a length of its own; else it spans what it holds */
+	int64_t length_ns; /* if solid; may be negative */
+	int64_t needed_ns; /* by the outermost solid slices inside it */
+};
+
+/* A track, and its frames that are not yet handed over, in the order they opened. */
+struct lane {
+	struct track track;
+	struct lane *outer, *inner; /* interrupts that are kept apart go one lane further in */
+	const char *comm;
+	uint64_t cursor_ns;
+	struct held *held;
+	size_t count, capacity;
+	uint32_t nr_started; /* so many open frames at the front have had their SLICE_START */
+	uint32_t current; /* the innermost open frame */
+	uint32_t last_call; /* the solid slice that closed last, if none has opened since */
+};
+
+struct timeline {
+	struct sink sink;
+	const struct trace_info *info;
+	struct timeline_output *output;
+	bool shortened;
+	struct map lanes; /* the outermost of each task */
+	uint32_t next_spare_id;
+	int64_t debt_ns; /* negative time that no enclosing call has absorbed */
+};
+
+/* The room inside a solid slice, or on the open track. */
+struct room {
+	uint64_t cursor_ns, end_ns;
+	uint64_t slack_ns; /* what is left for gaps */
+	double scale; /* below 1 if the slices to come would not fit */
+	int64_t *debt_ns; /* on the open track only */
+};
+
+static uint64_t take_start(struct room *room, uint64_t wanted_ns)
+{
+	uint64_t gap = wanted_ns > room->cursor_ns ? wanted_ns - room->cursor_ns : 0;
+
+	gap = min(gap, room->slack_ns);
+	room->slack_ns -= gap;
+	room->cursor_ns += gap;
+	return room->cursor_ns;
+}
+
+/* Later calls pay for a negative one, or clamping would add up to a bias. */
+static uint64_t take_end(struct room *room, int64_t length_ns)
+{
+	uint64_t length;
+
+	if (room->debt_ns) {
+		length_ns -= *room->debt_ns;
+		*room->debt_ns = max(-length_ns, 0);
+	}
+	length = max(length_ns, 0);
+	if (room->scale < 1)
+		length *= room->scale;
+	room->cursor_ns += min(length, room->end_ns - room->cursor_ns);
+	return room->cursor_ns;
+}
+
+static struct room room_inside(const struct held *held)
+{
+	uint64_t length = held->slice.end_ns - held->slice.start_ns, needed = held->needed_ns;
+
+	return (struct room){
+		.cursor_ns = held->slice.start_ns,
+		.end_ns = held->slice.end_ns,
+		.slack_ns = length > needed ? length - needed : 0,
+		.scale = length < needed ? (double)length / needed : 1,
+	};
+}
+
+/* Places the closed slice @index, and all inside it. */
+static void place(struct held *all, uint32_t index, struct room *room)
+{
+	struct held *held = &all[index];
+	struct room own;
+
+	held->slice.start_ns = take_start(room, held->slice.start_ns);
+	if (held->solid) {
+		held->slice.end_ns = take_end(room, held->length_ns);
+		own = room_inside(held);
+	}
+	for (uint32_t child = index + 1; child < held->next; child = all[child].next)
+		place(all, child, held->solid ? &own : room);
+	held->slice.end_ns = room->cursor_ns;
+}
+
+/* Inside a shortened call whose end is not known, any gap might be too much. */
+static struct room open_room(struct timeline *timeline, const struct lane *lane)
+{
+	return (struct room){
+		.cursor_ns = lane->cursor_ns,
+		.end_ns = UINT64_MAX,
+		.slack_ns = lane->nr_started && timeline->shortened ? 0 : UINT64_MAX,
+		.scale = 1,
+		.debt_ns = &timeline->debt_ns,
+	};
+}
+
+static int hand_over(struct timeline *timeline, struct lane *lane, uint32_t index,
+		     enum slice_part part)
+{
+	return timeline->output->slice(timeline->output, &lane->track, &lane->held[index].slice,
+				       part);
+}
+
+static int flush_closed(struct timeline *timeline, struct lane *lane, uint32_t index)
+{
+	struct room room = open_room(timeline, lane);
+	int err = 0;
+
+	place(lane->held, index, &room);
+	lane->cursor_ns = room.cursor_ns;
+	for (uint32_t i = index; !err && i < lane->held[index].next; i++)
+		err = hand_over(timeline, lane, i, SLICE_WHOLE);
+	return err;
+}
+
+static int flush_open(struct timeline *timeline, struct lane *lane, uint32_t index)
+{
+	struct room room = open_room(timeline, lane);
+	struct held *held = &lane->held[lane->nr_started];
+
+	*held = lane->held[index];
+	held->parent = lane->nr_started ? lane->nr_started - 1 : NO_SLICE;
+	held->slice.start_ns = take_start(&room, held->slice.start_ns);
+	lane->cursor_ns = room.cursor_ns;
+	lane->current = lane->nr_started++;
+	return hand_over(timeline, lane, lane->current, SLICE_START);
+}
+
+/* Hands over all that is held. Only the open frames stay. */
+static int flush(struct timeline *timeline, struct lane *lane)
+{
+	int err = 0;
+
+	for (uint32_t i = lane->nr_started, next; !err && i < lane->count; i = next ?: i + 1) {
+		next = lane->held[i].next;
+		err = next ? flush_closed(timeline, lane, i) : flush_open(timeline, lane, i);
+	}
+	lane->count = lane->nr_started;
+	lane->last_call = NO_SLICE;
+	return err;
+}
+
+static int end_started(struct timeline *timeline, struct lane *lane)
+{
+	uint32_t index = lane->count = --lane->nr_started;
+	struct held *held = &lane->held[index];
+	uint64_t own_end = held->slice.start_ns + max(held->length_ns, 0);
+
+	lane->cursor_ns = max(lane->cursor_ns, own_end);
+	held->slice.end_ns = lane->cursor_ns;
+	return hand_over(timeline, lane, index, SLICE_END);
+}
+
+static struct lane *add_inner_lane(struct timeline *timeline, struct lane *outer)
+{
+	struct lane *lane = malloc(sizeof(*lane));
+
+	if (!lane)
+		return NULL;
+	*lane = (struct lane){ .track = { timeline->next_spare_id++, outer->track.task_id },
+			       .outer = outer,
+			       .current = NO_SLICE,
+			       .last_call = NO_SLICE };
+	outer->inner = lane;
+	return lane;
+}
+
+/* Lanes outlive the graph's tasks: in text, one may be forgotten whenever it leaves its CPU. */
+static struct lane *get_task_lane(struct timeline *timeline, const struct task *task)
+{
+	unsigned int cpu = task->pid > 0 ? 0 : task->cpu;
+	struct lane *lane = map_get(&timeline->lanes, task->pid, cpu);
+	uint32_t id = task->pid;
+
+	if (lane)
+		return lane;
+	if (!id || id >= FIRST_SPARE_ID)
+		id = timeline->next_spare_id++;
+	lane = malloc(sizeof(*lane));
+	if (!lane || map_put(&timeline->lanes, task->pid, cpu, lane)) {
+		free(lane);
+		return NULL;
+	}
+	*lane = (struct lane){ .track = { id, id }, .current = NO_SLICE, .last_call = NO_SLICE };
+	return lane;
+}
+
+/* A task's cookie is the lane that its next frame goes to. NULL if out of memory. */
+static struct lane *enter_lane(struct timeline *timeline, struct task *task,
+			       const struct frame *frame)
+{
+	struct lane *lane = task->cookie ?: get_task_lane(timeline, task);
+
+	if (lane && frame->kind == FRAME_MARKER)
+		lane = lane->inner ?: add_inner_lane(timeline, lane);
+	task->cookie = lane;
+	return lane;
+}
+
+static bool has_durations(const struct timeline *timeline)
+{
+	return timeline->info->content & TRACE_HAS_DURATION;
+}
+
+static void start_by(struct lane *lane, uint32_t index, uint64_t start_ns)
+{
+	while (index != NO_SLICE && index >= lane->nr_started &&
+	       lane->held[index].slice.start_ns > start_ns) {
+		lane->held[index].slice.start_ns = start_ns;
+		index = lane->held[index].parent;
+	}
+}
+
+/*
+ * A delay in a call's entry hook, such as an interrupt, is part of its duration, yet precedes its
+ * recorded entry. The next frame shows that, by starting before the call or before its end.
+ */
+static void correct_starts(struct lane *lane, uint64_t next_start_ns)
+{
+	if (lane->last_call != NO_SLICE) {
+		const struct held *last = &lane->held[lane->last_call];
+		uint64_t length = max(last->length_ns, 0);
+
+		if (next_start_ns >= length &&
+		    last->slice.start_ns + length >= next_start_ns + TEXT_CLOCK_STEP_NS)
+			start_by(lane, lane->last_call, next_start_ns - length);
+	}
+	start_by(lane, lane->current, next_start_ns);
+	lane->last_call = NO_SLICE;
+}
+
+static int timeline_open(struct sink *sink, struct task *task, struct frame *frame,
+			 const struct evidence *evidence)
+{
+	struct timeline *timeline = container_of(sink, struct timeline, sink);
+	struct lane *lane = enter_lane(timeline, task, frame);
+	uint64_t start_ns = has_durations(timeline) ? frame->start_ns : 0;
+
+	if (!lane || array_reserve(&lane->held, &lane->capacity, lane->count + 1))
+		return -ENOMEM;
+	if (lane->comm != task->comm) {
+		int err = timeline->output->name(timeline->output, &lane->track, task);
+
+		if (err)
+			return err;
+		lane->comm = task->comm;
+	}
+	lane->held[lane->count] = (struct held){
+		.slice = { .function = frame->function,
+			   .called_at = *frame->called_at,
+			   .start_ns = start_ns,
+			   .end_ns = start_ns,
+			   .cpu = frame->cpu,
+			   .kind = frame->kind,
+			   .flags = frame->flags },
+		.parent = lane->current,
+	};
+	correct_starts(lane, start_ns);
+	lane->current = lane->count++;
+	return lane->count > TIMELINE_MAX_HELD ? flush(timeline, lane) : 0;
+}
+
+/* Works out the length of a frame that closes, and what it needs of its parent. */
+static void measure(const struct timeline *timeline, struct held *held, struct held *parent)
+{
+	struct timeline_slice *slice = &held->slice;
+	uint64_t own_end;
+
+	held->solid = slice->kind == FRAME_TRACED;
+	held->length_ns = slice->total_ns;
+	if (!has_durations(timeline))
+		held->length_ns = held->needed_ns + (held->solid ? TIMELINE_TICK_NS : 0);
+
+	own_end = slice->start_ns + max(held->length_ns, 0);
+	if ((slice->flags & FRAME_NO_EXIT) && slice->end_ns > own_end + MAX_SHIFT_NS &&
+	    !timeline->shortened)
+		held->solid = false;
+	if (parent) {
+		parent->needed_ns += held->solid ? max(held->length_ns, 0) : held->needed_ns;
+		parent->slice.end_ns = max(slice->end_ns, own_end);
+	}
+}
+
+static void free_buffers(struct lane *lane)
+{
+	for (; lane; lane = lane->inner) {
+		free(take(lane->held));
+		lane->capacity = 0;
+	}
+}
+
+static int timeline_close(struct sink *sink, struct task *task, struct frame *frame,
+			  const struct evidence *evidence)
+{
+	struct timeline *timeline = container_of(sink, struct timeline, sink);
+	struct lane *lane = task->cookie;
+	uint32_t index = lane->current;
+	struct held *held = &lane->held[index];
+	int err = 0;
+
+	held->slice.self_ns = frame->self_ns;
+	held->slice.total_ns = frame->total_ns;
+	held->slice.flags = frame->flags;
+	held->next = lane->count;
+	lane->current = held->parent;
+	measure(timeline, held, held->parent == NO_SLICE ? NULL : &lane->held[held->parent]);
+
+	if (index < lane->nr_started)
+		err = end_started(timeline, lane);
+	else if (index == lane->nr_started)
+		err = flush(timeline, lane);
+	else if (held->solid)
+		lane->last_call = index;
+
+	if (!lane->count && lane->capacity > IDLE_CAPACITY)
+		free_buffers(lane);
+	if (frame->kind == FRAME_MARKER)
+		task->cookie = lane->outer;
+	return err;
+}
+
+static void timeline_forget(struct sink *sink, struct task *task)
+{
+	free_buffers(task->cookie);
+}
+
+int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
+		 struct timeline **ret)
+{
+	struct timeline *timeline = malloc(sizeof(*timeline));
+
+	if (!timeline)
+		return -ENOMEM;
+	*timeline = (struct timeline){
+		.sink = { .open = timeline_open,
+			  .close = timeline_close,
+			  .forget = timeline_forget },
+		.info = info,
+		.output = output,
+		.shortened = shortened,
+		.next_spare_id = FIRST_SPARE_ID,
+	};
+	*ret = timeline;
+	return 0;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	if (!timeline)
+		return;
+	map_for_each(entry, &timeline->lanes) {
+		free_buffers(entry->value);
+		for (struct lane *lane = entry->value, *inner; lane; lane = inner) {
+			inner = lane->inner;
+			free(lane);
+		}
+	}
+	map_clear(&timeline->lanes);
+	free(timeline);
+}
+
+struct sink *timeline_sink(struct timeline *timeline)
+{
+	return &timeline->sink;
+}

@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/recorder/readers.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+#include "capture/machine.h"
+#include "capture/recorder/thinning.h"
+#include "trace/cpu_stats.h"
+#include "util/log.h"
+
+#define BATCH_SIZE (256 << 10)
+/* A record gets its time before it is committed, and cannot be read in between. */
+#define COMMIT_DELAY_NS (50 * NSEC_PER_MSEC)
+/* Before Linux 6.1, poll() returns for a single record. */
+#define PAUSE_US 1000
+/* Records that a workload makes faster than they are read are lost. */
+#define READER_NICE (-20)
+
+/* One CPU's buffer of one stream. */
+struct ring {
+	int fd;
+	char *batch;
+	size_t len;
+	uint64_t nr_skipped;
+};
+
+struct reader {
+	struct readers *all;
+	unsigned int cpu;
+	struct ring rings[NR_STREAMS];
+	struct page_cursor *cursor;
+	struct thinning thinning;
+	size_t nr_pages; /* read since it woke */
+	_Atomic uint64_t drained_until;
+	pthread_t thread;
+};
+
+struct readers {
+	struct readers_config config;
+	unsigned int nr_streams;
+	int stop_fd;
+	atomic_int err;
+	size_t count, nr_running;
+	struct reader items[];
+};
+
+/* Reads a batch. Returns 1 if records before @until may be left, else 0 or a negative errno. */
+static int fill(struct reader *reader, struct ring *ring, uint64_t until)
+{
+	for (ring->len = 0; ring->len < BATCH_SIZE;) {
+		char *page = ring->batch + ring->len;
+		int got = page_read(ring->fd, page);
+
+		if (got < 0)
+			return log_fail(got, "cannot read the buffer of CPU %u: %s", reader->cpu,
+					strerror(-got));
+		if (!got)
+			return 0;
+		reader->nr_pages++;
+		got = page_time(page) < until;
+		if (page_trim(reader->cursor, page, *reader->all->config.start_time,
+			      &ring->nr_skipped))
+			ring->len += getpagesize();
+		/* To go on would chase the writer, for a few records a page. */
+		if (!got)
+			return 0;
+	}
+	return 1;
+}
+
+static int flush(struct reader *reader, enum part_stream stream)
+{
+	struct ring *ring = &reader->rings[stream];
+
+	return spool_pages(reader->all->config.spool, stream, reader->cpu, ring->batch, ring->len);
+}
+
+static int note_entries(struct reader *reader)
+{
+	const struct ring *ring = &reader->rings[STREAM_GRAPH];
+	struct page_record record;
+	int err = 0;
+
+	for (size_t at = 0; at < ring->len; at += getpagesize()) {
+		page_cursor_load(reader->cursor, ring->batch + at);
+		while (!err && page_cursor_next(reader->cursor, &record)) {
+			if (record.kind == PAGE_RECORD_ENTRY)
+				err = thinning_note_entry(&reader->thinning, record.time);
+		}
+	}
+	return err;
+}
+
+static void thin_out(struct reader *reader, uint64_t known_until)
+{
+	struct ring *ring = &reader->rings[STREAM_FUNCTION];
+	size_t kept = 0;
+
+	for (char *page = ring->batch; page < ring->batch + ring->len; page += getpagesize()) {
+		bool marks_loss = page_cursor_load(reader->cursor, page);
+		struct page_record last = {};
+		enum thinning_fate fate;
+		uint64_t count = 0;
+		bool wanted;
+
+		while (page_cursor_next(reader->cursor, &last))
+			count++;
+		wanted = thinning_wants(&reader->thinning, page_time(page), last.time, known_until);
+		fate = thinning_decide(&reader->thinning, wanted || marks_loss);
+		if (fate != THINNING_KEEP)
+			ring->nr_skipped += count;
+		if (fate == THINNING_MARK)
+			page_make_gap(reader->all->config.format, page);
+		if (fate != THINNING_DROP) {
+			memmove(ring->batch + kept, page, getpagesize());
+			kept += getpagesize();
+		}
+	}
+	ring->len = kept;
+}
+
+/* Moves a batch of the graph. Returns as fill() does. */
+static int move_graph(struct reader *reader, uint64_t until)
+{
+	int more = fill(reader, &reader->rings[STREAM_GRAPH], until);
+
+	if (more < 0)
+		return more;
+	if (reader->all->config.thin && note_entries(reader))
+		return -ENOMEM;
+	return flush(reader, STREAM_GRAPH) ?: more;
+}
+
+/* The same for the function tracer. */
+static int move_sites(struct reader *reader, uint64_t until)
+{
+	int more = fill(reader, &reader->rings[STREAM_FUNCTION], until), more_graph;
+
+	if (more < 0)
+		return more;
+	if (reader->all->config.thin) {
+		uint64_t now = machine_trace_time();
+
+		do
+			more_graph = move_graph(reader, now);
+		while (more_graph > 0);
+		if (more_graph < 0)
+			return more_graph;
+		thin_out(reader, now);
+	}
+	return flush(reader, STREAM_FUNCTION) ?: more;
+}
+
+/* The streams take turns, so that neither overflows while the other is read. */
+static int drain(struct reader *reader, uint64_t until)
+{
+	int more_graph = 1, more_sites = reader->all->nr_streams > STREAM_FUNCTION;
+
+	while ((more_graph || more_sites) && !spool_is_closed(reader->all->config.spool)) {
+		more_sites = more_sites ? move_sites(reader, until) : 0;
+		if (more_sites < 0)
+			return more_sites;
+		more_graph = more_graph ? move_graph(reader, until) : 0;
+		if (more_graph < 0)
+			return more_graph;
+	}
+	return 0;
+}
+
+/* Returns whether it is time to stop. */
+static bool await_records(struct reader *reader)
+{
+	struct pollfd fds[1 + NR_STREAMS] = { { reader->all->stop_fd, POLLIN } };
+
+	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+		fds[1 + stream] = (struct pollfd){ reader->rings[stream].fd, POLLIN };
+	if (reader->nr_pages <= NR_STREAMS)
+		usleep(PAUSE_US);
+	reader->nr_pages = 0;
+	return poll(fds, ARRAY_SIZE(fds), READER_PERIOD_MS) > 0 && fds[0].revents;
+}
+
+static void *run_reader(void *context)
+{
+	struct reader *reader = context;
+	bool last = false;
+	int err = 0;
+
+	setpriority(PRIO_PROCESS, gettid(), READER_NICE);
+	while (!err && !last && !spool_is_closed(reader->all->config.spool)) {
+		uint64_t now;
+
+		last = await_records(reader);
+		now = machine_trace_time();
+		err = drain(reader, now);
+		if (!err && !spool_is_closed(reader->all->config.spool))
+			reader->drained_until = now;
+	}
+	if (err)
+		reader->all->err = err;
+	return NULL;
+}
+
+static struct tracing_path cpu_file(const struct reader *reader, enum part_stream stream,
+				    const char *file)
+{
+	return setup_path(reader->all->config.setup, stream,
+			  tracing_path("per_cpu/cpu%u/%s", reader->cpu, file).text);
+}
+
+static int open_reader(struct readers *readers, unsigned int cpu)
+{
+	const struct tracing *tracing = readers->config.setup->tracing;
+	struct reader *reader = &readers->items[readers->count++];
+
+	reader->all = readers;
+	reader->cpu = cpu;
+	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+		reader->rings[stream].fd = -1;
+
+	for (unsigned int stream = 0; stream < readers->nr_streams; stream++) {
+		struct tracing_path path = cpu_file(reader, stream, "trace_pipe_raw");
+		struct ring *ring = &reader->rings[stream];
+
+		ring->fd = tracing_open_file(tracing, path.text, O_RDONLY | O_NONBLOCK);
+		if (ring->fd < 0)
+			return log_fail(ring->fd, "cannot open %s: %s",
+					tracing_full_path(tracing, path.text).text,
+					strerror(-ring->fd));
+		ring->batch = malloc(BATCH_SIZE);
+		if (!ring->batch)
+			return -ENOMEM;
+	}
+	return page_cursor_new(readers->config.format, &reader->cursor);
+}
+
+/* Many CPUs take more files than the usual soft limit. */
+static void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+DEFINE_RELEASE(readers_release, struct readers *, readers_free)
+
+int readers_start(const struct readers_config *config, struct readers **ret)
+{
+	struct readers *readers __cleanup(readers_release) =
+		calloc(1, sizeof(*readers) + machine_nr_cpus() * sizeof(*readers->items));
+	int err = 0;
+
+	if (!readers)
+		return -ENOMEM;
+	readers->config = *config;
+	readers->nr_streams = config->setup->nr_streams;
+	readers->config.thin &= readers->nr_streams > STREAM_FUNCTION;
+	readers->stop_fd = eventfd(0, EFD_CLOEXEC);
+	if (readers->stop_fd < 0)
+		return log_errno("cannot start the readers");
+
+	raise_file_limit();
+	for (long cpu = -1; !err && (cpu = idset_next(config->setup->cpus, cpu + 1)) >= 0;)
+		err = open_reader(readers, cpu);
+	for (; !err && readers->nr_running < readers->count; readers->nr_running++) {
+		struct reader *reader = &readers->items[readers->nr_running];
+		int errnum = pthread_create(&reader->thread, NULL, run_reader, reader);
+
+		if (errnum)
+			return log_fail(-errnum, "cannot start the readers: %s", strerror(errnum));
+	}
+	if (!err)
+		*ret = take(readers);
+	return err;
+}
+
+static void join_all(struct readers *readers)
+{
+	eventfd_write(readers->stop_fd, 1);
+	for (; readers->nr_running; readers->nr_running--)
+		pthread_join(readers->items[readers->nr_running - 1].thread, NULL);
+}
+
+void readers_free(struct readers *readers)
+{
+	if (!readers)
+		return;
+	join_all(readers);
+	for (struct reader *reader = readers->items; reader < readers->items + readers->count;
+	     reader++) {
+		for (unsigned int stream = 0; stream < NR_STREAMS; stream++) {
+			fd_release(&reader->rings[stream].fd);
+			free(reader->rings[stream].batch);
+		}
+		page_cursor_release(&reader->cursor);
+		thinning_clear(&reader->thinning);
+	}
+	fd_release(&readers->stop_fd);
+	free(readers);
+}
+
+int readers_error(const struct readers *readers)
+{
+	return readers->err;
+}
+
+uint64_t readers_watermark(const struct readers *readers)
+{
+	uint64_t time = UINT64_MAX;
+
+	for (size_t i = 0; i < readers->count; i++)
+		time = min(time, atomic_load(&readers->items[i].drained_until));
+	return time - min(time, COMMIT_DELAY_NS);
+}
+
+static int write_stats(struct reader *reader, enum part_stream stream, uint64_t *nr_lost)
+{
+	const struct readers_config *config = &reader->all->config;
+	struct tracing_path path = cpu_file(reader, stream, "stats");
+	struct writer wanted __cleanup(writer_clear) = {};
+	char *stats __cleanup(memory_release) = NULL;
+	int err = tracing_read(config->setup->tracing, path.text, &stats);
+
+	if (err)
+		return log_fail(err, "cannot read %s: %s", path.text, strerror(-err));
+	*nr_lost += cpu_stats_overflow(stats);
+	cpu_stats_discount(&wanted, stats, reader->rings[stream].nr_skipped);
+	if (!writer_string(&wanted))
+		return -ENOMEM;
+	return spool_report(config->spool, part_write_stats(config->spool->part, stream,
+							    reader->cpu, wanted.data));
+}
+
+int readers_finish(struct readers *readers, struct capture_result *result)
+{
+	int err;
+
+	join_all(readers);
+	err = readers->err;
+	for (size_t i = 0; !err && i < readers->count; i++) {
+		err = write_stats(&readers->items[i], STREAM_GRAPH, &result->nr_lost);
+		if (!err && readers->nr_streams > STREAM_FUNCTION)
+			err = write_stats(&readers->items[i], STREAM_FUNCTION,
+					  &result->nr_lost_sites);
+	}
+	return err;
+}

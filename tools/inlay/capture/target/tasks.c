@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/target/tasks.h"
+
+#include <errno.h>
+#include <glob.h>
+
+#include "capture/tracefs/tracing.h"
+#include "util/containers/array.h"
+#include "util/io/file.h"
+
+static char *read_task_file(pid_t tid, const char *file)
+{
+	char *text = NULL;
+
+	file_read_all(tracing_path("/proc/%d/%s", tid, file).text, &text);
+	return text;
+}
+
+bool task_is_alive(pid_t tid)
+{
+	char *stat __cleanup(memory_release) = read_task_file(tid, "stat");
+	const char *after_name = stat ? strrchr(stat, ')') : NULL;
+
+	return after_name && after_name[1] && after_name[2] != 'Z' && after_name[2] != 'X';
+}
+
+static int add_matching(struct idset *tids, const char *pattern)
+{
+	glob_t found __cleanup(globfree) = {};
+	int err = glob(pattern, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? -ENOMEM : 0;
+
+	for (size_t i = 0; !err && i < found.gl_pathc; i++)
+		err = idset_add(tids, strtoul(basename(found.gl_pathv[i]), NULL, 10));
+	return err;
+}
+
+int tasks_add_threads(struct idset *tids, pid_t pid)
+{
+	return add_matching(tids, tracing_path("/proc/%d/task/[0-9]*", pid).text);
+}
+
+int tasks_add_all(struct idset *tids)
+{
+	return add_matching(tids, "/proc/[0-9]*/task/[0-9]*");
+}
+
+const char *tasks_format(struct writer *out, const struct idset *tids)
+{
+	for (long tid = -1; (tid = idset_next(tids, tid + 1)) >= 0;)
+		writer_printf(out, out->len ? " %ld" : "%ld", tid);
+	return writer_string(out);
+}
+
+static bool describe_task(pid_t tid, struct part_task *task)
+{
+	static const char key[] = "\nTgid:";
+	char *status __cleanup(memory_release) = read_task_file(tid, "status");
+	char *comm __cleanup(memory_release) = read_task_file(tid, "comm");
+	const char *tgid = status ? strstr(status, key) : NULL;
+
+	if (!comm || !*comm)
+		return false;
+	*task = (struct part_task){ tid, tgid ? strtol(tgid + strlen(key), NULL, 10) : 0 };
+	memcpy(task->comm, comm, min(strlen(comm) - 1, sizeof(task->comm) - 1));
+	return true;
+}
+
+int tasks_write(struct part_writer *part, const struct idset *tids)
+{
+	struct part_task *tasks __cleanup(memory_release) = NULL;
+	size_t count = 0, capacity = 0;
+
+	for (long tid = -1; (tid = idset_next(tids, tid + 1)) >= 0;) {
+		if (array_reserve(&tasks, &capacity, count + 1))
+			return -ENOMEM;
+		count += describe_task(tid, &tasks[count]);
+	}
+	return part_write_tasks(part, tasks, count);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tasks as /proc shows them. Nothing here reports an error. */
+#ifndef INLAY_CAPTURE_TARGET_TASKS_H
+#define INLAY_CAPTURE_TARGET_TASKS_H
+
+#include "format/part/writer.h"
+#include "util/containers/idset.h"
+#include "util/io/writer.h"
+
+/* False for a zombie. */
+bool task_is_alive(pid_t tid);
+/* Adds the threads of the process that @pid belongs to; none if it is gone. */
+int tasks_add_threads(struct idset *tids, pid_t pid);
+int tasks_add_all(struct idset *tids);
+/* Writes the IDs on one line, and returns that as a string. NULL if out of memory. */
+const char *tasks_format(struct writer *out, const struct idset *tids);
+/* Writes the names and thread groups of those that still exist. */
+int tasks_write(struct part_writer *part, const struct idset *tids);
+
+#endif

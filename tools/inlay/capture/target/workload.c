@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/target/workload.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "capture/machine.h"
+#include "util/log.h"
+
+#define DEFAULT_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+#define STACK_SIZE (256 << 10)
+#define REAP_PAUSE_MS 10
+
+/*
+ * Until its exec the child shares this process's memory. A copy would have to be torn down inside
+ * the exec, and the trace would show that as the workload's doing.
+ */
+struct workload {
+	const char *program;
+	char **argv;
+	bool keep_stdout;
+	int event_fd;
+	int go[2]; /* a byte lets the child run, and the end of the pipe makes it give up */
+	sem_t progress; /* posted when the child exists, and again when it has left this memory */
+	_Atomic uint64_t *exec_time;
+
+	pid_t pid;
+	int errnum;
+	bool ran;
+	atomic_bool ended;
+	_Alignas(16) char stack[STACK_SIZE];
+};
+
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+}
+
+int workload_find(const char *name, char **ret)
+{
+	const char *path = getenv("PATH") ?: DEFAULT_PATH;
+
+	if (strchr(name, '/')) {
+		if (!is_program(name))
+			return log_fail(-ENOENT, "cannot run %s: %s", name,
+					access(name, F_OK) ? strerror(errno) :
+							     "not an executable file");
+		*ret = strdup(name);
+		return *ret ? 0 : -ENOMEM;
+	}
+	do {
+		char *candidate __cleanup(memory_release) = NULL;
+		int len = strcspn(path, ":");
+
+		if (asprintf(&candidate, "%.*s%s/%s", len, path, len ? "" : ".", name) < 0)
+			return -ENOMEM;
+		if (is_program(candidate)) {
+			*ret = take(candidate);
+			return 0;
+		}
+		path += len;
+	} while (*path++);
+	return log_fail(-ENOENT, "cannot run %s: no such command in PATH", name);
+}
+
+static int run_child(void *context)
+{
+	struct workload *workload = context;
+	ssize_t got;
+	char byte;
+
+	/* The first part of the exec is traced under the name that the task had before. */
+	prctl(PR_SET_NAME, basename(workload->program));
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_DFL);
+	if (!workload->keep_stdout)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	close(workload->go[1]);
+	/* This fails, and takes the page faults that would else be traced. */
+	execvp("/", workload->argv);
+	machine_trace_time();
+
+	workload->pid = getpid();
+	sem_post(&workload->progress);
+	do
+		got = read(workload->go[0], &byte, 1);
+	while (got < 0 && errno == EINTR);
+
+	if (got == 1) {
+		*workload->exec_time = machine_trace_time();
+		execvp(workload->program, workload->argv);
+		workload->errnum = errno;
+	}
+	_exit(127);
+}
+
+/* A thread that lends itself to the child until the exec, and then waits for the child's end. */
+static void *look_after(void *context)
+{
+	struct workload *workload = context;
+	pid_t pid = clone(run_child, workload->stack + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD,
+			  workload);
+	siginfo_t info;
+
+	if (pid < 0)
+		workload->errnum = errno;
+	sem_post(&workload->progress);
+	/* The ID must stay the child's for as long as a signal may be sent to it. */
+	while (pid > 0 && waitid(P_PID, pid, &info, WEXITED | WNOWAIT) && errno == EINTR)
+		;
+	workload->ended = true;
+	eventfd_write(workload->event_fd, 1);
+	return NULL;
+}
+
+static int await_progress(struct workload *workload)
+{
+	while (sem_wait(&workload->progress) && errno == EINTR)
+		;
+	if (workload->errnum || !workload->pid)
+		return log_fail(-workload->errnum, "cannot run %s: %s", workload->program,
+				strerror(workload->errnum ?: EINTR));
+	return 0;
+}
+
+int workload_spawn(const char *program, char **argv, bool keep_stdout, int event_fd,
+		   struct workload **ret)
+{
+	struct workload *workload = calloc(1, sizeof(*workload));
+	pthread_t thread;
+	int err;
+
+	if (!workload)
+		return -ENOMEM;
+	workload->program = program;
+	workload->argv = argv;
+	workload->keep_stdout = keep_stdout;
+	workload->event_fd = event_fd;
+	sem_init(&workload->progress, 0, 0);
+
+	if (pipe2(workload->go, O_CLOEXEC))
+		return log_errno("cannot run %s", program);
+	err = pthread_create(&thread, NULL, look_after, workload);
+	if (err)
+		return log_fail(-err, "cannot run %s: %s", program, strerror(err));
+	pthread_detach(thread);
+	err = await_progress(workload);
+	if (!err)
+		*ret = workload;
+	return err;
+}
+
+int workload_run(struct workload *workload, _Atomic uint64_t *exec_time)
+{
+	int err;
+
+	workload->exec_time = exec_time;
+	if (write(workload->go[1], "", 1) != 1)
+		return log_errno("cannot run %s", workload->program);
+	err = await_progress(workload);
+	workload->ran = !err;
+	return err;
+}
+
+pid_t workload_pid(const struct workload *workload)
+{
+	return workload->pid;
+}
+
+bool workload_has_ended(const struct workload *workload)
+{
+	return workload->ended;
+}
+
+void workload_terminate(struct workload *workload)
+{
+	if (!workload->ended)
+		kill(workload->pid, workload->ran ? SIGTERM : SIGKILL);
+}
+
+int workload_reap(struct workload *workload, int timeout_ms)
+{
+	int status;
+
+	for (; !workload->ended && timeout_ms > 0; timeout_ms -= REAP_PAUSE_MS)
+		usleep(REAP_PAUSE_MS * 1000);
+	if (!workload->ended) {
+		log_warning("%s (PID %d) is still running after SIGTERM", workload->argv[0],
+			    workload->pid);
+		return -1;
+	}
+	if (waitpid(workload->pid, &status, 0) < 0 || !workload->ran)
+		return -1;
+	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The same batch of system calls is timed without the tracers and with them. The difference, over
+ * the calls that the batch recorded, is the cost of one. The part of that inside a call's own
+ * duration shows in the shortest calls, which themselves do next to nothing.
+ */
+#include "capture/tracefs/calibrate.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/stat.h>
+
+#include "capture/machine.h"
+#include "capture/tracefs/global_files.h"
+#include "util/log.h"
+#include "util/stats.h"
+
+/* A batch is short enough for most to see no interrupt, and all fit a buffer of the default size. */
+#define NR_BATCHES 25
+#define ROUNDS_PER_BATCH 4
+#define SHORT_CALL_QUANTILE 0.1
+/* Other code is colder, and reaches the hooks by other paths. */
+#define MIN_RELATIVE_ERROR 0.005
+/* What a batch calls that is hooked in addition to -T. */
+#define HOOKED_FUNCTION "*sys_getppid"
+
+struct batch {
+	uint64_t start, end;
+	uint64_t nr_calls;
+};
+
+struct calibration {
+	int pipe[2];
+	struct batch untraced[NR_BATCHES], traced[NR_BATCHES];
+	double *durations;
+	size_t nr_durations, capacity;
+};
+
+/* Tail calls cost more than others, so the mix should be like that of ordinary work. */
+static void run_batches(const struct calibration *calibration, struct batch *batches)
+{
+	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++) {
+		struct stat status;
+		char byte;
+
+		batch->start = machine_trace_time();
+		for (int i = 0; i < ROUNDS_PER_BATCH; i++) {
+			getppid();
+			stat("/", &status);
+			if (write(calibration->pipe[1], "", 1) != 1 ||
+			    read(calibration->pipe[0], &byte, 1) != 1)
+				break;
+		}
+		batch->end = machine_trace_time();
+	}
+}
+
+static int note_record(struct calibration *calibration, const struct page_record *record)
+{
+	for (struct batch *batch = calibration->traced; batch < calibration->traced + NR_BATCHES;
+	     batch++) {
+		if (record->time < batch->start || record->time >= batch->end)
+			continue;
+		batch->nr_calls++;
+		if (array_reserve(&calibration->durations, &calibration->capacity,
+				  calibration->nr_durations + 1))
+			return -ENOMEM;
+		calibration->durations[calibration->nr_durations++] = record->duration;
+	}
+	return 0;
+}
+
+/* Returns 0, a negative errno, or 1 if the records are not all there. */
+static int read_records(struct calibration *calibration, const struct page_format *format, int fd)
+{
+	struct page_cursor *cursor __cleanup(page_cursor_release) = NULL;
+	char *page __cleanup(memory_release) = malloc(getpagesize());
+	int err = page ? page_cursor_new(format, &cursor) : -ENOMEM;
+	struct page_record record;
+
+	while (!err && page_read(fd, page) > 0) {
+		err = page_cursor_load(cursor, page);
+		while (!err && page_cursor_next(cursor, &record)) {
+			if (record.kind == PAGE_RECORD_EXIT)
+				err = note_record(calibration, &record);
+		}
+	}
+	return err;
+}
+
+static struct tracer_cost work_out(struct calibration *calibration)
+{
+	double untraced[NR_BATCHES], costs[NR_BATCHES], baseline, total, spread, inner;
+	size_t count = 0;
+
+	for (size_t i = 0; i < NR_BATCHES; i++)
+		untraced[i] = calibration->untraced[i].end - calibration->untraced[i].start;
+	baseline = stats_median(untraced, NR_BATCHES);
+	for (size_t i = 0; i < NR_BATCHES; i++) {
+		const struct batch *batch = &calibration->traced[i];
+
+		if (batch->nr_calls)
+			costs[count++] = (batch->end - batch->start - baseline) / batch->nr_calls;
+	}
+	total = count > NR_BATCHES / 2 ? stats_median(costs, count) : 0;
+	if (total <= 0)
+		return (struct tracer_cost){};
+
+	spread = stats_quantile(costs, count, 0.75) - stats_quantile(costs, count, 0.25);
+	stats_sort(calibration->durations, calibration->nr_durations);
+	inner = min(total, stats_quantile(calibration->durations, calibration->nr_durations,
+					  SHORT_CALL_QUANTILE));
+	return (struct tracer_cost){ inner, total - inner,
+				     max(spread / 2, total * MIN_RELATIVE_ERROR) };
+}
+
+static int open_buffer(const struct setup *setup, enum part_stream stream, int cpu)
+{
+	struct tracing_path file = tracing_path("per_cpu/cpu%d/trace_pipe_raw", cpu);
+
+	if (stream >= setup->nr_streams)
+		return -1;
+	return tracing_open_file(setup->tracing, setup_path(setup, stream, file.text).text,
+				 O_RDONLY | O_NONBLOCK);
+}
+
+/*
+ * Each record costs less while a reader waits for the buffer to fill, as one does in a run. The
+ * kernel ignores the wake level if the buffer is empty, and ends such a wait at the next page.
+ */
+static void wait_as_reader(int graph_fd, int sites_fd)
+{
+	struct pollfd fds[] = { { graph_fd, POLLIN }, { sites_fd, POLLIN } };
+
+	getppid();
+	poll(fds, ARRAY_SIZE(fds), 0);
+}
+
+static int run_traced(struct calibration *calibration, struct setup *setup,
+		      const struct page_format *format, int cpu)
+{
+	int graph_fd __cleanup(fd_release) = open_buffer(setup, STREAM_GRAPH, cpu);
+	int sites_fd __cleanup(fd_release) = open_buffer(setup, STREAM_FUNCTION, cpu);
+	int err = setup_switch(setup, true);
+
+	if (err)
+		return err;
+	wait_as_reader(graph_fd, sites_fd);
+	run_batches(calibration, calibration->traced);
+	return setup_switch(setup, false) ?: read_records(calibration, format, graph_fd);
+}
+
+static int measure(struct setup *setup, const struct page_format *format, int cpu,
+		   struct tracer_cost *ret)
+{
+	struct calibration calibration = {};
+	int err = setup_calibration(setup, HOOKED_FUNCTION);
+
+	if (err)
+		return err;
+	if (pipe2(calibration.pipe, O_CLOEXEC))
+		return log_errno("cannot make a pipe");
+	run_batches(&calibration, calibration.untraced);
+	err = setup_start_tracers(setup) ?: run_traced(&calibration, setup, format, cpu);
+	if (!err)
+		*ret = work_out(&calibration);
+	close(calibration.pipe[0]);
+	close(calibration.pipe[1]);
+	free(calibration.durations);
+	return err < 0 ? err : setup_clear(setup);
+}
+
+int calibrate(struct setup *setup, const struct page_format *format, struct tracer_cost *ret)
+{
+	cpu_set_t allowed, here;
+	int cpu = sched_getcpu(), err;
+
+	*ret = (struct tracer_cost){};
+	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) || !shared_can_widen(setup))
+		return 0;
+	CPU_ZERO(&here);
+	CPU_SET(cpu, &here);
+	if (sched_setaffinity(0, sizeof(here), &here))
+		return 0;
+	err = measure(setup, format, cpu, ret);
+	sched_setaffinity(0, sizeof(allowed), &allowed);
+	log_debug("the tracer costs %.1f ns inside a call and %.1f ns around it, +-%.1f ns",
+		  ret->inner_ns, ret->outer_ns, ret->error_ns);
+	return err;
+}

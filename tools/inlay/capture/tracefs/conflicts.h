@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Whether others use the parts of tracefs that no instance keeps apart. */
+#ifndef INLAY_CAPTURE_TRACEFS_CONFLICTS_H
+#define INLAY_CAPTURE_TRACEFS_CONFLICTS_H
+
+#include "capture/tracefs/tracing.h"
+
+struct graph_users {
+	bool any; /* function_graph is some buffer's tracer, so its frames count towards a depth */
+	struct tracing_path running; /* the directory of one that records; empty if none does */
+};
+
+/* Call it before starting a tracer. With @ignore_top, the top level does not count. */
+void conflicts_find_graph_users(const struct tracing *tracing, bool ignore_top,
+				struct graph_users *ret);
+/* What keeps the top-level buffer from being taken, as in "it holds data"; NULL if it is free. */
+const char *conflicts_top_level_use(const struct tracing *tracing);
+
+#endif

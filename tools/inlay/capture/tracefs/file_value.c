@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/tracefs/file_value.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#include "trace/pattern.h"
+#include "util/io/writer.h"
+#include "util/text/prefix.h"
+
+static void put_until(struct writer *out, const char *text, const char *ends)
+{
+	writer_bytes(out, text, strcspn(text, ends));
+}
+
+/* Probes, as in "schedule:traceoff:unlimited", outlive a rewrite of the list. */
+static bool is_list_item(const char *line)
+{
+	if (!*line || *line == '#' || !strcmp(line, "no pid"))
+		return false;
+	return !strchr(line, ':') || strstr(line, MODULE_COMMAND);
+}
+
+/* "name [module]", a wait for a module, or the address of a function that is gone. */
+static bool is_of_module(const char *line)
+{
+	return strstr(line, " [") || strstr(line, MODULE_COMMAND) || starts_with(line, "0x");
+}
+
+static void put_list(struct writer *out, char *text, bool steady)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (!is_list_item(line) || (steady && is_of_module(line)))
+			continue;
+		if (out->len)
+			writer_char(out, '\n');
+		put_until(out, line, " "); /* "name [module]" */
+	}
+}
+
+static void put_value(struct writer *out, const char *file, char *text, bool steady)
+{
+	static const char expanded[] = "(expanded: ";
+	size_t len = strlen(text);
+
+	if (!strcmp(file, "trace_clock") && strchr(text, '['))
+		put_until(out, strchr(text, '[') + 1, "]");
+	else if (!strcmp(file, "buffer_size_kb") && strstr(text, expanded))
+		put_until(out, strstr(text, expanded) + strlen(expanded), ")");
+	else if (!strcmp(file, "buffer_size_kb") && !strcmp(text, "0\n"))
+		writer_char(out, '1'); /* a CPU that was never online: any size gives it 0 again */
+	else if (!strcmp(file, "filter") && !strcmp(text, "none\n"))
+		writer_char(out, '0');
+	else if (!strcmp(file, "set_event"))
+		writer_bytes(out, text, len ? len - 1 : 0);
+	else if (starts_with(file, "set_"))
+		put_list(out, text, steady);
+	else
+		put_until(out, text, "\n");
+}
+
+static int read_value(const struct tracing *tracing, const char *path, bool steady, char **ret)
+{
+	struct writer value __cleanup(writer_clear) = {};
+	char *text __cleanup(memory_release) = NULL;
+	int err = tracing_read(tracing, path, &text);
+
+	if (err)
+		return err;
+	put_value(&value, basename(path), text, steady);
+	if (!writer_string(&value))
+		return -ENOMEM;
+	*ret = take(value.data);
+	return 0;
+}
+
+int setting_read(const struct tracing *tracing, const char *path, char **ret)
+{
+	return read_value(tracing, path, false, ret);
+}
+
+int setting_read_steady(const struct tracing *tracing, const char *path, char **ret)
+{
+	return read_value(tracing, path, true, ret);
+}
+
+bool setting_lists_tasks(const char *path)
+{
+	return !fnmatch("*_pid", path, 0);
+}
+
+bool setting_is(const struct tracing *tracing, const char *path, const char *value)
+{
+	char *current __cleanup(memory_release) = NULL;
+
+	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
+	if (!*value && setting_lists_tasks(path))
+		return false;
+	return !setting_read(tracing, path, &current) && !strcmp(current, value);
+}

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/tracefs/support.h"
+
+#include <sys/stat.h>
+
+#include "capture/journal/journal.h"
+#include "util/io/file.h"
+
+/* The kernel's PROC_PID_INIT_INO. */
+#define INITIAL_PID_NAMESPACE 0xeffffffcU
+
+void support_probe(const struct tracing *tracing, const char *instance, struct support *ret)
+{
+	*ret = (struct support){
+		.graph = tracing_lists(tracing, "available_tracers", "function_graph") &&
+			 tracing_has(tracing, "set_graph_function"),
+		.retaddr = tracing_has(tracing, "options/funcgraph-retaddr"),
+		.retval = tracing_has(tracing, "options/funcgraph-retval"),
+		.args = tracing_has(tracing, "options/funcgraph-args"),
+		.notrace_pid = tracing_has(tracing, "set_ftrace_notrace_pid"),
+	};
+	if (instance) {
+		struct tracing_path tracers = tracing_path("%s/available_tracers", instance);
+
+		ret->graph_in_instance = tracing_lists(tracing, tracers.text, "function_graph");
+		ret->function_in_instance = tracing_lists(tracing, tracers.text, "function");
+	}
+}
+
+int support_probe_fully(const struct tracing *tracing, struct support *ret)
+{
+	struct tracing_path instance = tracing_path("instances/inlay-%d-probe", getpid());
+	struct journal *journal;
+	int err = journal_open(tracing, JOURNAL_DIRECTORY, &journal);
+
+	if (err)
+		return err;
+	err = journal_make_instance(journal, instance.text);
+	support_probe(tracing, instance.text, ret);
+	return journal_close(journal) ?: err;
+}
+
+const char *support_tracer_problem(const struct tracing *tracing)
+{
+	char *enabled __cleanup(memory_release) = NULL;
+	struct support support;
+
+	support_probe(tracing, NULL, &support);
+	if (!support.graph)
+		return "this kernel has no function_graph tracer\n"
+		       "boot one with CONFIG_FUNCTION_GRAPH_TRACER=y and CONFIG_DYNAMIC_FTRACE=y";
+	if (file_read_all("/proc/sys/kernel/ftrace_enabled", &enabled) > 0 && *enabled == '0')
+		return "function tracing is switched off on this machine\n"
+		       "run: sysctl kernel.ftrace_enabled=1";
+	return NULL;
+}
+
+const char *support_pid_problem(void)
+{
+	struct stat status;
+
+	if (stat("/proc/self", &status))
+		return "/proc is not mounted\nrun: mount -t proc proc /proc";
+	/* A kernel without PID namespaces has no such file. */
+	if (stat("/proc/self/ns/pid", &status) || status.st_ino == INITIAL_PID_NAMESPACE)
+		return NULL;
+	return "this is a PID namespace, and the tracer knows tasks by their IDs outside it\n"
+	       "run inlay on the host, or in a container that shares its PIDs (--pid=host)";
+}

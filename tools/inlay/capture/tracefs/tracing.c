@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "capture/tracefs/tracing.h"
+
+#include <linux/mount.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <tracefs.h>
+
+#include "util/io/file.h"
+#include "util/log.h"
+
+struct tracing {
+	struct tracefs_instance *top;
+	int private_mount;
+};
+
+struct tracing_path tracing_path(const char *format, ...)
+{
+	struct tracing_path path;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(path.text, sizeof(path.text), format, args);
+	va_end(args);
+	return path;
+}
+
+const char *tracing_directory(const struct tracing *tracing)
+{
+	return tracefs_instance_get_trace_dir(tracing->top);
+}
+
+bool tracing_is_private(const struct tracing *tracing)
+{
+	return tracing->private_mount >= 0;
+}
+
+struct tracing_path tracing_full_path(const struct tracing *tracing, const char *path)
+{
+	return tracing_path("%s/%s", tracing_directory(tracing), path);
+}
+
+int tracing_open_at(const char *directory, struct tracing **ret)
+{
+	struct tracing *tracing = malloc(sizeof(*tracing));
+
+	if (!tracing)
+		return -ENOMEM;
+	tracing->private_mount = -1;
+	tracing->top = tracefs_instance_alloc(directory, NULL);
+	if (!tracing->top) {
+		free(tracing);
+		return log_errno("cannot use %s", directory);
+	}
+	*ret = tracing;
+	return 0;
+}
+
+void tracing_close(struct tracing *tracing)
+{
+	tracefs_instance_free(tracing->top);
+	fd_release(&tracing->private_mount);
+	free(tracing);
+}
+
+static int refuse_unprivileged(void)
+{
+	return log_fail(-EACCES, "live tracing needs root, and this user may not write to tracefs\n"
+				 "run it with sudo; a saved trace can be read without privileges");
+}
+
+/* A mount that is attached nowhere ends with its last fd, so nothing has to undo it. */
+static int open_private_mount(struct tracing **ret)
+{
+	int context __cleanup(fd_release) = syscall(SYS_fsopen, "tracefs", FSOPEN_CLOEXEC);
+	int fd = -1, err;
+
+	if (context < 0 && errno == ENODEV)
+		return log_fail(-ENODEV, "this kernel has no tracefs\n"
+					 "boot one that was built with CONFIG_FTRACE=y");
+	if (context >= 0 && !syscall(SYS_fsconfig, context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
+		fd = syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, 0);
+	if (fd < 0 && geteuid())
+		return refuse_unprivileged();
+	if (fd < 0)
+		return log_fail(-errno,
+				"tracefs is not mounted, and cannot be: %s\n"
+				"as root outside any container, run: "
+				"mount -t tracefs nodev /sys/kernel/tracing",
+				strerror(errno));
+
+	err = tracing_open_at(tracing_path("/proc/self/fd/%d", fd).text, ret);
+	if (err)
+		close(fd);
+	else
+		(*ret)->private_mount = fd;
+	return err;
+}
+
+const char *tracing_lockdown_problem(void)
+{
+	char *modes __cleanup(memory_release) = NULL;
+
+	if (file_read_all("/sys/kernel/security/lockdown", &modes) <= 0 ||
+	    !strstr(modes, "[confidentiality]"))
+		return NULL;
+	return "the kernel is locked down, which closes tracefs\n"
+	       "boot with lockdown=integrity, or without lockdown";
+}
+
+static int check_access(const struct tracing *tracing)
+{
+	int fd __cleanup(fd_release) = tracing_open_file(tracing, "tracing_on", O_WRONLY);
+
+	if (fd >= 0)
+		return 0;
+	if (geteuid())
+		return refuse_unprivileged();
+	return log_fail(fd,
+			"cannot write to %s: %s\n"
+			"inlay needs tracefs mounted read-write, outside any container, and a "
+			"kernel without lockdown=confidentiality",
+			tracing_directory(tracing), strerror(-fd));
+}
+
+int tracing_open(struct tracing **ret)
+{
+	struct tracing *tracing __cleanup(tracing_release) = NULL;
+	/* libtracefs allocates this, and does not say that it may be freed. */
+	static const char *directory;
+	const char *lockdown = tracing_lockdown_problem();
+	int err;
+
+	if (lockdown)
+		return log_fail(-EPERM, "%s", lockdown);
+	if (tracefs_tracing_dir_is_mounted(false, &directory) <= 0 || !directory)
+		err = open_private_mount(&tracing);
+	else if (geteuid() && access(directory, X_OK))
+		return refuse_unprivileged();
+	else
+		err = tracing_open_at(directory, &tracing);
+
+	err = err ?: check_access(tracing);
+	if (!err)
+		*ret = take(tracing);
+	return err;
+}
+
+bool tracing_has(const struct tracing *tracing, const char *path)
+{
+	return tracefs_file_exists(tracing->top, path) || tracefs_dir_exists(tracing->top, path);
+}
+
+int tracing_open_file(const struct tracing *tracing, const char *path, int flags)
+{
+	int fd = tracefs_instance_file_open(tracing->top, path, flags | O_CLOEXEC);
+
+	return fd < 0 ? -errno : fd;
+}
+
+/* libtracefs reads an empty file as a failure, and most of these files may be empty. */
+int tracing_read(const struct tracing *tracing, const char *path, char **ret)
+{
+	ssize_t len = file_read_all(tracing_full_path(tracing, path).text, ret);
+
+	return len < 0 ? len : 0;
+}
+
+bool tracing_lists(const struct tracing *tracing, const char *path, const char *word)
+{
+	char *text __cleanup(memory_release) = NULL;
+
+	if (tracing_read(tracing, path, &text))
+		return false;
+	for (char *rest = text, *item; (item = strsep(&rest, " \n"));) {
+		if (!strcmp(item, word))
+			return true;
+	}
+	return false;
+}
+
+/* The filter files take one word a write, and refuse a word only once its newline has come. */
+static int write_lines(const struct tracing *tracing, const char *path, const char *text, int flags)
+{
+	int fd __cleanup(fd_release) = tracing_open_file(tracing, path, O_WRONLY | flags);
+	int first_err = 0;
+
+	if (fd < 0)
+		return fd;
+	while (*text) {
+		size_t len = strcspn(text, "\n");
+		char *line __cleanup(memory_release) = malloc(len + 1);
+		int err;
+
+		if (!line)
+			return -ENOMEM;
+		memcpy(line, text, len);
+		line[len] = '\n';
+		err = file_write_all(fd, line, len + 1);
+		first_err = first_err ?: err;
+		text += len + (text[len] == '\n');
+	}
+	return first_err;
+}
+
+int tracing_write(const struct tracing *tracing, const char *path, const char *text)
+{
+	return write_lines(tracing, path, text, O_TRUNC);
+}
+
+int tracing_append(const struct tracing *tracing, const char *path, const char *text)
+{
+	return write_lines(tracing, path, text, O_APPEND);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The files of tracefs, by their paths below its top. */
+#ifndef INLAY_CAPTURE_TRACEFS_TRACING_H
+#define INLAY_CAPTURE_TRACEFS_TRACING_H
+
+#include <stdbool.h>
+
+#include "util/compiler.h"
+
+struct tracing;
+
+/*
+ * Finds tracefs and makes sure that it may be written, or reports why not and the remedy. If it is
+ * not mounted, uses a mount that no other process sees.
+ */
+int tracing_open(struct tracing **ret);
+/* Takes @directory for tracefs, unchecked. */
+int tracing_open_at(const char *directory, struct tracing **ret);
+void tracing_close(struct tracing *tracing);
+DEFINE_RELEASE(tracing_release, struct tracing *, tracing_close)
+
+/* NULL, or a line that says that lockdown closes tracefs and one with the remedy. */
+const char *tracing_lockdown_problem(void);
+const char *tracing_directory(const struct tracing *tracing);
+bool tracing_is_private(const struct tracing *tracing);
+
+/* The rest return a negative errno, and do not report it. */
+
+bool tracing_has(const struct tracing *tracing, const char *path);
+/* Returns an fd. */
+int tracing_open_file(const struct tracing *tracing, const char *path, int flags);
+/* The caller frees *@ret. */
+int tracing_read(const struct tracing *tracing, const char *path, char **ret);
+/* Whether the file can be read, and has @word between white space. */
+bool tracing_lists(const struct tracing *tracing, const char *path, const char *word);
+/* Replaces the content. Goes on after a line that is refused, and returns the first error. */
+int tracing_write(const struct tracing *tracing, const char *path, const char *text);
+int tracing_append(const struct tracing *tracing, const char *path, const char *text);
+
+/* Returned by value, for use as an argument. */
+struct tracing_path {
+	char text[512];
+};
+
+__printf(1, 2) struct tracing_path tracing_path(const char *format, ...);
+/* For the system calls that take no tracefs handle. */
+struct tracing_path tracing_full_path(const struct tracing *tracing, const char *path);
+
+#endif

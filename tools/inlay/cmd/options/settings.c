@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/options/settings.h"
+
+#include <string.h>
+
+#include "trace/limits.h"
+#include "util/clock.h"
+#include "util/text/units.h"
+
+#define FIELD(name) offsetof(struct settings, name)
+/* For options whose parse() needs all of the settings. */
+#define SETTINGS 0
+
+static int set_inline(void *mode, const char *value)
+{
+	*(enum inline_mode *)mode = INLINE_ON;
+	return 0;
+}
+
+static int set_no_inline(void *mode, const char *value)
+{
+	*(enum inline_mode *)mode = INLINE_OFF;
+	return 0;
+}
+
+static int parse_ids(void *set, const char *value)
+{
+	return idset_parse(set, value, MAX_LIVE_TASKS + 1);
+}
+
+static int parse_cpus(void *set, const char *value)
+{
+	return idset_parse(set, value, MAX_CPUS);
+}
+
+static int parse_listing(void *pattern, const char *value)
+{
+	*(const char **)pattern = value ?: "*";
+	return 0;
+}
+
+static int check_tracer(void *unused, const char *value)
+{
+	return strcmp(value, "function_graph") == 0 ? 0 : -EINVAL;
+}
+
+static int parse_thresh(const char *value, uint64_t *ret_ns)
+{
+	double us;
+
+	if (parse_real(value, &us) || us * NSEC_PER_USEC > MAX_DURATION_NS)
+		return -EINVAL;
+	*ret_ns = (uint64_t)(us * NSEC_PER_USEC + 0.5);
+	return 0;
+}
+
+static int parse_graph_word(struct settings *settings, const char *word, const char *value)
+{
+	static const struct {
+		const char *word;
+		unsigned int flags;
+	} switches[] = {
+		{ "args", GRAPH_OPT_ARGS },
+		{ "retval", GRAPH_OPT_RETVAL },
+		{ "retval-hex", GRAPH_OPT_RETVAL | GRAPH_OPT_RETVAL_HEX },
+		{ "retaddr", GRAPH_OPT_RETADDR },
+		{ "nosleep-time", GRAPH_OPT_NOSLEEP_TIME },
+		{ "noirqs", GRAPH_OPT_NOIRQS },
+		{ "verbose", GRAPH_OPT_VERBOSE },
+		{ "tail", GRAPH_OPT_TAIL },
+	};
+
+	if (value && strcmp(word, "depth") == 0)
+		return parse_uint(value, &settings->selection.max_depth);
+	if (value && strcmp(word, "thresh") == 0)
+		return parse_thresh(value, &settings->selection.thresh_ns);
+	for (size_t i = 0; i < ARRAY_SIZE(switches) && !value; i++) {
+		if (strcmp(word, switches[i].word) == 0) {
+			settings->graph_opts |= switches[i].flags;
+			return 0;
+		}
+	}
+	return -EINVAL;
+}
+
+static int parse_graph_opts(void *settings, const char *list)
+{
+	char *copy __cleanup(memory_release) = strdup(list);
+	int err = copy ? 0 : -ENOMEM;
+
+	for (char *rest = copy; rest && !err;) {
+		char *value = strsep(&rest, ",");
+		const char *word = strsep(&value, "=");
+
+		err = parse_graph_word(settings, word, value);
+	}
+	return err;
+}
+
+const struct option_spec debuginfo_options[] = {
+	{ 'k', "vmlinux", "FILE", OPTION_STRING, FIELD(debuginfo.vmlinux),
+	  "the traced kernel with debug info (default: search the usual places)" },
+	{ 0, "modules", "PATH", OPTION_LIST, FIELD(debuginfo.modules),
+	  "a module with debug info, or a directory of them; may repeat" },
+	{ 0, "debuginfod", NULL, OPTION_FLAG, FIELD(debuginfo.debuginfod),
+	  "download missing debug info from $DEBUGINFOD_URLS" },
+	{ 0, "inline", NULL, OPTION_CUSTOM, FIELD(inline_mode), "fail if there is no debug info",
+	  set_inline },
+	{ 0, "no-inline", NULL, OPTION_CUSTOM, FIELD(inline_mode), "show the traced functions only",
+	  set_no_inline },
+	{ 0, "call-sites", "auto|retaddr|function|infer", OPTION_CHOICE, FIELD(call_sites),
+	  "where return addresses come from (default: the best there is)" },
+	{ 0, "force", NULL, OPTION_FLAG, FIELD(force),
+	  "go on, with a warning, where inlay would refuse for safety" },
+	{},
+};
+
+const struct option_spec selection_options[] = {
+	{ 'p', "pid", "LIST", OPTION_CUSTOM, FIELD(selection.pids),
+	  "these processes with their threads, such as 12,34", parse_ids },
+	{ 0, "tid", "LIST", OPTION_CUSTOM, FIELD(selection.tids), "these threads, such as 12,34",
+	  parse_ids },
+	{ 0, "comm", "GLOB", OPTION_LIST, FIELD(selection.comms),
+	  "tasks of this name; may repeat" },
+	{ 0, "inherit", NULL, OPTION_FLAG, FIELD(selection.inherit),
+	  "also the children of -p and --tid" },
+	{ 'a', "all-cpus", NULL, OPTION_FLAG, FIELD(selection.all_tasks),
+	  "every task on every CPU" },
+	{ 'C', "cpu", "LIST", OPTION_CUSTOM, FIELD(selection.cpus), "these CPUs, such as 0,2-3",
+	  parse_cpus },
+	{ 'D', "delay", "MS", OPTION_UINT, FIELD(selection.delay_ms),
+	  "skip the first milliseconds" },
+	{ 'G', "graph-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.graph),
+	  "only this function, inlined or not, and what it calls; may repeat" },
+	{ 'g', "nograph-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.nograph),
+	  "neither this function nor what it calls; may repeat" },
+	{ 'T', "trace-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.trace),
+	  "only these functions; may repeat" },
+	{ 'N', "notrace-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.notrace),
+	  "not this function; may repeat" },
+	{ 0, "graph-opts", "LIST", OPTION_CUSTOM, SETTINGS,
+	  "any of depth=N, thresh=US, args, retval, retval-hex, retaddr, tail, verbose, noirqs, nosleep-time",
+	  parse_graph_opts },
+	{},
+};
+
+const struct option_spec live_options[] = {
+	{ 'm', "buffer-size", "SIZE", OPTION_SIZE, FIELD(buffer_size),
+	  "the kernel's buffer for each CPU" },
+	{ 0, "duration", "SECONDS", OPTION_REAL, FIELD(duration), "stop after this long" },
+	{ 0, "max-size", "SIZE", OPTION_SIZE, FIELD(max_size), "stop when this much is on disk" },
+	{ 'F', "funcs", "[FUNCTION]", OPTION_CUSTOM, FIELD(list_functions),
+	  "list what can be traced, and inlined functions with their hosts", parse_listing },
+	{ 't', "tracer", "NAME", OPTION_CUSTOM, SETTINGS,
+	  "only function_graph; for perf's command lines", check_tracer },
+	{ 0, "dry-run", NULL, OPTION_FLAG, FIELD(dry_run),
+	  "print the writes to tracefs, and make none" },
+	{},
+};
+
+const struct option_spec view_options[] = {
+	{ 0, "hide", "FUNCTION", OPTION_LIST, FIELD(hide),
+	  "remove these frames and keep their callees; may repeat" },
+	{ 0, "overhead", "keep|subtract", OPTION_CHOICE, FIELD(overhead), "the tracer's own cost" },
+	{ 0, "irqs", "keep|separate|drop", OPTION_CHOICE, FIELD(irqs), "interrupts" },
+	{ 0, "sleep", "keep|drop|only", OPTION_CHOICE, FIELD(sleep), "time off the CPU" },
+	{ 0, "strict", NULL, OPTION_FLAG, FIELD(strict), "fail on a line that is not understood" },
+	{},
+};
+
+int settings_parse(struct settings *settings, const struct command *command,
+		   const struct option_group *groups, int argc, char **argv)
+{
+	int err = options_parse(command, groups, argc, argv, &settings->arguments);
+
+	if (err)
+		return err;
+	if (settings->graph_opts & GRAPH_OPT_NOIRQS)
+		settings->irqs = IRQS_DROP;
+	if (settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME)
+		settings->sleep = SLEEP_DROP;
+	settings->debuginfo.force = settings->force;
+	settings->debuginfo.required = settings->debuginfo.vmlinux ||
+				       settings->inline_mode == INLINE_ON ||
+				       settings->call_sites == CALL_SITES_INFER;
+	return 0;
+}
+
+bool settings_have_target(const struct settings *settings)
+{
+	const struct selection *selection = &settings->selection;
+
+	return settings->arguments.workload || selection->pids.size || selection->tids.size ||
+	       selection->cpus.size || selection->all_tasks || selection->graph.count ||
+	       settings->list_functions;
+}
+
+void settings_clear(struct settings *settings)
+{
+	strlist_clear(&settings->arguments.operands);
+	strlist_clear(&settings->debuginfo.modules);
+	strlist_clear(&settings->hide);
+	selection_clear(&settings->selection);
+}

@@ -1,0 +1,369 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns a task's entries, exits and comments into calls. */
+#include "graph/build/builder.h"
+
+#include <errno.h>
+
+#include "graph/build/records.h"
+#include "graph/build/repair.h"
+#include "graph/build/stack.h"
+#include "trace/limits.h"
+#include "util/clock.h"
+
+/* An interrupt makes a few calls. More parentless ones than this are not waiting for a parent. */
+#define MAX_WAITING_ROOTS 64
+
+/* Below this, no sum of times can overflow. */
+#define MAX_YEARS 50
+#define NSEC_PER_YEAR (NSEC_PER_SEC * 3600 * 24 * 365)
+
+/* A trace may have added frames in one part, and return addresses in another. */
+static bool is_annotated(const struct builder *builder, const struct task_state *task,
+			 const struct event *event)
+{
+	return builder->annotations.open.count &&
+	       (!event->site || annotations_any_open(&builder->annotations, task));
+}
+
+static inline int depth_of(struct builder *builder, const struct task_state *task,
+			   const struct event *event)
+{
+	if (unlikely(builder->annotations.open.count))
+		return annotations_depth(&builder->annotations, task, event);
+	return event->depth;
+}
+
+static int next_depth(const struct task_state *task)
+{
+	return task->top ? task->top->depth + 1 : 0;
+}
+
+static inline int keep_record(struct builder *builder, struct call *call, const struct event *event)
+{
+	return builder->sink->wants_evidence ?
+		       records_keep(&builder->holds.emitter.records, &call->records, event,
+				    builder->serial) :
+		       0;
+}
+
+static __always_inline struct call *new_call(struct builder *builder, struct task_state *task,
+					     const struct event *event, int depth)
+{
+	struct call *call = holds_new_call(&builder->holds, task);
+
+	if (!call)
+		return NULL;
+	call->func = event->func;
+	call->depth = depth;
+	call->frame.cpu = event->cpu;
+	call->frame.start_ns = event->flags & EVENT_HAS_TIME ? event->time_ns : 0;
+	if (!targets_include(&builder->targets, event))
+		call->flags |= CALL_UNSELECTED;
+	stack_add(task, call);
+	return keep_record(builder, call, event) ? NULL : call;
+}
+
+static bool follows_interrupt(const struct call *call)
+{
+	const struct call *before = call->next;
+
+	while (before && before->flags & CALL_TEXT)
+		before = before->next;
+	return before && before->flags & CALL_INTERRUPT;
+}
+
+/* @traits are those of the callee, with the TRAIT_*_CODE of its site. */
+static unsigned int flags_from_traits(const struct call *call, unsigned int traits)
+{
+	unsigned int flags = 0;
+
+	if (traits & (TRAIT_INTERRUPT | TRAIT_ENTRY_CODE) ||
+	    (traits & (TRAIT_AFTER_INTERRUPT | TRAIT_EXIT_CODE) && follows_interrupt(call)))
+		flags |= CALL_INTERRUPT;
+	if (traits & TRAIT_STARTS_INTERRUPTION)
+		flags |= CALL_STARTS_INTERRUPTION;
+	if (traits & TRAIT_SWITCHES_IN)
+		flags |= CALL_SWITCHES_IN;
+	if (traits & TRAIT_SLEEPS)
+		flags |= CALL_MAY_SLEEP;
+	return flags;
+}
+
+static inline unsigned int traits_of_event(struct builder *builder, const struct event *event)
+{
+	const unsigned int of_site = TRAIT_ENTRY_CODE | TRAIT_EXIT_CODE;
+	unsigned int traits = traits_of(&builder->traits, event->func->name) &
+			      ~(of_site | TRAIT_KNOWN);
+
+	if (event->site && event->site->symbol)
+		traits |= traits_of(&builder->traits, event->site->symbol) & of_site;
+	return traits;
+}
+
+static void classify_unusual(struct call *call, const struct event *event, unsigned int traits)
+{
+	const struct call *parent = call->parent;
+
+	call->flags |= flags_from_traits(call, traits);
+	if (event->flags & EVENT_HARDIRQ)
+		call->flags |= CALL_HARDIRQ | CALL_INTERRUPT;
+	if (call->flags & CALL_INTERRUPT)
+		call->flags |= CALL_IN_INTERRUPT;
+	/* Entry code may be traced itself, and its callees inherit its return address. */
+	if (parent && parent->flags & (CALL_HARDIRQ | CALL_INTERRUPT) &&
+	    !(traits & TRAIT_STARTS_INTERRUPTION))
+		call->flags &= ~CALL_INTERRUPT;
+	if (event->flags & EVENT_TAIL_CALL)
+		call->flags |= CALL_TAIL;
+	if (event->depth == DEPTH_UNKNOWN)
+		call->flags |= CALL_DEPTH_GUESSED;
+}
+
+static inline void classify(struct call *call, const struct event *event, unsigned int traits)
+{
+	if (call->parent)
+		call->flags |= call->parent->flags & CALL_IN_INTERRUPT;
+	if (unlikely(traits || event->flags & (EVENT_HARDIRQ | EVENT_TAIL_CALL) ||
+		     event->depth == DEPTH_UNKNOWN))
+		classify_unusual(call, event, traits);
+}
+
+/* Whether a later call may yet turn out to hold the top-level calls so far. */
+static bool awaits_parent(const struct builder *builder, const struct hold *hold)
+{
+	const struct call *last = hold->roots;
+
+	if (last->flags & CALL_LATE)
+		return false;
+	if (builder->exits_only)
+		return last->depth > 0;
+	if (hold->nr_roots > MAX_WAITING_ROOTS)
+		return false;
+	if (last->flags & CALL_DEPTH_GUESSED)
+		return last->flags & CALL_INTERRUPT;
+	return last->depth > 0;
+}
+
+static inline int release_if_complete(struct builder *builder, struct task_state *task)
+{
+	if (task->top || awaits_parent(builder, task->hold))
+		return 0;
+	return holds_release(&builder->holds, task);
+}
+
+/* Gives the time that the task was off the CPU to @call, or to the call that it slept in. */
+static void settle_sleep(struct cpu_state *cpu, struct call *call)
+{
+	if (call)
+		call->sleep_ns += cpu->slept_ns;
+	cpu->slept_ns = 0;
+}
+
+/* Closes the calls that an entry at @depth shows to have ended. */
+static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
+		      unsigned int traits)
+{
+	const struct call *top = task->top;
+
+	/* Old kernels lower the depth before they write the exit, and can be interrupted between. */
+	if (top->depth == depth && traits & TRAIT_INTERRUPT && !(top->flags & CALL_INTERRUPT) &&
+	    (!top->parent || top->parent->depth < depth))
+		return;
+	stack_unwind(task, depth);
+	cpu->after_break = true;
+}
+
+/* A task that comes back at another depth has run unseen: text tells of the loss only later. */
+static bool has_moved_on(const struct task_state *task, int depth)
+{
+	const struct call *last = task->top ? task->top->callees : NULL;
+
+	while (last && last->flags & CALL_TEXT)
+		last = last->next;
+	if (!task->top || depth <= next_depth(task))
+		return depth < next_depth(task);
+	/* A preemption in the tracer's hook is too deep as well, but so are its calls before. */
+	return last ? last->depth != depth || last->flags & CALL_INTERRUPT :
+		      !(task->top->flags & CALL_EMITTED);
+}
+
+static __always_inline int build_entry(struct builder *builder, struct task_state *task,
+				       const struct event *event)
+{
+	struct cpu_state *cpu = &builder->cpus[event->cpu];
+	unsigned int traits = traits_of_event(builder, event);
+	int depth = depth_of(builder, task, event), err = 0;
+	struct call *call;
+
+	if (unlikely(traits & TRAIT_SWITCHES_IN) && !cpu->after_break)
+		schedule_break(builder, task, cpu);
+	if (depth == DEPTH_UNKNOWN)
+		depth = next_depth(task);
+	if (unlikely(depth < 0 || depth >= MAX_STACK_DEPTH))
+		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	if (unlikely(traits & TRAIT_SWITCHES_IN) && has_moved_on(task, depth))
+		stack_unwind(task, 0);
+	if (unlikely(task->top && task->top->depth >= depth))
+		make_room(task, cpu, depth, traits);
+
+	call = new_call(builder, task, event, depth);
+	if (!call)
+		return -ENOMEM;
+	call->site = event->site;
+	classify(call, event, traits);
+	builder->stats.nr_entries++;
+	builder->exits_only = false;
+
+	if (unlikely(cpu->after_break))
+		stack_mark_break(call);
+	if (unlikely(cpu->slept_ns))
+		settle_sleep(cpu, traits & TRAIT_SWITCHES_IN ? call : call->parent);
+	cpu->after_break = cpu->suspect = false;
+	cpu->dying |= !!(traits & TRAIT_DIES);
+	if (unlikely(is_annotated(builder, task, event)))
+		err = annotations_link(&builder->annotations, task, call->func, depth, call->parent,
+				       &call->link);
+
+	task->top = call;
+	if (err || event->type != EVENT_LEAF)
+		return err;
+	stack_close(task, event);
+	return release_if_complete(builder, task);
+}
+
+static int add_text(struct builder *builder, struct task_state *task, const struct event *event,
+		    int depth)
+{
+	struct call *text;
+
+	if (!builder->sink->wants_evidence || !builder->sink->text)
+		return 0;
+	text = new_call(builder, task, event,
+			depth < 0 ? next_depth(task) : min(depth, MAX_STACK_DEPTH));
+	if (!text)
+		return -ENOMEM;
+	text->flags |= CALL_TEXT | CALL_CLOSED;
+	return 0;
+}
+
+/* With tracing_thresh an exit is all there is of a call, and its callees came before it. */
+static int build_lone_exit(struct builder *builder, struct task_state *task,
+			   const struct event *event, int depth)
+{
+	struct event named = *event;
+	struct call *call;
+
+	if (!named.func) {
+		struct func_ref unknown = { .name = intern("<unknown>") };
+
+		named.func = unknown.name ? func_ref_get(&unknown) : NULL;
+	}
+	call = named.func ? new_call(builder, task, &named, max(depth, 0)) : NULL;
+	if (!call)
+		return -ENOMEM;
+	classify(call, &named, traits_of_event(builder, &named));
+	builder->stats.nr_entries++;
+
+	task->top = call;
+	stack_close(task, event);
+	repair_adopt_callees(call);
+	call->frame.start_ns -= min(call->frame.start_ns, (uint64_t)call->duration_ns);
+	return release_if_complete(builder, task);
+}
+
+/* An exit that closes no open call: its entry came before the trace, or was lost. */
+static int build_stray_exit(struct builder *builder, struct task_state *task,
+			    const struct event *event, int depth)
+{
+	builder->stats.nr_stray_exits++;
+	if (task->top && depth != DEPTH_UNKNOWN && task->top->depth >= depth) {
+		stack_disown(task);
+		stack_unwind(task, depth);
+	}
+	return add_text(builder, task, event, depth) ?:
+		       task->top		     ? 0 :
+						       holds_release(&builder->holds, task);
+}
+
+static __always_inline int build_exit(struct builder *builder, struct task_state *task,
+				      const struct event *event)
+{
+	struct cpu_state *cpu = &builder->cpus[event->cpu];
+	int depth = depth_of(builder, task, event);
+	struct call *call = stack_match(task, depth, event->func);
+
+	if (unlikely(depth >= MAX_STACK_DEPTH))
+		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	cpu->suspect = false;
+	if (unlikely(cpu->slept_ns))
+		settle_sleep(cpu, task->top);
+	if (unlikely(!call)) {
+		if (builder->exits_only && !task->top)
+			return build_lone_exit(builder, task, event, depth);
+		return build_stray_exit(builder, task, event, depth);
+	}
+
+	while (task->top != call)
+		stack_close(task, NULL);
+	if (keep_record(builder, call, event))
+		return -ENOMEM;
+	stack_close(task, event);
+	return release_if_complete(builder, task);
+}
+
+/* Finds the task of @event, and gives it a hold. */
+static __always_inline int begin_line(struct builder *builder, const struct event *event,
+				      struct task_state **ret)
+{
+	int err = builder_task_of(builder, event, ret);
+
+	if (likely(!err) && unlikely(!(*ret)->hold))
+		err = holds_start(&builder->holds, *ret, builder->serial);
+	if (unlikely(err))
+		return err;
+	if (event->comm)
+		(*ret)->hold->comm = event->comm;
+	if (event->flags & EVENT_HAS_DURATION)
+		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
+	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
+		return builder_past_limit(builder, event, "years of durations", MAX_YEARS);
+	return 0;
+}
+
+int build_calls(struct builder *builder, const struct event **next, const struct event *end)
+{
+	const struct event *event;
+
+	for (event = *next; event < end && event->type <= EVENT_LEAF; event++) {
+		struct task_state *task;
+		int err;
+
+		builder->serial++;
+		err = begin_line(builder, event, &task);
+		if (likely(!err))
+			err = event->type == EVENT_EXIT ? build_exit(builder, task, event) :
+							  build_entry(builder, task, event);
+		if (likely(!err))
+			err = holds_limit(&builder->holds, task);
+		if (unlikely(err))
+			return err;
+	}
+	*next = event;
+	return 0;
+}
+
+int build_comment(struct builder *builder, const struct event *event)
+{
+	bool is_text = builder->info->format == FORMAT_TEXT, alone;
+	struct task_state *task;
+	int err = begin_line(builder, event, &task);
+
+	if (err)
+		return err;
+	alone = !task->hold->roots;
+	err = add_text(builder, task, event,
+		       is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);
+	if (err)
+		return err;
+	return alone ? holds_release(&builder->holds, task) : holds_limit(&builder->holds, task);
+}

@@ -1,0 +1,438 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "graph/passes/emit.h"
+
+#include <errno.h>
+
+#include "graph/build/records.h"
+
+/* Calls that are printed apart from each other cannot share a frame. */
+#define PRINTED_APART (CALL_EARLY | CALL_LATE)
+
+/*
+ * Nearly every call is "usual": whole, shown, under a parent that is shown, and without records.
+ * The path of a call is compiled twice, and with @usual true the tests for all else fall away.
+ */
+#define USUAL_FLAGS                                                                        \
+	(CALL_CLOSED | CALL_HAS_EXIT | CALL_HAS_DURATION | CALL_SHOWN | CALL_CHAIN_SHOWN | \
+	 CALL_IN_ROOT)
+#define UNUSUAL_FLAGS (CALL_TEXT | CALL_UNSELECTED | CALL_INTERRUPT | CALL_EMITTED | PRINTED_APART)
+
+static __always_inline unsigned int flags_of(const struct call *call, bool usual)
+{
+	return usual ? USUAL_FLAGS : call->flags;
+}
+
+struct added_frame {
+	struct frame frame;
+	struct frame *below; /* what was innermost before; the parent, but for a marker */
+	const struct chain *chain;
+	int depth; /* of the calls in it, */
+	unsigned int apart; /* and their PRINTED_APART */
+	int nr_levels; /* of indentation that the chain takes up to here */
+};
+
+static struct added_frame *as_added(struct frame *frame)
+{
+	return container_of(frame, struct added_frame, frame);
+}
+
+/* The frame in which the chains of @parent's callees start. */
+static struct frame *base_of(struct call *parent)
+{
+	if (!parent)
+		return NULL;
+	return parent->flags & CALL_SHOWN ? &parent->frame : parent->frame.parent;
+}
+
+static inline int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+			      const struct evidence *evidence)
+{
+	if (frame->parent)
+		frame->parent->total_ns += frame->total_ns;
+	return emitter->sink->close(emitter->sink, &task->task, frame,
+				    emitter->sink->wants_evidence ? evidence : NULL);
+}
+
+static inline int close_added(struct emitter *emitter, struct task_state *task)
+{
+	static const struct evidence none;
+	struct added_frame *added = as_added(task->shown);
+	int err = close_frame(emitter, task, &added->frame, &none);
+
+	task->shown = added->below;
+	pool_put(&emitter->frames, added);
+	return err;
+}
+
+static inline bool holds(const struct added_frame *added, const struct call *call)
+{
+	const struct chain *chain = call->link->chain;
+
+	while (chain && chain->length > added->chain->length)
+		chain = chain->outer;
+	return chain == added->chain && added->depth == call->depth &&
+	       added->apart == (call->flags & PRINTED_APART);
+}
+
+/* Closes the added frames above @base that do not also hold @next, which may be NULL. */
+static __always_inline int close_until(struct emitter *emitter, struct task_state *task,
+				       struct frame *base, const struct call *next)
+{
+	bool joined = false;
+
+	while (task->shown != base && (joined || !next || !holds(as_added(task->shown), next))) {
+		int err;
+
+		joined = task->shown->flags & FRAME_JOINED;
+		err = close_added(emitter, task);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int levels_above(struct frame *base, struct frame *top)
+{
+	return top == base ? 0 : as_added(top)->nr_levels;
+}
+
+/* Where @call's line would go if it had no chain. */
+static int bare_indent(const struct call *call)
+{
+	const struct call *parent = call->parent;
+
+	if (!parent)
+		return call->depth;
+	if (!(parent->flags & CALL_CHAIN_SHOWN))
+		return parent->frame.indent + 1;
+	return max(parent->frame.indent + call->depth - parent->depth, 0);
+}
+
+/* A hidden call needs its chain only for the sake of its callees. */
+static bool opens_frames(const struct call *call)
+{
+	return !(call->flags & CALL_TEXT) &&
+	       (call->flags & (CALL_SHOWN | CALL_SHOWS_CONTENT) || !(call->flags & CALL_CLOSED));
+}
+
+static const struct call *next_to_open(const struct call *call)
+{
+	while (call && !opens_frames(call))
+		call = call->next;
+	return call;
+}
+
+/* Frames above a top-level call close with that call, unless they are what -G asks for. */
+static bool closes_its_chain(const struct call *call)
+{
+	return !call->parent || (call->flags & CALL_CHAIN_SHOWN && !call->parent->level &&
+				 !(call->link->flags & LINK_ROOT_IN_CHAIN));
+}
+
+/* Whether the calls from @call on leave @added's parent when they leave @added. */
+static bool ends_with_parent(struct added_frame *added, const struct call *call)
+{
+	if (closes_its_chain(call))
+		return true;
+	while (call && holds(added, call))
+		call = next_to_open(call->next);
+	return !call || !holds(as_added(added->below), call);
+}
+
+static bool can_join(const struct chain *chain)
+{
+	return chain->kind == FRAME_INLINE && chain->outer->kind == FRAME_INLINE &&
+	       chain->flags == chain->outer->flags;
+}
+
+struct opening {
+	struct call *call;
+	struct frame *base;
+	const struct chain *shared; /* the part of its chain that is open already */
+	int indent;
+	struct evidence evidence;
+};
+
+static inline int open_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
+			     const struct evidence *evidence)
+{
+	task->shown = frame;
+	return emitter->sink->open(emitter->sink, &task->task, frame,
+				   emitter->sink->wants_evidence ? evidence : NULL);
+}
+
+static int open_chain(struct emitter *emitter, struct task_state *task, const struct chain *chain,
+		      const struct opening *opening)
+{
+	const struct call *call = opening->call;
+	struct added_frame *added;
+	int err;
+
+	err = chain->outer == opening->shared ? 0 :
+						open_chain(emitter, task, chain->outer, opening);
+	if (err)
+		return err;
+	added = pool_get(&emitter->frames, sizeof(*added));
+	if (!added)
+		return -ENOMEM;
+
+	*added = (struct added_frame){
+		.frame = { .parent = chain->kind == FRAME_MARKER ? NULL : task->shown,
+			   .function = chain->function,
+			   .called_at = chain->called_at,
+			   .start_ns = call->frame.start_ns,
+			   .cpu = call->frame.cpu,
+			   .kind = chain->kind,
+			   .flags = chain->flags },
+		.below = task->shown,
+		.chain = chain,
+		.depth = call->depth,
+		.apart = call->flags & PRINTED_APART,
+		.nr_levels = levels_above(opening->base, task->shown),
+	};
+	if (emitter->times.config->join_chains && chain->outer != opening->shared &&
+	    can_join(chain) && ends_with_parent(added, call))
+		added->frame.flags |= FRAME_JOINED;
+	else if (chain->kind != FRAME_MARKER)
+		added->nr_levels++;
+	added->frame.indent = opening->indent + added->nr_levels - 1;
+	return open_frame(emitter, task, &added->frame, &opening->evidence);
+}
+
+static const struct record *entry_of(const struct call *call)
+{
+	const struct record *first = call->records ? &call->records->record : NULL;
+
+	return first && first->event.type != EVENT_EXIT ? first : NULL;
+}
+
+static const struct record *exit_of(const struct call *call)
+{
+	if (!call->records || !(call->flags & CALL_HAS_EXIT))
+		return NULL;
+	return &(call->records->next ?: call->records)->record;
+}
+
+static const struct record *first_record(const struct call *call)
+{
+	while (call->callees && (call->callees->flags & CALL_EARLY || !entry_of(call)))
+		call = call->callees;
+	return &call->records->record;
+}
+
+static bool is_leaf(const struct call *call)
+{
+	const struct record *entry = entry_of(call);
+
+	if (!entry || !(call->flags & CALL_HAS_EXIT) || call->flags & CALL_EMITTED)
+		return false;
+	/* Text that has an entry and an exit with nothing between stays as it is. */
+	return entry->event.type == EVENT_LEAF ||
+	       (!(call->flags & CALL_SHOWS_CONTENT) && (call->callees || !entry->event.line));
+}
+
+static void count_call(struct graph_stats *stats, const struct link *link)
+{
+	stats->nr_calls++;
+	stats->nr_under_inlined += !!(link->flags & LINK_UNDER_INLINED);
+	stats->nr_unresolved += !!(link->flags & LINK_UNRESOLVED);
+	stats->nr_inferred += !!(link->flags & LINK_INFERRED);
+}
+
+/* @extra_indent is that of the frames which are printed around the call, but do not hold it. */
+static __always_inline int open_call(struct emitter *emitter, struct task_state *task,
+				     struct call *call, int extra_indent, bool leaf, bool usual)
+{
+	struct frame *frame = &call->frame;
+	const struct link *link = call->link;
+	struct opening opening;
+	int err;
+
+	if (!usual && !opens_frames(call)) {
+		frame->parent = task->shown;
+		return 0;
+	}
+	opening.call = call;
+	opening.base = usual ? &call->parent->frame : base_of(call->parent);
+	err = close_until(emitter, task, opening.base, call);
+	if (err)
+		return err;
+
+	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
+	opening.indent = 0;
+	if (!usual)
+		opening.evidence = (struct evidence){};
+	if (!usual && call->records) {
+		if (call->parent || call->flags & CALL_CHAIN_SHOWN)
+			opening.indent = bare_indent(call) + extra_indent;
+		opening.evidence.record = entry_of(call);
+		opening.evidence.first = first_record(call);
+	}
+	if (link->chain != opening.shared)
+		err = open_chain(emitter, task, link->chain, &opening);
+	if (err)
+		return err;
+
+	frame->parent = task->shown;
+	if (!usual)
+		frame->indent = opening.indent + levels_above(opening.base, task->shown);
+	if (!(flags_of(call, usual) & CALL_SHOWN)) {
+		frame->indent--;
+		return 0;
+	}
+	frame->function = link->function;
+	frame->called_at = link->called_at;
+	frame->flags = flags_of(call, usual) & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
+	count_call(emitter->times.stats, link);
+	if (usual)
+		return open_frame(emitter, task, frame, NULL);
+	opening.evidence.entry = opening.evidence.record;
+	opening.evidence.symbol = link->symbol;
+	opening.evidence.leaf = leaf;
+	return open_frame(emitter, task, frame, &opening.evidence);
+}
+
+/* The traced frame that gets @call's self time: its own, or the nearest caller's that is shown. */
+static struct frame *owner_of_time(const struct emitter *emitter, struct call *call)
+{
+	bool apart = emitter->times.config->irqs == IRQS_SEPARATE &&
+		     call->flags & CALL_IN_INTERRUPT;
+
+	while (call && !(call->flags & CALL_SHOWN))
+		call = call->parent;
+	return call && (!apart || call->flags & CALL_IN_INTERRUPT) ? &call->frame : NULL;
+}
+
+static __always_inline int close_call(struct emitter *emitter, struct task_state *task,
+				      struct call *call, bool leaf, bool usual)
+{
+	struct graph_stats *stats = emitter->times.stats;
+	struct frame *frame = &call->frame, *owner = usual ? frame : owner_of_time(emitter, call);
+	struct evidence evidence = { .symbol = call->link->symbol, .leaf = leaf };
+	unsigned int flags = flags_of(call, usual);
+	int64_t self_ns;
+	int err;
+
+	err = (usual ? times_settle_usual : times_settle)(&emitter->times, call, &self_ns) ?:
+		      close_until(emitter, task, usual ? frame : base_of(call), NULL);
+	if (err)
+		return err;
+	if (owner) {
+		owner->self_ns += self_ns;
+		stats->total_ns += self_ns;
+	}
+	if (owner && self_ns) {
+		stats->nr_charged++;
+		stats->nr_charged_outer += call->nr_callees;
+	}
+	if (!(flags & CALL_SHOWN))
+		return 0;
+
+	frame->total_ns += frame->self_ns;
+	if (!(flags & CALL_HAS_DURATION))
+		frame->flags |= FRAME_NO_EXIT;
+	stats->nr_unfinished += !(flags & CALL_HAS_EXIT);
+	if (!usual && call->records) {
+		evidence.entry = entry_of(call);
+		evidence.record = exit_of(call);
+	}
+	task->shown = frame->parent;
+	return close_frame(emitter, task, frame, usual ? NULL : &evidence);
+}
+
+/* The next call to open frames, looked up once for all the comments before it. */
+struct lookahead {
+	const struct call *next;
+	bool known;
+};
+
+/* A comment goes only into the frames that hold the calls on both sides of it. */
+static int emit_text(struct emitter *emitter, struct task_state *task, const struct call *text,
+		     int extra_indent, struct lookahead *ahead)
+{
+	struct frame *base = base_of(text->parent);
+	int err;
+
+	if (!(text->flags & CALL_SHOWN))
+		return 0;
+	if (!ahead->known)
+		*ahead = (struct lookahead){ text->parent ? next_to_open(text) : NULL, true };
+	err = close_until(emitter, task, base, ahead->next);
+	return err   ?:
+		       emitter->sink->text(emitter->sink, &task->task, &text->records->record,
+					   bare_indent(text) + extra_indent +
+						   levels_above(base, task->shown));
+}
+
+static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent);
+
+static __always_inline int emit_call(struct emitter *emitter, struct task_state *task,
+				     struct call *call, int extra_indent, bool usual)
+{
+	bool leaf = !usual && call->records && is_leaf(call);
+	int err = 0;
+
+	if (!(flags_of(call, usual) & CALL_EMITTED))
+		err = open_call(emitter, task, call, extra_indent, leaf, usual);
+	call->flags |= CALL_EMITTED;
+	if (!err && call->callees)
+		err = emit_callees(emitter, task, call);
+	if (err)
+		return err;
+	if (flags_of(call, usual) & CALL_CLOSED)
+		return close_call(emitter, task, call, leaf, usual);
+	/* What the next callee will share is not known, and a sink should not have to wait. */
+	return call->callees ? 0 : close_until(emitter, task, base_of(call), NULL);
+}
+
+static bool is_usual(const struct call *call)
+{
+	return (call->flags & (USUAL_FLAGS | UNUSUAL_FLAGS)) == USUAL_FLAGS;
+}
+
+static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent)
+{
+	struct call *call = parent->callees;
+
+	if (emitter->sink->wants_evidence || !(parent->flags & CALL_SHOWN))
+		return emit_calls(emitter, task, &parent->callees);
+	for (; call && is_usual(call); call = parent->callees) {
+		int err = emit_call(emitter, task, call, 0, true);
+
+		if (err)
+			return err;
+		parent->callees = call->next;
+		pool_put(emitter->calls, call);
+	}
+	return call ? emit_calls(emitter, task, &parent->callees) : 0;
+}
+
+int emit_calls(struct emitter *emitter, struct task_state *task, struct call **list)
+{
+	struct lookahead ahead = {};
+	int last_levels = 0;
+
+	for (struct call *call = *list; call; call = *list) {
+		int extra_indent = call->flags & CALL_LATE ? last_levels : 0;
+		int err = call->flags & CALL_TEXT ?
+				  emit_text(emitter, task, call, extra_indent, &ahead) :
+				  emit_call(emitter, task, call, extra_indent, false);
+
+		if (err || !(call->flags & CALL_CLOSED))
+			return err;
+		if (call == ahead.next)
+			ahead = (struct lookahead){};
+		if (call->records && !(call->flags & CALL_LATE))
+			last_levels = levels_above(base_of(call->parent), task->shown);
+		if (closes_its_chain(call))
+			err = close_until(emitter, task, base_of(call->parent), NULL);
+
+		*list = call->next;
+		if (call->records)
+			records_free(&emitter->records, call->records);
+		pool_put(emitter->calls, call);
+		if (err)
+			return err;
+	}
+	return 0;
+}

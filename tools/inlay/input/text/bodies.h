@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A cache from the bytes of a call, after its indentation, to all that they say. */
+#ifndef INLAY_INPUT_TEXT_BODIES_H
+#define INLAY_INPUT_TEXT_BODIES_H
+
+#include "input/text/refs.h"
+#include "trace/info.h"
+
+struct text_bodies;
+
+/* Adds to @info's content. Both arguments must outlive it. free() it. NULL if out of memory. */
+struct text_bodies *text_bodies_new(struct text_refs *refs, struct trace_info *info);
+
+/*
+ * If @text is a call, fills in the type, function, site and return value of @event, adds to its
+ * flags, sets the body's spans in @line unless that is NULL, and returns 1. Else returns 0, or
+ * -ENOMEM. The text must lie in a stream's window, since bytes after it are loaded.
+ */
+int text_bodies_read(struct text_bodies *bodies, struct slice text, struct event *event,
+		     struct event_line *line);
+
+#endif

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Lines in the layout "comm-pid [cpu] flags time: event: ...", which trace-cmd prints for all
+ * records, and the kernel for those that are no part of the graph.
+ */
+#include "input/text/columns.h"
+
+/* Room for an instance's name, padding and the task. */
+#define MAX_TASK_END 128
+#define DURATION_WIDTH 13
+
+/* "[003] d..1" or, in the latency format, "3d..1". */
+static bool scan_cpu(struct slice *text, struct text_line *line)
+{
+	bool bracketed;
+
+	/* The thread group, with the record-tgid option. */
+	if (scan_token(text, "(")) {
+		while (!slice_empty(*text) && is_one_of(*text->at, " -0123456789"))
+			text->at++;
+		if (!scan_word(text, ")"))
+			return false;
+	}
+	bracketed = scan_token(text, "[");
+	scan_spaces(text);
+	if (!scan_decimal(text, &line->cpu) || (bracketed && !scan_word(text, "]")))
+		return false;
+	scan_spaces(text);
+	if (!column_scan_flags(text, &line->body.flags))
+		return bracketed;
+	line->columns |= COLUMN_FLAGS;
+	return true;
+}
+
+static bool scan_time(struct slice *text, struct text_line *line)
+{
+	uint64_t delta;
+
+	scan_spaces(text);
+	/* A counter clock has no point. */
+	if (!column_scan_time(text, line) && !scan_decimal(text, &line->time_ns))
+		return false;
+	if (!scan_word(text, ":"))
+		return false;
+	/* trace-cmd report --ts-diff */
+	return !scan_token(text, "(+") || (scan_decimal(text, &delta) && scan_word(text, ")"));
+}
+
+/* An instance's name and a colon may come first. */
+static bool parse_task(struct slice field, struct line_task *task)
+{
+	size_t width = slice_len(field);
+	const char *colon = slice_find(field, ": ");
+
+	if (colon && column_parse_task(field, task) && slice_len(task->comm) > COMM_MAX)
+		field.at = colon + 1;
+	if (!column_parse_task(field, task) || slice_len(task->comm) > COMM_MAX)
+		return false;
+	task->exact = width > COMM_MAX + 2;
+	return true;
+}
+
+/* A name may hold "-1 " too, so each dash is tried until the other columns follow. */
+static bool scan_columns(struct slice *text, struct text_line *line)
+{
+	struct slice head = slice_head(*text, MAX_TASK_END);
+	const char *dash;
+
+	for (; (dash = slice_find(head, "-")); head.at = dash + 1) {
+		struct slice rest = { dash + 1, text->end }, field = { text->at };
+		uint64_t pid;
+
+		if (!scan_decimal(&rest, &pid) || !slice_starts(rest, " "))
+			continue;
+		field.end = rest.at;
+		*line = (struct text_line){ .text = line->text };
+		if (scan_cpu(&rest, line) && scan_time(&rest, line) &&
+		    parse_task(field, &line->task)) {
+			line->columns |= COLUMN_TASK | COLUMN_CPU | COLUMN_TIME;
+			line->body.flags |= EVENT_HAS_TIME;
+			*text = rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool find_number(struct slice text, const char *label, uint64_t *ret)
+{
+	const char *found = slice_find(text, label);
+
+	if (!found)
+		return false;
+	text.at = found + strlen(label);
+	return scan_word(&text, "0x") ? scan_hex(&text, ret) : scan_decimal(&text, ret);
+}
+
+static bool find_hex(struct slice text, const char *label, uint64_t *ret)
+{
+	const char *found = slice_find(text, label);
+
+	if (!found)
+		return false;
+	text.at = found + strlen(label);
+	scan_word(&text, "0x");
+	return scan_hex(&text, ret);
+}
+
+static bool scan_function(struct slice *text, struct text_line *line)
+{
+	struct line_symbol symbol;
+	const char *start = text->at;
+
+	if (!text_symbol_scan(text, &symbol))
+		return false;
+	line->body.function = (struct slice){ start, text->at };
+	return true;
+}
+
+static void set_duration(struct text_line *line, uint64_t start, uint64_t end)
+{
+	line->duration_ns = end > start ? end - start : 0;
+	line->body.flags |= EVENT_HAS_DURATION;
+}
+
+/* "func=F depth=1 calltime=0x1 rettime=0x2", from trace-cmd report -R. */
+static bool parse_fields(struct slice text, struct text_line *line, uint64_t *depth)
+{
+	const char *retaddr = slice_find(text, " retaddr=");
+	uint64_t start, end;
+
+	if (!scan_function(&text, line) || !find_number(text, " depth=", depth))
+		return false;
+	if (retaddr)
+		if (!text_site_scan(&(struct slice){ retaddr + strlen(" retaddr="), text.end },
+				    &line->body.site))
+			line->body.site = (struct line_site){};
+	if (find_number(text, " retval=", &line->body.retval))
+		line->body.flags |= EVENT_HAS_RETVAL;
+	if (find_number(text, " calltime=", &start) && find_number(text, " rettime=", &end))
+		set_duration(line, start, end);
+	return true;
+}
+
+/* "--> F (1)" and "<-- F (1) (start: 1  end: 2)": the kernel's format, used without a plugin. */
+static bool parse_arrow(struct slice text, struct text_line *line, uint64_t *depth)
+{
+	uint64_t start, end;
+
+	if (!scan_function(&text, line) || !scan_word(&text, " (") || !scan_decimal(&text, depth) ||
+	    !scan_word(&text, ")"))
+		return false;
+	if (find_hex(text, "retval: ", &line->body.retval))
+		line->body.flags |= EVENT_HAS_RETVAL;
+	if (find_hex(text, "start: ", &start) && find_hex(text, "end: ", &end))
+		set_duration(line, start, end);
+	return true;
+}
+
+static bool parse_undrawn(struct slice text, enum line_kind kind, struct text_line *line)
+{
+	uint64_t depth;
+	bool parsed;
+
+	scan_spaces(&text);
+	line->body.kind = kind;
+	line->body.head = text;
+	line->indent = (struct slice){ text.at, text.at };
+	if (scan_word(&text, "func="))
+		parsed = parse_fields(text, line, &depth);
+	else
+		parsed = scan_word(&text, kind == LINE_EXIT ? "<-- " : "--> ") &&
+			 parse_arrow(text, line, &depth);
+	if (parsed)
+		line->depth = min(depth, (uint64_t)INT32_MAX);
+	return parsed;
+}
+
+static bool parse_graph(struct slice text, enum line_kind kind, struct text_line *line)
+{
+	struct slice *duration = &line->duration;
+
+	line->columns |= COLUMN_EVENT;
+	if (!column_scan_duration(&text, line))
+		return parse_undrawn(text, kind, line);
+	/* The rest of the padding belongs to the event's name. */
+	if (slice_len(*duration) > DURATION_WIDTH)
+		scan_spaces_up_to(duration, slice_len(*duration) - DURATION_WIDTH);
+	return column_parse_graph(text, 2, line);
+}
+
+bool text_record_parse(struct slice text, struct text_line *line)
+{
+	bool parsed = true;
+
+	if (!scan_columns(&text, line))
+		return false;
+	scan_spaces(&text);
+	if (scan_word(&text, "funcgraph_entry:") || scan_word(&text, "fgraph_retaddr_entry:")) {
+		parsed = parse_graph(text, LINE_ENTRY, line);
+	} else if (scan_word(&text, "funcgraph_exit:")) {
+		parsed = parse_graph(text, LINE_EXIT, line);
+	} else {
+		line->body.kind = LINE_RECORD;
+		line->body.head = text;
+		line->indent = (struct slice){ text.at, text.at };
+	}
+	if (!parsed)
+		line->body.kind = LINE_DAMAGED;
+	return true;
+}

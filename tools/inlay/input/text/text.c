@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A text trace as a source: reads lines as they come, and hands them to the decoder. */
+#include "input/text/columns.h"
+#include "input/text/decoder.h"
+#include "input/text/formats.h"
+#include "util/log.h"
+
+/* From the CPU column to the last newline that the two names in a banner can hold. */
+#define MAX_BROKEN_LENGTH (2 * GRAPH_TASK_WIDTH + 4)
+
+struct text_source {
+	struct source source;
+	struct text_decoder *decoder;
+	struct writer scratch;
+	int err; /* held back until the events before it are handed over */
+	struct text_context context;
+};
+
+static struct text_source *text_of(struct source *source)
+{
+	return container_of(source, struct text_source, source);
+}
+
+static bool may_end_in_a_name(const struct text_line *line, struct slice raw)
+{
+	return line->body.kind == LINE_DAMAGED && line->text.at == raw.at &&
+	       (line->columns & COLUMN_CPU) && !(line->columns & COLUMN_DURATION) &&
+	       raw.end - line->after_cpu.at < MAX_BROKEN_LENGTH;
+}
+
+/*
+ * The kernel prints a newline in a task's name as it is. If the next lines make this one whole,
+ * takes them too. Returns how many, or -EAGAIN if they have not come yet.
+ */
+static int mend_name(const struct text_context *context, size_t *offset, struct slice *raw,
+		     struct text_line *line)
+{
+	struct text_line joined = *line;
+	struct slice longer = *raw, next;
+	size_t end = *offset;
+
+	for (int count = 1; may_end_in_a_name(&joined, longer); count++) {
+		int found = lines_next(context->stream, &end, context->number + 1 + count, &next);
+
+		if (found <= 0)
+			return found ?: context->stream->ended ? 0 : -EAGAIN;
+		longer.end = next.end;
+		text_line_parse(text_strip_ends(longer), &joined);
+		if (joined.body.kind <= LINE_BANNER && joined.task.exact) {
+			*offset = end;
+			*raw = longer;
+			*line = joined;
+			return count;
+		}
+	}
+	return 0;
+}
+
+/* Spans are offsets, so only the start of the text has to move. */
+static int keep_cleaned_line(struct text_source *text, size_t first)
+{
+	struct text_batch *batch = &text->context.batch;
+
+	for (size_t i = first; i < batch->count; i++) {
+		struct event_line *line = &batch->lines[i];
+
+		if (!batch->events[i].line)
+			continue;
+		line->data = arena_copy(&batch->copies, line->data, line->len + 1);
+		return line->data ? 0 : -ENOMEM;
+	}
+	return 0;
+}
+
+/* Returns -EAGAIN if the window holds no whole line. */
+static int read_line(struct text_source *text)
+{
+	struct text_context *context = &text->context;
+	size_t offset = 0, first = context->batch.count;
+	struct text_line line;
+	struct slice raw;
+	int result = lines_next(context->stream, &offset, context->number + 1, &raw);
+
+	if (result <= 0)
+		return result ?: -EAGAIN;
+	text->scratch.len = 0;
+	result = text_unwrap_parse(raw, context->survey.tabs, &text->scratch, &line) ?:
+			 mend_name(context, &offset, &raw, &line);
+	if (result < 0)
+		return result;
+	stream_consume(context->stream, offset);
+	context->number += 1 + result;
+	result = text_decode(text->decoder, raw, &line);
+	return text->scratch.len ? keep_cleaned_line(text, first) ?: result : result;
+}
+
+static int read_window(struct text_source *text)
+{
+	const struct text_batch *batch = &text->context.batch;
+	int err = 0;
+
+	while (!err && !batch_is_full(batch)) {
+		err = text_decode_familiar(text->decoder);
+		if (!err && !batch_is_full(batch))
+			err = read_line(text);
+	}
+	return err == -EAGAIN ? 0 : err;
+}
+
+/* The window may move only while the batch is empty: its lines lie there. */
+static int fill_batch(struct text_source *text)
+{
+	struct text_context *context = &text->context;
+	struct text_batch *batch = &context->batch;
+
+	for (;;) {
+		ssize_t result = read_window(text);
+
+		if (result || batch->count || context->stream->ended)
+			return result;
+		result = stream_fill(context->stream, EVENT_IDLE_MS);
+		if (result == -EAGAIN) {
+			batch->events[batch->count++] = (struct event){ .type = EVENT_IDLE,
+									.place = context->number };
+			return 0;
+		}
+		if (result < 0)
+			return result;
+	}
+}
+
+/* A pipe may have shown only exits by the time the survey had to end. */
+static void check_exits_only(struct trace_info *info, const struct text_batch *batch)
+{
+	for (size_t i = 0; i < batch->count && (info->content & TRACE_EXITS_ONLY); i++)
+		if (batch->events[i].type == EVENT_ENTRY || batch->events[i].type == EVENT_LEAF)
+			info->content &= ~TRACE_EXITS_ONLY;
+}
+
+static void update_info(struct text_source *text)
+{
+	struct trace_info *info = &text->source.info;
+
+	check_exits_only(info, &text->context.batch);
+	if (info->content & TRACE_HAS_SITES)
+		info->call_sites = CALL_SITES_RETADDR;
+	info->nr_unknown_lines = text->context.bad.count;
+	text->source.bytes_done = text->context.stream->file_done;
+}
+
+static int text_read(struct source *source, const struct event **events)
+{
+	struct text_source *text = text_of(source);
+	struct text_batch *batch = &text->context.batch;
+
+	batch->count = 0;
+	arena_clear(&batch->copies);
+	if (!text->err)
+		text->err = fill_batch(text);
+	if (text->err == -ENOMEM)
+		return text->err;
+	update_info(text);
+	if (!batch->count && !text->err)
+		bad_lines_report(&text->context.bad);
+	*events = batch->events;
+	return batch->count ? (int)batch->count : text->err;
+}
+
+static int text_rewind(struct source *source)
+{
+	struct text_source *text = text_of(source);
+
+	text_decoder_free(text->decoder);
+	text->decoder = text_decoder_new(&text->context);
+	text->err = 0;
+	text->context.number = 0;
+	text->context.bad.count = 0;
+	/* What the first pass has learnt must not make the second one differ. */
+	source->info.content = text->context.survey.content;
+	return text->decoder ? stream_rewind(&text->context.stream) : -ENOMEM;
+}
+
+static void text_free(struct source *source)
+{
+	struct text_source *text = text_of(source);
+
+	text_decoder_free(text->decoder);
+	stream_free(text->context.stream);
+	arena_clear(&text->context.batch.copies);
+	writer_clear(&text->scratch);
+	trace_info_clear(&source->info);
+	free(text);
+}
+
+struct source *text_source_new(struct stream *stream, const struct text_survey *survey,
+			       const struct source_config *config)
+{
+	static const struct source_ops ops = { text_read, text_rewind, text_free };
+	struct text_source *text __cleanup(memory_release) = calloc(1, sizeof(*text));
+
+	if (!text)
+		return NULL;
+	text->source.ops = &ops;
+	text->source.info.content = survey->content;
+	text->source.info.release = survey->release;
+	text->source.info.nr_cpus = survey->nr_cpus;
+	text->context.stream = stream;
+	text->context.survey = *survey;
+	text->context.info = &text->source.info;
+	text->context.bad = (struct bad_lines){ .name = stream->name, .strict = config->strict };
+	text->context.batch.keep_lines = config->keep_lines;
+	text->decoder = text_decoder_new(&text->context);
+	if (!text->decoder)
+		return NULL;
+	if (survey->flat && (survey->content & TRACE_EXITS_ONLY))
+		log_warning(
+			"%s: the indentation is lost, and without entries nothing tells how calls nest",
+			stream->name);
+	else if (survey->flat)
+		log_note("%s: the indentation is lost, so only the braces tell how calls nest",
+			 stream->name);
+	update_info(text);
+	return &take(text)->source;
+}

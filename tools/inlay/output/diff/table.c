@@ -1,0 +1,448 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A comparison for people: on a terminal, or as Markdown. */
+#include <errno.h>
+#include <math.h>
+
+#include "output/diff/diff.h"
+#include "output/diff/document.h"
+#include "output/diff/words.h"
+
+#define MAX_EXPLAINED 2
+#define MAX_ORIGINS 4
+#define MAX_REASON_LINES 2
+#define MAX_INLINING_LINES 5
+#define MAX_COMPANIONS 4
+#define PATH_WIDTH 88
+
+struct sheet {
+	struct document *doc;
+	const struct result *result;
+	const struct comparison *comparison;
+	enum unit unit;
+	uint64_t top;
+	bool all;
+};
+
+static const char *name_of(const struct identity *identity)
+{
+	return identity->function->name;
+}
+
+static void write_verdict(const struct sheet *sheet)
+{
+	const struct result *result = sheet->result;
+	const struct estimate *total = &result->deciding->estimate;
+	struct writer headline __cleanup(writer_clear) = {};
+	enum unit unit = result->deciding->unit;
+	double delta = estimate_delta(total);
+
+	write_headline(&headline, result);
+	document_heading(sheet->doc, "%s%s%s", result->name ?: "", result->name ? ": " : "",
+			 writer_string(&headline) ?: "");
+	if (isinf(total->margin))
+		document_item(sheet->doc, 0, "no confidence interval: that takes more runs");
+	else
+		document_item(
+			sheet->doc, 0,
+			"95%% confidence interval %s to %s; the smallest change that could be seen is %s",
+			format_share(unit, total, delta - total->margin).text,
+			format_share(unit, total, delta + total->margin).text,
+			format_noise(unit, total).text);
+
+	for (const struct check *check = result->checks; check < result->checks + result->nr_checks;
+	     check++) {
+		const struct estimate *estimate = &check->estimate;
+
+		unit = check->limit.function ? sheet->unit : result->deciding->unit;
+		document_item(sheet->doc, 0, "limit of %g%% on %s: %s, at %s", check->limit.percent,
+			      check->limit.function ?: "the total", outcome_name(check->outcome),
+			      format_share(unit, estimate, estimate_delta(estimate)).text);
+	}
+	/* On a terminal they have just appeared, on standard error. */
+	for (size_t i = 0; sheet->doc->markdown && i < result->warnings.count; i++)
+		document_item(sheet->doc, 0, "%s", result->warnings.items[i]);
+}
+
+static void add_measure(struct document *doc, const char *prefix, const char *name, enum unit unit,
+			const struct estimate *estimate)
+{
+	if (!estimate->value[SIDE_BASE] && !estimate->value[SIDE_NEW])
+		return;
+	document_cell(doc, "%s%s", prefix, name);
+	for_each_side(side)
+		document_cell(doc, "%s", format_amount(unit, estimate->value[side]).text);
+	document_cell(doc, "%s", format_delta(unit, estimate_delta(estimate)).text);
+	document_cell(doc, "%s", format_amount(unit, estimate->margin).text);
+}
+
+static void write_measures(const struct sheet *sheet)
+{
+	const struct measures *measures = &sheet->result->measures;
+	const struct diff_side *sides = sheet->result->sides;
+	struct document *doc = sheet->doc;
+
+	document_cell(doc, "Median of %zu and %zu run%s", sides[SIDE_BASE].nr_runs,
+		      sides[SIDE_NEW].nr_runs, plural(sides[SIDE_NEW].nr_runs));
+	document_cell(doc, "Base");
+	document_cell(doc, "New");
+	document_cell(doc, "Change");
+	document_cell(doc, "Noise");
+	for (size_t i = 0; i < measures->nr_untraced; i++) {
+		const struct measure *measure = &measures->untraced[i];
+		const struct estimate *estimate = &measure->estimate;
+
+		if (sheet->all || measure == sheet->result->deciding ||
+		    fabs(estimate_delta(estimate)) > estimate->margin)
+			add_measure(doc, "untraced ", measure->name, measure->unit, estimate);
+	}
+	add_measure(doc, "", sides->subtracted ? "traced, less the tracer's cost" : "all stacks",
+		    sheet->unit, &measures->trace.estimate);
+	add_measure(doc, "", measures->irqs.name, UNIT_NS, &measures->irqs.estimate);
+	add_measure(doc, "", measures->sleep.name, UNIT_NS, &measures->sleep.estimate);
+	if (sides->subtracted) {
+		document_cell(doc, "the tracer's cost for each call");
+		for_each_side(side)
+			document_cell(doc, "%.0f ns",
+				      sides[side].cost.inner_ns + sides[side].cost.outer_ns);
+		document_cell(doc, "%s", "");
+		document_cell(doc, "%s", format_ns(sheet->comparison->experiment.cost_error).text);
+	}
+	document_table(doc, "lrrrr");
+}
+
+static const char *describe_change(const struct row *row)
+{
+	bool more = row->typical.calls[SIDE_NEW] > row->typical.calls[SIDE_BASE];
+	bool slower = row->change == CHANGE_SLOWER;
+
+	if (row->change == CHANGE_NEW || row->change == CHANGE_REMOVED)
+		return change_name(row->change);
+	if (row->cause == CAUSE_CALLS)
+		return more ? "called more often" : "called less often";
+	if (row->change == CHANGE_NONE)
+		return "within the noise";
+	if (row->cause == CAUSE_PER_CALL)
+		return slower ? "slower per call" : "faster per call";
+	if (row->cause == CAUSE_BOTH)
+		return slower ? "slower, more calls" : "faster, fewer calls";
+	return change_name(row->change);
+}
+
+static void add_row(const struct sheet *sheet, const struct row *row)
+{
+	const struct function *function = row->identity->function;
+	const double *total = sheet->comparison->totals[row->identity->id];
+	const char *place = row->identity->shares_name ? function->file ?: function->module : NULL;
+	struct document *doc = sheet->doc;
+
+	document_cell(doc, "%s%s%s%s%s", function->name, place ? " <" : "", place ?: "",
+		      place ? ">" : "", row->companions ? " +" : "");
+	document_cell(doc, "%s", format_delta(sheet->unit, estimate_delta(&row->self)).text);
+	document_cell(doc, "%s", format_amount(sheet->unit, row->self.margin).text);
+	document_cell(doc, "%s", format_amount(sheet->unit, row->self.value[SIDE_BASE]).text);
+	document_cell(doc, "%s",
+		      format_delta(sheet->unit, total[SIDE_NEW] - total[SIDE_BASE]).text);
+	document_cell(doc, "%s -> %s",
+		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_BASE]).text,
+		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_NEW]).text);
+	document_cell(doc, "%s", describe_change(row));
+}
+
+/* Keeps the @top largest changes, in either direction. @rows stay in order. */
+static size_t keep_largest(const struct row **rows, size_t count, uint64_t top)
+{
+	size_t first = 0, last = 0;
+
+	if (count <= top)
+		return count;
+	while (first + last < top) {
+		if (estimate_delta(&rows[first]->self) >=
+		    -estimate_delta(&rows[count - 1 - last]->self))
+			first++;
+		else
+			last++;
+	}
+	memmove(rows + first, rows + count - last, last * sizeof(*rows));
+	return top;
+}
+
+static void write_rows(const struct sheet *sheet, const struct row **rows, size_t count,
+		       size_t nr_hidden)
+{
+	static const char *const titles[] = { "Function", "Self",  "Noise", "Was",
+					      "Total",	  "Calls", "Change" };
+	double rest = estimate_delta(&sheet->comparison->total);
+	struct document *doc = sheet->doc;
+
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		document_cell(doc, "%s", titles[i]);
+	for (size_t i = 0; i < count; i++) {
+		add_row(sheet, rows[i]);
+		rest -= estimate_delta(&rows[i]->self);
+	}
+	if (count < sheet->comparison->nr_rows) {
+		document_cell(doc, "(the other %zu)", sheet->comparison->nr_rows - count);
+		document_cell(doc, "%s", format_delta(sheet->unit, rest).text);
+		for (size_t i = 2; i < ARRAY_SIZE(titles) - 1; i++)
+			document_cell(doc, "%s", "");
+		if (nr_hidden)
+			document_cell(doc, "%zu changed", nr_hidden);
+		else
+			document_cell(doc, "within the noise");
+	}
+	document_table(doc, sheet->unit == UNIT_SAMPLES ? "lrrrr-l" : "lrrrrrl");
+}
+
+/* The callers of @node, as many of the nearest as fit. */
+static void write_callers(struct writer *out, const struct match_node *node, size_t room)
+{
+	const struct match_node *parent = node->parent;
+	size_t width = strlen(name_of(parent->identity)) + 3;
+
+	if (!parent->parent)
+		return;
+	if (width > room) {
+		writer_str(out, "... > ");
+		return;
+	}
+	write_callers(out, parent, room - width);
+	writer_printf(out, "%s > ", name_of(parent->identity));
+}
+
+static void write_code(struct writer *out, const struct identity *identity)
+{
+	static const char *const changes[] = { "", "the same instructions, ",
+					       "different instructions, " };
+	struct layout base = identity_layout(identity, SIDE_BASE);
+	struct layout new = identity_layout(identity, SIDE_NEW);
+
+	if (!base.size || !new.size)
+		return;
+	writer_printf(out, "%s%llu -> %llu bytes, aligned to %u -> %u",
+		      changes[identity_code_change(identity)], (unsigned long long)base.size,
+		      (unsigned long long)new.size, base.alignment, new.alignment);
+}
+
+static void write_companions(struct writer *out, const struct row *row, bool all)
+{
+	size_t count = 0;
+
+	for (const struct companion *at = row->companions; at; at = at->next, count++) {
+		if (all || count < MAX_COMPANIONS)
+			writer_printf(out, "%s%s", count ? ", " : "", name_of(at->identity));
+	}
+	if (!all && count > MAX_COMPANIONS)
+		writer_printf(out, " and %zu more", count - MAX_COMPANIONS);
+}
+
+static void explain_row(const struct sheet *sheet, const struct row *row)
+{
+	struct writer text __cleanup(writer_clear) = {};
+	const char *name = name_of(row->identity), *file = row->identity->function->file;
+
+	write_code(&text, row->identity);
+	document_item(sheet->doc, 0, "%s%s%s%s%s", name, file ? " in " : "", file ?: "",
+		      text.len ? ": " : "", writer_string(&text) ?: "");
+
+	text.len = 0;
+	write_callers(&text, row->path, PATH_WIDTH - min(strlen(name) + 20, (size_t)PATH_WIDTH));
+	document_item(sheet->doc, 1, "%s by way of %s%s",
+		      format_delta(sheet->unit, row->path_delta).text, writer_string(&text) ?: "",
+		      name);
+
+	text.len = 0;
+	write_companions(&text, row, sheet->all);
+	if (text.len)
+		document_item(sheet->doc, 1, "+ includes %s", writer_string(&text) ?: "");
+}
+
+static void explain_rows(const struct sheet *sheet, const struct row **rows, size_t count)
+{
+	bool has_companions = false;
+
+	for (size_t i = 0; i < count; i++)
+		has_companions |= rows[i]->companions != NULL;
+	count = keep_largest(rows, count, sheet->all ? count : MAX_EXPLAINED);
+	for (size_t i = 0; i < count; i++) {
+		if (rows[i]->change != CHANGE_NONE)
+			explain_row(sheet, rows[i]);
+	}
+	if (has_companions)
+		document_item(
+			sheet->doc, 0,
+			"+ marks a function together with those that one side inlines into it");
+}
+
+static int write_functions(const struct sheet *sheet)
+{
+	const struct comparison *comparison = sheet->comparison;
+	const struct row **rows __cleanup(memory_release) = calloc(comparison->nr_rows + 1,
+								   sizeof(*rows));
+	size_t count = 0, nr_hidden = 0;
+
+	if (!rows)
+		return -ENOMEM;
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		if (sheet->all || result_shows_row(sheet->result, i))
+			rows[count++] = comparison->rows[i];
+		nr_hidden += comparison->rows[i]->change != CHANGE_NONE;
+	}
+	if (!count) {
+		document_item(sheet->doc, 0, "no function changed by more than its noise");
+		return 0;
+	}
+	count = keep_largest(rows, count, sheet->all ? count : sheet->top);
+	for (size_t i = 0; i < count; i++)
+		nr_hidden -= rows[i]->change != CHANGE_NONE;
+	write_rows(sheet, rows, count, nr_hidden);
+	explain_rows(sheet, rows, count);
+	return 0;
+}
+
+static void write_origins(const struct sheet *sheet)
+{
+	const struct comparison *comparison = sheet->comparison;
+	struct writer text __cleanup(writer_clear) = {};
+	size_t first = 0, end = comparison->nr_origins, count = 0;
+
+	/* The largest changes are at both ends. One origin alone only repeats the total. */
+	while (comparison->nr_origins > 1 && first < end && (sheet->all || count < MAX_ORIGINS)) {
+		bool from_front = estimate_delta(&comparison->origins[first].self) >=
+				  -estimate_delta(&comparison->origins[end - 1].self);
+		const struct origin *origin = &comparison->origins[from_front ? first++ : --end];
+		double delta = estimate_delta(&origin->self);
+
+		if (fabs(delta) > origin->self.margin)
+			writer_printf(&text, "%s%s %s", count++ ? ", " : "", origin->name,
+				      format_delta(sheet->unit, delta).text);
+	}
+	if (count)
+		document_item(sheet->doc, 0, "by origin: %s", writer_string(&text) ?: "");
+}
+
+static void write_list(const struct sheet *sheet, const char *lead, const struct strlist *list,
+		       int max_lines)
+{
+	if (list->count)
+		document_words(sheet->doc, lead, list->items, list->count,
+			       sheet->all ? 0 : max_lines);
+}
+
+static int write_inlining(const struct sheet *sheet)
+{
+	static const char *const leads[] = { "no longer inlined:", "now inlined:",
+					     "inlined in other places:" };
+	const struct reasons *reasons = &sheet->result->reasons;
+
+	for (size_t kind = 0; kind < ARRAY_SIZE(leads); kind++) {
+		struct strlist names __cleanup(strlist_clear) = {};
+
+		for (size_t i = 0; i < reasons->nr_inlining; i++) {
+			const enum form *forms = reasons->inlining[i].forms;
+			size_t is = !(forms[SIDE_NEW] & FORM_INLINED)  ? 0 :
+				    !(forms[SIDE_BASE] & FORM_INLINED) ? 1 :
+									 2;
+
+			if (is == kind &&
+			    strlist_add(&names, name_of(reasons->inlining[i].identity)))
+				return -ENOMEM;
+		}
+		write_list(sheet, leads[kind], &names, MAX_INLINING_LINES);
+	}
+	return 0;
+}
+
+static void write_reasons(const struct sheet *sheet)
+{
+	const struct reasons *reasons = &sheet->result->reasons;
+
+	for (const struct reason *at = reasons->items; at < reasons->items + reasons->count; at++) {
+		for_each_side(side) {
+			char lead[96], scope[48] = "";
+
+			if (at->nr_functions)
+				snprintf(scope, sizeof(scope), " (%zu function%s)",
+					 at->nr_functions, plural(at->nr_functions));
+			snprintf(lead, sizeof(lead), "%s, only in %s%s:", at->label,
+				 side_name(side), scope);
+			write_list(sheet, lead, &at->only[side], MAX_REASON_LINES);
+		}
+	}
+}
+
+static int write_result(const struct sheet *sheet)
+{
+	int err;
+
+	write_verdict(sheet);
+	write_measures(sheet);
+	err = write_functions(sheet);
+	document_gap(sheet->doc);
+	write_origins(sheet);
+	write_reasons(sheet);
+	return err ?: write_inlining(sheet);
+}
+
+static void write_overview(struct document *doc, const struct diff_report *report)
+{
+	static const char *const titles[] = { "Benchmark", "Verdict", "Change", "Noise", "Note" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		document_cell(doc, "%s", titles[i]);
+	for (const struct result *at = report->results; at < report->results + report->count;
+	     at++) {
+		struct quantity change = { "" }, noise = { "" };
+
+		if (!at->refusal) {
+			const struct estimate *total = &at->deciding->estimate;
+
+			change = format_share(at->deciding->unit, total, estimate_delta(total));
+			noise = format_noise(at->deciding->unit, total);
+		}
+		document_cell(doc, "%s", at->name);
+		document_cell(doc, "%s", result_word(at) ?: "none");
+		document_cell(doc, "%s", change.text);
+		document_cell(doc, "%s", noise.text);
+		document_cell(doc, "%s",
+			      at->refusal			?:
+				      at->status == DIFF_FAILED ? "over a limit" :
+								  "");
+	}
+	document_table(doc, "llrrl");
+}
+
+static int write_report(struct writer *out, const struct diff_report *report, bool markdown)
+{
+	struct document doc __cleanup(document_clear) = { out, markdown };
+	bool is_suite = report->results->name;
+	int err = 0;
+
+	if (is_suite)
+		write_overview(&doc, report);
+	for (size_t i = 0; i < report->count && !err; i++) {
+		const struct result *result = &report->results[i];
+		struct sheet sheet = {
+			.doc = &doc,
+			.result = result,
+			.comparison = &result->comparison,
+			.unit = result->comparison.config.unit,
+			.top = report->top,
+			.all = report->all,
+		};
+
+		if (!result->refusal &&
+		    (!is_suite || report->all || result->verdict != VERDICT_UNCHANGED))
+			err = write_result(&sheet);
+	}
+	return err;
+}
+
+int diff_write_table(struct writer *out, const struct diff_report *report)
+{
+	return write_report(out, report, false);
+}
+
+int diff_write_markdown(struct writer *out, const struct diff_report *report)
+{
+	return write_report(out, report, true);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How the outputs of "inlay diff" spell figures and findings. */
+#ifndef INLAY_OUTPUT_DIFF_WORDS_H
+#define INLAY_OUTPUT_DIFF_WORDS_H
+
+#include "analysis/diff/result.h"
+#include "util/text/units.h"
+
+struct quantity format_amount(enum unit unit, double value);
+/* With its sign. */
+struct quantity format_delta(enum unit unit, double delta);
+/* @part as a share of @estimate's base; NAN if that is not above zero. */
+double percent_of_base(const struct estimate *estimate, double part);
+/* The same with its sign; as an amount if there is no share. */
+struct quantity format_share(enum unit unit, const struct estimate *estimate, double part);
+/* The margin as such a share, without a sign. */
+struct quantity format_noise(enum unit unit, const struct estimate *estimate);
+
+/* "regression: traced time +26.1%, from 728 us to 918 us" */
+void write_headline(struct writer *out, const struct result *result);
+/* The verdict, "skipped", or NULL if there is none. */
+const char *result_word(const struct result *result);
+
+#endif

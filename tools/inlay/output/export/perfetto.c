@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+
+#include "output/export/export.h"
+#include "output/words.h"
+#include "trace/facts.h"
+#include "util/clock.h"
+#include "util/containers/intern.h"
+#include "util/text/escape.h"
+#include "util/text/json.h"
+
+struct perfetto {
+	struct timeline_output output;
+	struct json json;
+	/* Names and sites as JSON strings, so that each is escaped once. */
+	struct map names, sites;
+	struct writer plain, escaped;
+};
+
+/* Turns what perfetto->plain holds into an interned JSON string, and empties it. */
+static const char *spell(struct perfetto *perfetto)
+{
+	const char *text = writer_string(&perfetto->plain);
+
+	perfetto->plain.len = perfetto->escaped.len = 0;
+	if (!text)
+		return NULL;
+	escape_json(&perfetto->escaped, text);
+	text = writer_string(&perfetto->escaped);
+	return text ? intern(text) : NULL;
+}
+
+static const char *name_of(struct perfetto *perfetto, const struct timeline_slice *slice)
+{
+	const struct function *function = slice->function;
+	const char *mark = frame_mark(slice->kind, slice->flags);
+	const char *name = map_get(&perfetto->names, map_key(function), map_key(mark));
+
+	if (name)
+		return name;
+	writer_str(&perfetto->plain, function->name);
+	if (mark)
+		writer_printf(&perfetto->plain, " (%s)", mark);
+	else if (function->module)
+		writer_printf(&perfetto->plain, " [%s]", function->module);
+	name = spell(perfetto);
+	if (!name || map_put(&perfetto->names, map_key(function), map_key(mark), (void *)name))
+		return NULL;
+	return name;
+}
+
+static const char *site_of(struct perfetto *perfetto, const struct position *position)
+{
+	const char *site = map_get(&perfetto->sites, map_key(position->file), position->line);
+
+	if (site)
+		return site;
+	writer_printf(&perfetto->plain, "%s:%u", position->file, position->line);
+	site = spell(perfetto);
+	if (!site ||
+	    map_put(&perfetto->sites, map_key(position->file), position->line, (void *)site))
+		return NULL;
+	return site;
+}
+
+/* @text is JSON already, or NULL if there was no memory to make it. */
+static int write_ready(struct json *json, const char *key, const char *text)
+{
+	if (!text)
+		return -ENOMEM;
+	json_member(json, key);
+	writer_str(json->out, text);
+	return 0;
+}
+
+static void write_microseconds(struct json *json, const char *key, uint64_t ns)
+{
+	json_member(json, key);
+	writer_uint(json->out, ns / NSEC_PER_USEC);
+	writer_char(json->out, '.');
+	writer_padded(json->out, ns % NSEC_PER_USEC, 3, '0');
+}
+
+static void begin_event(struct json *json, const char *phase, const struct track *track)
+{
+	json_begin_object(json, NULL);
+	write_ready(json, "ph", phase);
+	json_uint(json, "pid", track->task_id);
+	json_uint(json, "tid", track->id);
+}
+
+static void write_track_name(struct json *json, const char *event, const struct track *track,
+			     const char *name)
+{
+	begin_event(json, "\"M\"", track);
+	json_string(json, "name", event);
+	json_begin_object(json, "args");
+	write_ready(json, "name", name);
+	json_end_object(json);
+	json_end_object(json);
+}
+
+static int perfetto_name(struct timeline_output *output, const struct track *track,
+			 const struct task *task)
+{
+	struct perfetto *perfetto = container_of(output, struct perfetto, output);
+	bool interrupts = track->id != track->task_id;
+	const char *name;
+
+	writer_str(&perfetto->plain, task->comm);
+	if (task->pid <= 0)
+		writer_printf(&perfetto->plain, " on CPU %u", task->cpu);
+	if (interrupts)
+		writer_str(&perfetto->plain, " [irq]");
+	name = spell(perfetto);
+	if (!name)
+		return -ENOMEM;
+
+	if (!interrupts)
+		write_track_name(&perfetto->json, "process_name", track, name);
+	write_track_name(&perfetto->json, "thread_name", track, name);
+	return perfetto->json.out->err;
+}
+
+static int write_arguments(struct perfetto *perfetto, const struct timeline_slice *slice)
+{
+	struct json *json = &perfetto->json;
+	int err = 0;
+
+	json_begin_object(json, "args");
+	json_int(json, "self_ns", slice->self_ns);
+	json_int(json, "total_ns", slice->total_ns);
+	json_uint(json, "cpu", slice->cpu);
+	if (slice->called_at.file)
+		err = write_ready(json, "called_at", site_of(perfetto, &slice->called_at));
+	if (slice->flags & FRAME_NO_EXIT)
+		json_bool(json, "unfinished", true);
+	json_end_object(json);
+	return err;
+}
+
+static int perfetto_slice(struct timeline_output *output, const struct track *track,
+			  const struct timeline_slice *slice, enum slice_part part)
+{
+	static const char *const phases[] = {
+		[SLICE_WHOLE] = "\"X\"",
+		[SLICE_START] = "\"B\"",
+		[SLICE_END] = "\"E\"",
+	};
+	struct perfetto *perfetto = container_of(output, struct perfetto, output);
+	struct json *json = &perfetto->json;
+	int err;
+
+	begin_event(json, phases[part], track);
+	write_microseconds(json, "ts", part == SLICE_END ? slice->end_ns : slice->start_ns);
+	if (part == SLICE_WHOLE)
+		write_microseconds(json, "dur", slice->end_ns - slice->start_ns);
+	json_string(json, "cat", frame_kind_name(slice->kind));
+	err = write_ready(json, "name", name_of(perfetto, slice));
+	if (!err && part != SLICE_START)
+		err = write_arguments(perfetto, slice);
+	json_end_object(json);
+	return err ?: json->out->err;
+}
+
+int perfetto_new(struct writer *out, struct perfetto **ret)
+{
+	struct perfetto *perfetto = malloc(sizeof(*perfetto));
+
+	if (!perfetto)
+		return -ENOMEM;
+	*perfetto = (struct perfetto){
+		.output = { .name = perfetto_name, .slice = perfetto_slice },
+		.json = { .out = out, .tall_levels = 2 },
+	};
+	json_begin_object(&perfetto->json, NULL);
+	json_begin_array(&perfetto->json, "traceEvents");
+	*ret = perfetto;
+	return 0;
+}
+
+void perfetto_free(struct perfetto *perfetto)
+{
+	if (!perfetto)
+		return;
+	map_clear(&perfetto->names);
+	map_clear(&perfetto->sites);
+	writer_clear(&perfetto->plain);
+	writer_clear(&perfetto->escaped);
+	free(perfetto);
+}
+
+struct timeline_output *perfetto_output(struct perfetto *perfetto)
+{
+	return &perfetto->output;
+}
+
+int perfetto_finish(struct perfetto *perfetto, const struct export_about *about)
+{
+	struct json *json = &perfetto->json;
+
+	json_end_array(json);
+	json_string(json, "displayTimeUnit", "ns");
+	json_begin_object(json, "otherData");
+	json_string(json, "creator", "inlay " INLAY_VERSION);
+	json_string(json, "kernel", about->info->release);
+	json_string(json, "command", trace_info_fact(about->info, FACT_COMMAND));
+	json_begin_array(json, "notes");
+	for (size_t i = 0; i < about->notes.count; i++)
+		json_string(json, NULL, about->notes.items[i]);
+	json_end_array(json);
+	json_end_object(json);
+	json_end_object(json);
+	return json->out->err;
+}

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "output/flame/palette.h"
+
+#include <errno.h>
+
+#include "output/flame/svg.h"
+#include "trace/origin.h"
+
+/* A common subsystem has the same colour in every picture. Others borrow those not in use. */
+static const struct flame_swatch origin_colors[] = {
+	{ 0x8ed1a0, "fs" },
+	{ 0xffb774, "mm" },
+	{ 0x8fbff2, "kernel" },
+	{ 0xf3dc7c, "include" },
+	{ 0xf59e96, "arch" },
+	{ 0xc6aef0, "kernel/sched" },
+	{ 0x7fd8d4, "net/core" },
+	{ 0xf5b3d6, "net/ipv4" },
+	{ 0xc5de78, "lib" },
+	{ 0xd3b594, "kernel/rcu" },
+	{ 0xb9e2f8, "kernel/locking" },
+	{ 0xa5a9e8, "block" },
+};
+
+/* Each is for half the self weight of the one before. */
+static const struct flame_swatch heat_colors[] = {
+	{ 0xf0645a, "16% or more" }, { 0xf98b54, "8%" }, { 0xfdb25f, "4%" },
+	{ 0xfed680, "2%" },	     { 0xfeeaa8, "1%" }, { 0xf1ecdc, "less" },
+};
+#define HOTTEST_SHARE 0.16
+
+struct origin {
+	const char *name;
+	double area; /* of its frames */
+	uint32_t color;
+};
+
+struct entry {
+	struct paint paint;
+	struct origin *origin; /* NULL for a marker */
+	int64_t self;
+};
+
+struct palette {
+	struct map entries; /* by function and kind */
+	struct map origins; /* by name */
+	struct arena arena;
+	bool knows_origins;
+};
+
+/* Warm colours, from a hash that must never change: it keeps a function's colour for good. */
+static uint32_t color_of_name(const char *name)
+{
+	uint32_t hash = 2166136261;
+
+	for (; *name; name++)
+		hash = (hash ^ (unsigned char)*name) * 16777619;
+	return (240 + (hash >> 24) % 16) << 16 | (135 + (hash >> 8) % 90) << 8 | (85 + hash % 55);
+}
+
+static uint32_t color_of_share(double share)
+{
+	size_t step = 0;
+
+	while (step < ARRAY_SIZE(heat_colors) - 1 && share * BIT(step) < HOTTEST_SHARE)
+		step++;
+	return heat_colors[step].color;
+}
+
+static struct origin *get_origin(struct palette *palette, const struct function *function)
+{
+	const char *name = function_origin(function);
+	struct origin *origin = name ? map_get(&palette->origins, map_key(name), 0) : NULL;
+
+	if (origin || !name)
+		return origin;
+	origin = arena_copy(&palette->arena, &(struct origin){ name, 0, FLAME_GRAY },
+			    sizeof(*origin));
+	return origin && !map_put(&palette->origins, map_key(name), 0, origin) ? origin : NULL;
+}
+
+static struct entry *get_entry(struct palette *palette, const struct tree_node *node)
+{
+	struct entry *entry = map_get(&palette->entries, map_key(node->function), node->kind);
+
+	if (entry)
+		return entry;
+	entry = arena_alloc(&palette->arena, sizeof(*entry));
+	if (!entry || map_put(&palette->entries, map_key(node->function), node->kind, entry))
+		return NULL;
+	if (node->kind == FRAME_MARKER)
+		return entry;
+	entry->paint.colors[PALETTE_FUNCTION] = color_of_name(node->function->source_name);
+	entry->origin = get_origin(palette, node->function);
+	return entry->origin ? entry : NULL;
+}
+
+static int order_origins(const void *left, const void *right)
+{
+	const struct origin *a = *(struct origin *const *)left, *b = *(struct origin *const *)right;
+
+	return compare(b->area, a->area) ?: strcmp(a->name, b->name);
+}
+
+/* There are enough colours for @count origins. */
+static void assign_colors(struct origin **origins, size_t count)
+{
+	bool taken[ARRAY_SIZE(origin_colors)] = {};
+	size_t spare = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		for (size_t slot = 0; slot < ARRAY_SIZE(origin_colors); slot++) {
+			if (!strcmp(origins[i]->name, origin_colors[slot].label)) {
+				origins[i]->color = origin_colors[slot].color;
+				taken[slot] = true;
+			}
+		}
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (origins[i]->color != FLAME_GRAY)
+			continue;
+		while (taken[spare])
+			spare++;
+		origins[i]->color = origin_colors[spare++].color;
+	}
+}
+
+/* The origins that cover most of the picture get a colour. */
+static int color_origins(struct palette *palette, struct flame_legend *legend)
+{
+	struct origin **known __cleanup(memory_release) = calloc(palette->origins.count + 1,
+								 sizeof(*known));
+	size_t count = 0;
+
+	if (!known)
+		return -ENOMEM;
+	map_for_each(slot, &palette->origins) {
+		struct origin *origin = slot->value;
+
+		if (origin->area > 0 && strcmp(origin->name, ORIGIN_UNKNOWN) != 0)
+			known[count++] = origin;
+	}
+	array_sort(known, count, sizeof(*known), order_origins);
+	count = min(count, ARRAY_SIZE(origin_colors));
+	assign_colors(known, count);
+	palette->knows_origins = count;
+
+	*legend = (struct flame_legend){ "origin", "Origin:" };
+	for (size_t i = 0; i < count; i++)
+		flame_legend_add(legend, known[i]->color, known[i]->name);
+	if (count < palette->origins.count)
+		flame_legend_add(legend, FLAME_GRAY, count ? "other" : ORIGIN_UNKNOWN);
+	return 0;
+}
+
+static void finish_paint(struct entry *entry, int64_t total)
+{
+	struct paint *paint = &entry->paint;
+
+	if (!entry->origin) {
+		*paint = (struct paint){ { FLAME_GRAY, FLAME_GRAY, FLAME_GRAY } };
+		return;
+	}
+	paint->self_share = (double)entry->self / (double)total;
+	paint->colors[PALETTE_ORIGIN] = entry->origin->color;
+	paint->colors[PALETTE_BOTTLENECK] = color_of_share(paint->self_share);
+}
+
+int palette_new(const struct tree *tree, struct flame_legend legends[NR_PALETTE_COLORINGS],
+		struct palette **ret)
+{
+	struct palette *palette __cleanup(palette_release) = calloc(1, sizeof(*palette));
+	struct flame_legend *heat = &legends[PALETTE_BOTTLENECK];
+
+	if (!palette)
+		return -ENOMEM;
+	for (size_t i = 0; i < tree->nr_nodes; i++) {
+		const struct tree_node *node = tree_node_in_turn(tree, i);
+		struct entry *entry = get_entry(palette, node);
+
+		if (!entry)
+			return -ENOMEM;
+		entry->self += tree_self(tree, node);
+		if (entry->origin)
+			entry->origin->area += (double)tree_total(tree, node);
+	}
+	if (color_origins(palette, &legends[PALETTE_ORIGIN]))
+		return -ENOMEM;
+	map_for_each(slot, &palette->entries)
+		finish_paint(slot->value, tree_total(tree, tree->top));
+
+	legends[PALETTE_FUNCTION] =
+		(struct flame_legend){ "function", "Each function has a colour of its own." };
+	*heat = (struct flame_legend){ "bottleneck", "The function's self share, in all stacks:" };
+	for (size_t i = 0; i < ARRAY_SIZE(heat_colors); i++)
+		flame_legend_add(heat, heat_colors[i].color, heat_colors[i].label);
+	*ret = take(palette);
+	return 0;
+}
+
+void palette_free(struct palette *palette)
+{
+	if (!palette)
+		return;
+	map_clear(&palette->entries);
+	map_clear(&palette->origins);
+	arena_clear(&palette->arena);
+	free(palette);
+}
+
+const struct paint *palette_get(const struct palette *palette, const struct function *function,
+				enum frame_kind kind)
+{
+	const struct entry *entry = map_get(&palette->entries, map_key(function), kind);
+
+	return &entry->paint;
+}
+
+bool palette_knows_origins(const struct palette *palette)
+{
+	return palette->knows_origins;
+}

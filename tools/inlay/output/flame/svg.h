@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts of a flame graph's SVG. For the flame_*.c files only. */
+#ifndef INLAY_OUTPUT_FLAME_SVG_H
+#define INLAY_OUTPUT_FLAME_SVG_H
+
+#include "output/flame/picture.h"
+
+/* In pixels. The script reads them from the data. */
+#define FLAME_MARGIN 12
+#define FLAME_ROW 17
+#define FLAME_PADDING 3 /* before a label */
+#define FLAME_CHARACTER 6.65 /* in the monospace font that viewer/style.css sets */
+#define FLAME_THINNEST 0.3 /* drawn without zooming, unless --min-width says otherwise */
+#define FLAME_PATTERNED 2 /* a thinner frame has no room for a pattern */
+
+/* For frames that are no functions, or of which nothing is known. */
+#define FLAME_GRAY 0xdcdfe4
+
+/* By enum flame_mark. */
+extern const struct flame_mark_name {
+	const char *sign, *words;
+} flame_marks[MARK_NO_LONGER_INLINED + 1];
+
+static inline unsigned int flame_width(const struct flame_page *page)
+{
+	return page->width ?: FLAME_DEFAULT_WIDTH;
+}
+
+/* The width of the widest frame. */
+static inline unsigned int flame_span(const struct flame_page *page)
+{
+	return flame_width(page) - 2 * FLAME_MARGIN;
+}
+
+static inline double flame_thinnest(const struct flame_page *page)
+{
+	return page->min_width < 0 ? FLAME_THINNEST : page->min_width;
+}
+
+static inline const char *flame_name(const struct flame_picture *picture,
+				     const struct flame_node *node)
+{
+	bool is_function = node->kind != FRAME_MARKER;
+
+	return picture->source_names && is_function ? node->function->source_name :
+						      node->function->name;
+}
+
+/* Those that return int give 0 or -ENOMEM. */
+int flame_svg_write(struct writer *out, const struct flame_picture *picture);
+/* The title, the notes and the legends. Sets *@height to the room they take. */
+int flame_header_write(struct writer *out, const struct flame_picture *picture,
+		       unsigned int *height);
+int flame_data_write(struct writer *out, const struct flame_picture *picture,
+		     unsigned int header_height);
+
+/* A frame's box, with the pattern of its kind. */
+void flame_box_write(struct writer *out, const struct flame_node *node, uint32_t color, double x,
+		     unsigned int y, double width);
+void flame_color_write(struct json *json, const char *key, uint32_t color);
+
+/* How many bytes of @text fit in @columns of a monospace font. Sets *@used to their columns. */
+size_t flame_fit(const char *text, size_t columns, size_t *used);
+/* "1,234.5": with at most three decimals. */
+void flame_number_write(struct writer *out, double value);
+/* "1.23 ms", or for another @unit than "ns", "1,234 calls". */
+void flame_amount_write(struct writer *out, double value, const char *unit);
+
+#endif

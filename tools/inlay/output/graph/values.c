@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "output/graph/values.h"
+
+#include "util/text/errnames.h"
+#include "util/text/escape.h"
+
+/* The bits of a register above its type are left over from earlier. */
+static uint64_t as_unsigned(struct value_type type, uint64_t value)
+{
+	return type.size && type.size < 8 ? value & ((1ULL << 8 * type.size) - 1) : value;
+}
+
+static int64_t as_signed(struct value_type type, uint64_t value)
+{
+	uint64_t sign = 1ULL << (type.size && type.size < 8 ? 8 * type.size - 1 : 63);
+
+	return (int64_t)((as_unsigned(type, value) ^ sign) - sign);
+}
+
+int value_errno(struct value_type type, uint64_t value)
+{
+	int64_t number;
+
+	switch (type.kind) {
+	case VALUE_UNKNOWN:
+		type.size = value >> 32 ? 8 : 4;
+		break;
+	case VALUE_SIGNED:
+	case VALUE_POINTER:
+		if (type.size < 4)
+			return 0;
+		break;
+	case VALUE_UNSIGNED:
+		/* An address in an unsigned long, as mmap() returns it, fails like a pointer. */
+		if (type.size < 8)
+			return 0;
+		break;
+	default:
+		return 0;
+	}
+	number = as_signed(type, value);
+	return number < 0 && number >= -MAX_ERRNO ? -number : 0;
+}
+
+static void print_plain(struct writer *out, struct value_type type, uint64_t value)
+{
+	if (type.kind == VALUE_SIGNED)
+		writer_int(out, as_signed(type, value));
+	else if (type.kind == VALUE_BOOL)
+		writer_str(out, value & 0xff ? "true" : "false");
+	else if (type.kind == VALUE_POINTER && !as_unsigned(type, value))
+		writer_str(out, "NULL");
+	else
+		writer_hex(out, as_unsigned(type, value));
+}
+
+void value_print_result(struct writer *out, struct value_type type, uint64_t value)
+{
+	int error = value_errno(type, value);
+	const char *name = type.kind == VALUE_UNKNOWN ? NULL : errno_name(error);
+
+	if (!error) {
+		print_plain(out, type, value);
+		return;
+	}
+	writer_str(out, type.kind == VALUE_POINTER ? "ERR_PTR(-" : "-");
+	if (name)
+		writer_str(out, name);
+	else
+		writer_uint(out, error);
+	if (type.kind == VALUE_POINTER)
+		writer_char(out, ')');
+}
+
+void value_print_arguments(struct writer *out, const struct signature *signature,
+			   const uint64_t *registers, unsigned int nr_registers)
+{
+	bool known = signature &&
+		     (signature->nr_parameters || signature->result.kind != VALUE_UNKNOWN);
+
+	if (known)
+		nr_registers = min(nr_registers, signature->nr_parameters);
+	for (unsigned int i = 0; i < nr_registers; i++) {
+		struct parameter parameter = known ? signature->parameters[i] :
+						     (struct parameter){};
+
+		if (i)
+			writer_str(out, ", ");
+		if (parameter.name) {
+			escape_terminal(out, parameter.name, strlen(parameter.name));
+		} else {
+			writer_str(out, "arg");
+			writer_uint(out, i);
+		}
+		writer_char(out, '=');
+		print_plain(out, parameter.type, registers[i]);
+	}
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads the runs of both sides of one benchmark, on equal terms. */
+#ifndef INLAY_SESSION_DIFF_LOAD_H
+#define INLAY_SESSION_DIFF_LOAD_H
+
+#include "analysis/diff/result.h"
+#include "analysis/profile/tree.h"
+#include "cmd/options/settings.h"
+
+struct load_config {
+	const struct settings *settings[NR_SIDES]; /* they differ in their debug info only */
+	struct debuginfo *debuginfo[NR_SIDES];
+	struct tree_config tree;
+};
+
+/*
+ * Fills in the sides of @result, whose paths are set, and the unit in *@unit; or refuses the
+ * result. Returns 0 in either case, or -ENOMEM.
+ */
+int diff_load(struct result *result, const struct load_config *config, enum unit *unit);
+
+#endif

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "session/record_run.h"
+
+#include <sys/stat.h>
+
+#include "format/part/writer.h"
+#include "session/record_file.h"
+#include "session/session.h"
+#include "util/clock.h"
+#include "util/containers/map.h"
+#include "util/log.h"
+#include "util/text/units.h"
+
+#define PROGRESS_MS 250
+/* As many as the kernel's saved_cmdlines can hold. */
+#define MAX_CMDLINES 32768
+
+/* A read of the finished stream, which makes the symbols look up all that a view will ask. */
+struct survey {
+	struct sink sink;
+	struct settings settings; /* borrows from those of the command */
+	struct view view;
+	struct map comms; /* by pid */
+	bool done;
+};
+
+static void survey_clear(struct survey *survey)
+{
+	view_close(&survey->view);
+	map_clear(&survey->comms);
+}
+
+static int ignore_open(struct sink *sink, struct task *task, struct frame *frame,
+		       const struct evidence *evidence)
+{
+	return 0;
+}
+
+static int note_task(struct sink *sink, struct task *task, struct frame *frame,
+		     const struct evidence *evidence)
+{
+	struct map *comms = &container_of(sink, struct survey, sink)->comms;
+
+	if (frame->parent || task->pid <= 0 || comms->count >= MAX_CMDLINES)
+		return 0;
+	return map_put(comms, task->pid, 0, (void *)task->comm);
+}
+
+static int run_survey(struct survey *survey, const char *path, struct debuginfo *debuginfo)
+{
+	int err;
+
+	view_close(&survey->view);
+	survey->sink = (struct sink){ .open = ignore_open, .close = note_task };
+	err = view_open_file(&survey->view, &survey->settings, VIEW_SOURCES, path, debuginfo);
+	if (!err)
+		err = view_run(&survey->view, &survey->sink);
+	survey->done = !err;
+	return err;
+}
+
+static int pid_order(const void *a, const void *b)
+{
+	return compare(((const struct map_entry *)a)->key1, ((const struct map_entry *)b)->key1);
+}
+
+/* Without them, trace-cmd only shows fewer names. */
+static void list_cmdlines(const struct map *comms, struct writer *out)
+{
+	struct map_entry *sorted __cleanup(memory_release) = calloc(comms->count + 1,
+								    sizeof(*sorted));
+	size_t count = 0;
+
+	if (!sorted)
+		return;
+	map_for_each(entry, comms)
+		sorted[count++] = *entry;
+	array_sort(sorted, count, sizeof(*sorted), pid_order);
+	for (size_t i = 0; i < count; i++) {
+		const char *comm = sorted[i].value;
+
+		if (*comm && !strchr(comm, '\n'))
+			writer_printf(out, "%d %s\n", (int)sorted[i].key1, comm);
+	}
+}
+
+static int append_facts(const struct record_file *file, const struct trace_info *extra)
+{
+	struct part_writer *part __cleanup(part_writer_release) = NULL;
+	int err = part_writer_resume(file->part_fd, &part);
+
+	for (size_t i = 0; !err && i < extra->nr_facts; i++)
+		err = part_write_fact(part, extra->facts[i].key, extra->facts[i].value);
+	return err ? log_fail(err, "cannot write %s: %s", file->part_path, log_strerror(-err)) : 0;
+}
+
+static int append_symbols(const struct record_file *file, struct symbols *symbols)
+{
+	struct part_writer *part __cleanup(part_writer_release) = NULL;
+	struct writer stored __cleanup(writer_clear) = {};
+	int err = symbols_export(symbols, &stored) ?: stored.err;
+
+	if (err)
+		return err;
+	err = part_writer_resume(file->part_fd, &part);
+	if (!err)
+		err = part_write_stored_symbols(part, stored.data, stored.len);
+	return err ? log_fail(err, "cannot write %s: %s", file->part_path, log_strerror(-err)) : 0;
+}
+
+/* Fails only if the user asked for debug info. */
+static int store_symbols(struct survey *survey, const struct settings *settings,
+			 struct debuginfo *debuginfo, const struct record_file *file)
+{
+	int err;
+
+	survey->settings = (struct settings){ .debuginfo = settings->debuginfo,
+					      .inline_mode = settings->inline_mode,
+					      .call_sites = settings->call_sites,
+					      .force = settings->force };
+	err = run_survey(survey, file->part_path, debuginfo);
+	if (!err && survey->view.symbols)
+		err = append_symbols(file, survey->view.symbols);
+	if (!err)
+		return 0;
+
+	log_warning("no debug info is stored in the recording\n"
+		    "name the traced kernel's vmlinux with -k when you read it");
+	if (!survey->done) {
+		survey->settings = (struct settings){ .inline_mode = INLINE_OFF };
+		run_survey(survey, file->part_path, debuginfo);
+	}
+	return settings->debuginfo.required ? err : 0;
+}
+
+static int trace_to_end(struct capture *capture, const struct record_file *file)
+{
+	uint64_t start_ns = clock_now_ns(), size = 0;
+	int state;
+
+	/* Waking for each chunk would put more of inlay itself into the trace. */
+	do {
+		uint64_t beyond = UINT64_MAX;
+
+		state = capture_wait(capture, PROGRESS_MS, &beyond);
+		size = state < 0 ? size : beyond;
+		log_progress("recording: %.0f s, %s; Ctrl-C ends it",
+			     (double)(clock_now_ns() - start_ns) / NSEC_PER_SEC,
+			     format_size(size).text);
+	} while (!state);
+	log_progress_end();
+	if (state < 0)
+		return log_fail(state, "what was recorded until then is in %s", file->part_path);
+	return 0;
+}
+
+static int commit(struct record_file *file, const struct survey *survey)
+{
+	struct writer cmdlines __cleanup(writer_clear) = {};
+	struct stat status;
+	int err;
+
+	list_cmdlines(&survey->comms, &cmdlines);
+	err = record_file_commit(file, writer_string(&cmdlines) ?: "");
+	if (!err && !stat(file->path, &status))
+		log_note("wrote %s (%s)", file->path, format_size(status.st_size).text);
+	return err;
+}
+
+int record_run(struct capture *capture, const struct settings *settings,
+	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path)
+{
+	struct record_file file __cleanup(record_file_close) = {};
+	struct survey survey __cleanup(survey_clear) = {};
+	int facts_err, symbols_err, err = record_file_open(&file, path);
+
+	if (err)
+		return err;
+	err = capture_start(capture, file.part_fd, file.part_path);
+	if (err) {
+		record_file_remove(&file);
+		return err;
+	}
+	err = trace_to_end(capture, &file);
+	if (err)
+		return err;
+
+	facts_err = append_facts(&file, extra);
+	symbols_err = store_symbols(&survey, settings, debuginfo, &file);
+	capture_explain(capture);
+	err = commit(&file, &survey);
+	if (survey.done)
+		err = view_summarize(&survey.view) ?: err;
+	if (err || capture_result(capture)->end == CAPTURE_DISK_FULL)
+		return err ?: -ENOSPC;
+	return facts_err ?: symbols_err;
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/dwarf/sources.h"
+
+#include <dwarf.h>
+
+#include "symbols/dwarf/scopes.h"
+#include "symbols/dwarf/tree_path.h"
+
+struct unit_files {
+	Dwarf_Files *table;
+	size_t count;
+	struct tree_roots roots;
+	const char *paths[]; /* filled in as they are asked for */
+};
+
+void sources_clear(struct sources *sources)
+{
+	map_clear(&sources->units);
+	arena_clear(&sources->arena);
+}
+
+static int find_roots(struct unit_files *files, Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+	const char *directory =
+		dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_comp_dir, &attribute));
+	int err = tree_roots_init(&files->roots, directory ?: "");
+
+	for (size_t i = 0; !err && i < files->count; i++)
+		err = tree_roots_learn(&files->roots,
+				       dwarf_filesrc(files->table, i, NULL, NULL) ?: "");
+	return err;
+}
+
+/* NULL if out of memory. */
+static struct unit_files *files_of(struct sources *sources, Dwarf_CU *cu)
+{
+	struct unit_files *files = map_get(&sources->units, map_key(cu), 0);
+	Dwarf_Files *table = NULL;
+	Dwarf_Die unit;
+	size_t count;
+
+	if (files)
+		return files;
+	if (!dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    dwarf_getsrcfiles(&unit, &table, &count))
+		count = 0;
+	files = arena_alloc(&sources->arena, sizeof(*files) + count * sizeof(*files->paths));
+	if (!files)
+		return NULL;
+	files->table = table;
+	files->count = count;
+	if ((count && find_roots(files, &unit)) || map_put(&sources->units, map_key(cu), 0, files))
+		return NULL;
+	return files;
+}
+
+static int read_position(struct sources *sources, Dwarf_Die *die, unsigned int file_attribute,
+			 unsigned int line_attribute, struct position *ret)
+{
+	Dwarf_Attribute attribute;
+	struct unit_files *files;
+	Dwarf_Half version;
+	Dwarf_Word index;
+
+	*ret = (struct position){};
+	if (dwarf_formudata(dwarf_attr_integrate(die, file_attribute, &attribute), &index))
+		return 0;
+	/* The index is into the table of the attribute's unit: under LTO and dwz, not that of @die. */
+	files = files_of(sources, attribute.cu);
+	if (!files)
+		return -ENOMEM;
+	if (index >= files->count ||
+	    dwarf_cu_info(attribute.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    (!index && version < 5))
+		return 0;
+	if (!files->paths[index])
+		files->paths[index] = tree_path(&files->roots,
+						dwarf_filesrc(files->table, index, NULL, NULL) ?:
+												 "");
+	ret->file = files->paths[index];
+	ret->line = die_number(die, line_attribute);
+	return ret->file ? 0 : -ENOMEM;
+}
+
+int sources_definition(struct sources *sources, Dwarf_Die *die, struct position *ret)
+{
+	return read_position(sources, die, DW_AT_decl_file, DW_AT_decl_line, ret);
+}
+
+int sources_call(struct sources *sources, Dwarf_Die *die, struct position *ret)
+{
+	return read_position(sources, die, DW_AT_call_file, DW_AT_call_line, ret);
+}
+
+int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct position *ret)
+{
+	Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+	const char *path = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+	struct unit_files *files;
+	int number;
+
+	*ret = (struct position){};
+	if (!path || dwarf_lineno(line, &number))
+		return 0;
+	files = files_of(sources, unit->cu);
+	ret->file = files ? tree_path(&files->roots, path) : NULL;
+	ret->line = number;
+	return ret->file ? 0 : -ENOMEM;
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/locate/download.h"
+
+#include "util/log.h"
+
+#ifdef HAVE_DEBUGINFOD
+
+#include <dlfcn.h>
+#include <elfutils/debuginfod.h>
+
+#include "util/containers/intern.h"
+#include "util/signals.h"
+#include "util/text/units.h"
+
+#define LIBRARY "libdebuginfod.so.1"
+
+struct library {
+	__typeof__(debuginfod_begin) *begin;
+	__typeof__(debuginfod_end) *end;
+	__typeof__(debuginfod_set_progressfn) *set_progressfn;
+	__typeof__(debuginfod_find_debuginfo) *find_debuginfo;
+};
+
+/* It stays loaded: curl and the TLS libraries do not unload cleanly. */
+static bool load_library(struct library *library)
+{
+	void *handle = dlopen(LIBRARY, RTLD_NOW);
+
+	if (!handle)
+		return false;
+	library->begin = dlsym(handle, "debuginfod_begin");
+	library->end = dlsym(handle, "debuginfod_end");
+	library->set_progressfn = dlsym(handle, "debuginfod_set_progressfn");
+	library->find_debuginfo = dlsym(handle, "debuginfod_find_debuginfo");
+	return library->begin && library->end && library->set_progressfn && library->find_debuginfo;
+}
+
+/* A result other than 0 stops the download. */
+static int show_progress(debuginfod_client *client, long done, long total)
+{
+	if (total > 0)
+		log_progress("downloading: %s of %s", format_size(done).text,
+			     format_size(total).text);
+	else
+		log_progress("downloading: %s", format_size(max(done, 0L)).text);
+	return signals_caught();
+}
+
+const char *download_debuginfo(const char *build_id, const char *what)
+{
+	char *path __cleanup(memory_release) = NULL;
+	const char *servers = getenv("DEBUGINFOD_URLS");
+	debuginfod_client *client;
+	struct library library;
+	int fd;
+
+	if (!servers || !*servers) {
+		log_warning("cannot download the debug info of %s: DEBUGINFOD_URLS names no server",
+			    what);
+		return NULL;
+	}
+	client = load_library(&library) ? library.begin() : NULL;
+	if (!client) {
+		log_warning("cannot download the debug info of %s: install " LIBRARY, what);
+		return NULL;
+	}
+	log_note("asking debuginfod for %s (build ID %s)", what, build_id);
+	library.set_progressfn(client, show_progress);
+	/* A length of 0 stands for a string of hex digits. */
+	fd = library.find_debuginfo(client, (const unsigned char *)build_id, 0, &path);
+	log_progress_end();
+	library.end(client);
+	if (fd < 0) {
+		log_warning("cannot download the debug info of %s: %s", what,
+			    fd == -ENOENT ? "no server has it" : log_strerror(-fd));
+		return NULL;
+	}
+	close(fd);
+	return intern(path);
+}
+
+#else
+
+const char *download_debuginfo(const char *build_id, const char *what)
+{
+	log_warning(
+		"cannot download the debug info of %s: this inlay was built without libdebuginfod",
+		what);
+	return NULL;
+}
+
+#endif

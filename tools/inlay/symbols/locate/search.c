@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "symbols/locate/search.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "symbols/elf/build_id.h"
+#include "symbols/locate/download.h"
+#include "util/containers/intern.h"
+#include "util/io/file.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+/* Each takes the release. */
+static const char *const vmlinux_places[] = {
+	DEBUG_ROOT "/boot/vmlinux-%s",
+	DEBUG_ROOT "/boot/vmlinux-%s.debug",
+	DEBUG_ROOT "/lib/modules/%s/vmlinux",
+	DEBUG_ROOT "/lib/modules/%s/vmlinux.debug",
+	DEBUG_ROOT "/usr/lib/modules/%s/vmlinux",
+	DEBUG_ROOT "/usr/lib/modules/%s/vmlinux.debug",
+	"/boot/vmlinux-%s",
+	"/lib/modules/%s/build/vmlinux",
+	"/lib/modules/%s/vmlinux",
+};
+
+static const char *const module_places[] = {
+	DEBUG_ROOT "/lib/modules/%s",
+	DEBUG_ROOT "/usr/lib/modules/%s",
+	"/lib/modules/%s",
+};
+
+struct path {
+	char text[PATH_MAX];
+};
+
+struct hunt {
+	struct search *search;
+	const char *module, *build_id;
+	struct found *found;
+};
+
+/* A path of the system, which INLAY_SYSROOT moves elsewhere. Empty if it is too long. */
+__printf(2, 3) static const char *system_path(struct path *path, const char *format, ...)
+{
+	size_t len = snprintf(path->text, sizeof(path->text), "%s", getenv("INLAY_SYSROOT") ?: "");
+	va_list args;
+
+	va_start(args, format);
+	if (len < sizeof(path->text))
+		len += vsnprintf(path->text + len, sizeof(path->text) - len, format, args);
+	va_end(args);
+	return len < sizeof(path->text) ? path->text : "";
+}
+
+/* Names come from the trace, and must not lead out of the usual places. */
+static bool is_file_name(const char *name)
+{
+	return name && name[0] && name[0] != '.' && !strchr(name, '/');
+}
+
+static bool is_build_id(const char *id)
+{
+	return id && strlen(id) > 2 && !id[strspn(id, "0123456789abcdef")];
+}
+
+const char *running_build_id(const char *module)
+{
+	struct path path;
+
+	if (!module)
+		return build_id_from_notes(system_path(&path, "/sys/kernel/notes"));
+	if (!is_file_name(module))
+		return NULL;
+	return build_id_from_notes(
+		system_path(&path, "/sys/module/%s/notes/.note.gnu.build-id", module));
+}
+
+const char *running_release(void)
+{
+	char *text __cleanup(memory_release) = NULL;
+	struct path path;
+
+	if (file_read_all(system_path(&path, "/proc/sys/kernel/osrelease"), &text) < 0)
+		return NULL;
+	return intern_bytes(text, strcspn(text, "\n"));
+}
+
+void search_clear(struct search *search)
+{
+	module_index_clear(&search->modules);
+}
+
+/* Like all steps of a hunt, returns 1 once the object is found, else 0 or -ENOMEM. */
+static int try_file(struct hunt *hunt, const char *path, enum log_level level)
+{
+	struct object *object;
+	int err = debuginfo_open(hunt->search->debuginfo, path, hunt->module, level, &object);
+
+	if (err)
+		return err == -ENOMEM ? err : 0;
+	if (hunt->build_id && object->image->build_id != hunt->build_id) {
+		log_debug("%s: of another build", path);
+		hunt->found->other_build = hunt->found->other_build ?: object;
+		return 0;
+	}
+	log_debug("%s: using it for %s", path, hunt->module ?: "the kernel");
+	hunt->found->object = object;
+	return 1;
+}
+
+static int try_index(struct hunt *hunt, const struct module_index *index, enum log_level level)
+{
+	const struct strlist *paths = module_index_find(index, hunt->module);
+	int done = 0;
+
+	for (size_t i = 0; paths && !done && i < paths->count; i++)
+		done = try_file(hunt, paths->items[i], level);
+	return done;
+}
+
+static int try_build_id_link(struct hunt *hunt)
+{
+	struct path path;
+
+	if (!is_build_id(hunt->build_id))
+		return 0;
+	system_path(&path, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hunt->build_id,
+		    hunt->build_id + 2);
+	return try_file(hunt, path.text, LOG_DEBUG);
+}
+
+static int try_download(struct hunt *hunt)
+{
+	const char *path;
+
+	if (!hunt->search->debuginfo->config->debuginfod || !is_build_id(hunt->build_id))
+		return 0;
+	path = download_debuginfo(hunt->build_id, hunt->module ?: "vmlinux");
+	return path ? try_file(hunt, path, LOG_WARNING) : 0;
+}
+
+static int try_vmlinux_places(struct hunt *hunt)
+{
+	const char *release = hunt->search->release;
+	struct path path;
+	int done = 0;
+
+	for (size_t i = 0; is_file_name(release) && !done && i < ARRAY_SIZE(vmlinux_places); i++)
+		done = try_file(hunt, system_path(&path, vmlinux_places[i], release), LOG_DEBUG);
+	return done;
+}
+
+/* vmlinux may lie in a build tree, among copied modules, or in an unpacked debug package. */
+static int index_beside_vmlinux(struct search *search)
+{
+	char *real __cleanup(memory_release) = realpath(search->vmlinux->image->path, NULL);
+	const char *directory = real ? dirname(real) : NULL;
+	struct path path;
+	int err;
+
+	if (!directory)
+		return 0;
+	err = module_index_add_tree(&search->modules, directory, false);
+	if (!err)
+		err = module_index_add_build(&search->modules, directory);
+	if (err || !is_file_name(search->release))
+		return err;
+	if (strcmp(strrchr(directory, '/') ?: "", "/boot") == 0)
+		snprintf(path.text, sizeof(path.text), "%s/../lib/modules/%s", directory,
+			 search->release);
+	else
+		snprintf(path.text, sizeof(path.text), "%s/../../modules/%s", directory,
+			 search->release);
+	return module_index_add_tree(&search->modules, path.text, true);
+}
+
+static int index_modules(struct search *search)
+{
+	int err = search->vmlinux ? index_beside_vmlinux(search) : 0;
+	struct path path;
+
+	search->is_indexed = true;
+	if (!is_file_name(search->release))
+		return err;
+	for (size_t i = 0; !err && i < ARRAY_SIZE(module_places); i++)
+		err = module_index_add_tree(&search->modules,
+					    system_path(&path, module_places[i], search->release),
+					    true);
+	return err   ?:
+		       module_index_add_build(&search->modules,
+					      system_path(&path, "/lib/modules/%s/build",
+							  search->release));
+}
+
+static int try_module_places(struct hunt *hunt)
+{
+	int err = hunt->search->is_indexed ? 0 : index_modules(hunt->search);
+
+	return err ?: try_index(hunt, &hunt->search->modules, LOG_DEBUG);
+}
+
+int search_object(struct search *search, const char *module, const char *build_id,
+		  struct found *ret)
+{
+	struct hunt hunt = { search, module, build_id, ret };
+	int done = 0;
+
+	*ret = (struct found){};
+	if (module)
+		done = try_index(&hunt, &search->debuginfo->named_modules, LOG_WARNING);
+	if (!done)
+		done = try_build_id_link(&hunt);
+	if (!done)
+		done = module ? try_module_places(&hunt) : try_vmlinux_places(&hunt);
+	if (!done)
+		done = try_download(&hunt);
+	return min(done, 0);
+}

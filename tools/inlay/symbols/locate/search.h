@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Looks for one kernel's debug info where users, build trees and distributions put it. */
+#ifndef INLAY_SYMBOLS_LOCATE_SEARCH_H
+#define INLAY_SYMBOLS_LOCATE_SEARCH_H
+
+#include "symbols/locate/debuginfo.h"
+
+/* Set the first fields, and zero the rest. */
+struct search {
+	struct debuginfo *debuginfo;
+	const char *release; /* NULL if not known */
+	const struct object *vmlinux; /* modules are looked for beside it; may be NULL */
+
+	/* Private. */
+	struct module_index modules;
+	bool is_indexed;
+};
+
+void search_clear(struct search *search);
+
+/* Both are NULL if nothing was found. */
+struct found {
+	struct object *object;
+	struct object
+		*other_build; /* the first file that had the right name, but not the build ID */
+};
+
+/*
+ * Finds @module, or vmlinux if that is NULL. Without a @build_id, the first file of that name that
+ * has debug info is taken.
+ */
+int search_object(struct search *search, const char *module, const char *build_id,
+		  struct found *ret);
+
+/* Of the running kernel, or with @module of one that it has loaded. NULL if not known. */
+const char *running_build_id(const char *module);
+const char *running_release(void);
+
+#endif
