@@ -1,15 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Turns stacks around, so that they merge from the innermost frame. */
+/*
+ * Turns stacks around, so that they merge from the innermost frame. Reversed stacks share little,
+ * and a tree of them would grow with the square of their depth. So it is walked, and never built.
+ */
 #ifndef INLAY_ANALYSIS_PROFILE_REVERSE_H
 #define INLAY_ANALYSIS_PROFILE_REVERSE_H
 
 #include "analysis/profile/tree.h"
 
+/* A function, when reached through one chain of callers. */
+struct reversed_node {
+	const struct function *function; /* the outermost of those callers */
+	enum frame_kind kind;
+	unsigned int flags; /* enum frame_flags */
+	uint32_t depth; /* 0 for the top, 1 for the function itself */
+	uint64_t calls; /* of the function */
+	int64_t total; /* its self weight */
+	int64_t self; /* the part of that in stacks which have no further caller */
+};
+
+/* What visit() returns for a node that is of no use, like all under it. */
+#define REVERSE_UNWANTED 1
+
 /*
- * Makes a sorted tree from a finished one. A node's total is the self weight of its stack's first
- * function when reached through that chain of callers, and its calls are that function's calls.
- * The weight, whichever it is, stands in the fields for time.
+ * Visits the nodes that have weight, in the order of a sorted tree. @tree is finished. visit()
+ * returns 0, REVERSE_UNWANTED, or a negative errno that ends the walk. Each node under an unwanted
+ * one is either visited or counted in *@nr_skipped.
  */
-int tree_reverse(const struct tree *tree, struct tree **ret);
+int tree_walk_reversed(const struct tree *tree,
+		       int (*visit)(const struct reversed_node *node, void *context), void *context,
+		       size_t *nr_skipped);
 
 #endif

@@ -234,16 +234,21 @@ static int order_functions(const struct function *a, const struct function *b)
 	return order_interned(a->file, b->file) ?: compare(a->line, b->line);
 }
 
+int tree_order_frames(const struct tree_node *a, const struct tree_node *b)
+{
+	int order = order_functions(a->function, b->function);
+
+	return order ? order : compare(a->kind, b->kind);
+}
+
 static int order_siblings(const void *left, const void *right)
 {
 	const struct tree_node *a = *(struct tree_node *const *)left;
 	const struct tree_node *b = *(struct tree_node *const *)right;
-	int order = order_functions(a->function, b->function);
+	int order = tree_order_frames(a, b);
 
 	if (order)
 		return order;
-	if (a->kind != b->kind)
-		return compare(a->kind, b->kind);
 	if (a->called_at.file != b->called_at.file)
 		return order_interned(a->called_at.file, b->called_at.file);
 	return compare(a->called_at.line, b->called_at.line) ?: compare(a->id, b->id);

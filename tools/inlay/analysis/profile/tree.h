@@ -82,6 +82,8 @@ DEFINE_RELEASE(tree_release, struct tree *, tree_free)
 /* Finds or adds a child, to fill a tree without frames. NULL if out of memory. */
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			     const struct function *function, enum frame_kind kind);
+/* The order of siblings, but for the place of the call. */
+int tree_order_frames(const struct tree_node *a, const struct tree_node *b);
 /* Puts the nodes in order, and sums them without clamping. Call it once. */
 void tree_sort(struct tree *tree);
 /* tree_sort(), then clamping: all that is left to do when the frames are in. */

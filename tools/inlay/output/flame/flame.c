@@ -95,29 +95,50 @@ static void write_function(const struct flame_picture *picture, const struct fla
 
 static const struct flame_ops plain_ops = { fill, describe, write_data, write_function };
 
-static int add_nodes(struct plain *plain, const struct tree *shown)
+/* @frame lacks only what follows from its weights. */
+static int add_frame(struct plain *plain, struct flame_node *frame, unsigned int flags,
+		     int64_t self, int64_t total)
 {
-	double scale = (double)plain->tree->scale;
-	double whole = (double)tree_total(plain->tree, plain->tree->top);
+	const struct tree *tree = plain->tree;
+
+	frame->importance = (double)total / (double)tree_total(tree, tree->top);
+	frame->inferred = frame->kind == FRAME_INLINE && (flags & FRAME_INFERRED);
+	frame->self[WEIGHT] = (double)self / (double)tree->scale;
+	frame->total[WEIGHT] = (double)total / (double)tree->scale;
+	return flame_add(&plain->picture, frame);
+}
+
+static int add_nodes(struct plain *plain)
+{
+	const struct tree *tree = plain->tree;
 	struct flame_node frame = {};
 	int err = 0;
 
-	for (size_t i = 0; !err && i < shown->nr_nodes; i++) {
-		const struct tree_node *node = tree_node_in_turn(shown, i);
-		int64_t self = tree_self(shown, node);
-		int64_t total = tree_total(shown, node);
+	for (size_t i = 0; !err && i < tree->nr_nodes; i++) {
+		const struct tree_node *node = tree_node_in_turn(tree, i);
 
 		frame.function = node->function;
-		frame.importance = (double)total / whole;
 		frame.depth = node->depth;
 		frame.kind = node->kind;
-		frame.inferred = node->kind == FRAME_INLINE && (node->flags & FRAME_INFERRED);
-		frame.self[WEIGHT] = (double)self / scale;
-		frame.total[WEIGHT] = (double)total / scale;
 		frame.self[CALLS] = (double)node->calls;
-		err = flame_add(&plain->picture, &frame);
+		err = add_frame(plain, &frame, node->flags, tree_self(tree, node),
+				tree_total(tree, node));
 	}
 	return err;
+}
+
+static int add_reversed(const struct reversed_node *node, void *context)
+{
+	struct plain *plain = context;
+	struct flame_node frame = { .function = node->function,
+				    .depth = node->depth,
+				    .kind = node->kind,
+				    .self[CALLS] = (double)node->calls };
+	int err = add_frame(plain, &frame, node->flags, node->self, node->total);
+
+	if (err)
+		return err;
+	return flame_wants(&plain->picture, &frame) ? 0 : REVERSE_UNWANTED;
 }
 
 static enum palette_coloring choose_coloring(enum flame_coloring asked,
@@ -138,7 +159,6 @@ int flame_write(struct writer *out, const struct tree *tree, const struct flame_
 		[WEIGHT_SAMPLES] = "sample",
 	};
 	struct palette *palette __cleanup(palette_release) = NULL;
-	struct tree *reversed __cleanup(tree_release) = NULL;
 	struct plain plain = {
 		.picture = {
 			.ops = &plain_ops,
@@ -153,14 +173,17 @@ int flame_write(struct writer *out, const struct tree *tree, const struct flame_
 	};
 	int err = palette_new(tree, plain.picture.legends, &palette);
 
-	if (!err && config->reverse)
-		err = tree_reverse(tree, &reversed);
 	if (err)
 		return err;
 
 	plain.palette = palette;
 	plain.picture.first_legend = choose_coloring(config->coloring, palette);
-	err = add_nodes(&plain, reversed ?: tree) ?: flame_picture_write(out, &plain.picture);
+	if (config->reverse)
+		err = tree_walk_reversed(tree, add_reversed, &plain, &plain.picture.nr_omitted);
+	else
+		err = add_nodes(&plain);
+	if (!err)
+		err = flame_picture_write(out, &plain.picture);
 	flame_picture_clear(&plain.picture);
 	return err;
 }

@@ -62,7 +62,7 @@ static bool is_bounded(const struct flame_picture *picture)
 	return picture->page->min_width < 0;
 }
 
-static bool is_wanted(const struct flame_picture *picture, const struct flame_node *node)
+bool flame_wants(const struct flame_picture *picture, const struct flame_node *node)
 {
 	if (is_bounded(picture))
 		return node->importance > picture->cutoff;
@@ -74,7 +74,7 @@ int flame_add(struct flame_picture *picture, const struct flame_node *node)
 	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)MAX_FRAMES &&
 	    keep_only(picture, MAX_FRAMES))
 		return -ENOMEM;
-	if (node->depth && (node->importance <= 0 || !is_wanted(picture, node))) {
+	if (node->depth && (node->importance <= 0 || !flame_wants(picture, node))) {
 		picture->nr_omitted += node->importance > 0;
 		return 0;
 	}

@@ -77,6 +77,8 @@ struct flame_picture {
 
 /* Copies @node, the next in depth-first order. A crowded picture omits its least important frames. */
 int flame_add(struct flame_picture *picture, const struct flame_node *node);
+/* Whether a frame as important as @node may still be kept. */
+bool flame_wants(const struct flame_picture *picture, const struct flame_node *node);
 /* Needs at least the frame of depth 0. Returns 0 or -ENOMEM. */
 int flame_picture_write(struct writer *out, struct flame_picture *picture);
 void flame_picture_clear(struct flame_picture *picture);
