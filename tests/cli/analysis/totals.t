@@ -40,7 +40,8 @@ else
 fi
 
 totals_agree "true times" --overhead=subtract --irqs=drop --sleep=drop trace
-has "some calls are left with negative time" timeline.json '"total_ns": -'
+lacks "no call is left with negative time" timeline.json '_ns": -'
+same "perfetto's slices give each stack's true time" slices folded
 ok "the true times are shorter" [ "$total" -lt "$((as_traced / 2))" ]
 
 totals_agree "interrupts apart" --irqs=separate trace

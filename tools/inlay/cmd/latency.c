@@ -102,6 +102,11 @@ static int choose_function(const struct command *command, struct latency_run *ru
 		err = copy_patterns(&selection->graph, &selection->trace);
 	if (selection->graph.count)
 		strlist_clear(&selection->trace);
+	/* These shorten graphs, and without --slowest there are none. */
+	if (!run->slowest.limit) {
+		selection->max_depth = selection->thresh_ns = 0;
+		strlist_clear(&settings->hide);
+	}
 	return err;
 }
 
@@ -221,7 +226,7 @@ static unsigned int needs_of(const struct latency_run *run)
 {
 	if (!run->slowest.limit)
 		return VIEW_TIMES;
-	return VIEW_TIMES | VIEW_LINES | (run->srcline ? VIEW_SOURCES : 0);
+	return VIEW_TIMES | VIEW_LINES | VIEW_EVERY_CALL | (run->srcline ? VIEW_SOURCES : 0);
 }
 
 static int run_latency(const struct command *command, int argc, char **argv)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/report.h"
 
+#include <inttypes.h>
+
 #include "cmd/commands.h"
 #include "util/io/pager.h"
 #include "util/log.h"
@@ -112,6 +114,11 @@ static int check_return_values(const struct view *view)
 			info->name,
 			info->format == FORMAT_TEXT ? ", and text the funcgraph-retval option" :
 						      "");
+	if (info->content & TRACE_FILTERED)
+		log_warning(
+			"%s was recorded with -T, -N, -g or depth=, so an error may start below its mark\n"
+			"record without them, and give them to inlay report",
+			info->name);
 	if (!view->symbols)
 		log_warning(
 			"without debug info, a leftover in the register of a void function passes for an error\n%s",
@@ -121,18 +128,35 @@ static int check_return_values(const struct view *view)
 	return 0;
 }
 
+static void explain_errors(const struct error_search *search, int64_t nr_printed)
+{
+	const char *name = errno_name(search->error);
+
+	if (!name)
+		name = search->error == ANY_ERROR ? "an error" : "that error";
+	if (search->nr_hidden)
+		log_note("thresh= or --hide leaves out %" PRIu64
+			 " top-level call%s that failed with %s",
+			 search->nr_hidden, plural(search->nr_hidden), name);
+	else if (!nr_printed)
+		log_note("no top-level call failed with %s\n"
+			 "to look at the calls of an inner function, name it with -G",
+			 name);
+}
+
 static int print_graph(const struct report *report, struct view *view, struct writer *out)
 {
 	struct graph_printer *printer __cleanup(graph_printer_release) = NULL;
 	struct graph_printer_config config = { report_style(view), &view->source->info,
 					       view->symbols, out };
+	struct error_search search = { .error = report->error, .symbols = view->symbols };
 	int64_t nr_printed;
 	int err;
 
 	config.style.color = uses_color(report->color);
 	config.style.srcline = report->srcline;
 	config.style.per_task = report->per_task;
-	config.style.error = report->error;
+	config.errors = report->error ? &search : NULL;
 	err = graph_printer_new(&config, &printer) ?: view_run(view, graph_printer_sink(printer));
 	if (err)
 		return err;
@@ -140,12 +164,8 @@ static int print_graph(const struct report *report, struct view *view, struct wr
 	nr_printed = graph_printer_finish(printer);
 	if (nr_printed < 0)
 		return nr_printed;
-	if (report->error && !nr_printed)
-		log_note("no top-level call failed with %s\n"
-			 "to look at the calls of an inner function, name it with -G",
-			 errno_name(report->error)	    ?:
-				 report->error == ANY_ERROR ? "an error" :
-							      "that error");
+	if (report->error)
+		explain_errors(&search, nr_printed);
 	return writer_flush(out);
 }
 
@@ -190,6 +210,7 @@ int report_run(const struct command *command, int argc, char **argv, bool live_o
 	if (report.error)
 		settings->graph_opts |= GRAPH_OPT_RETVAL;
 	needs |= report.srcline || report.error ? VIEW_SOURCES : 0;
+	needs |= report.error ? VIEW_WHOLE_CALLS : 0;
 	needs |= report.compact ? VIEW_JOINED : 0;
 
 	err = view_open(&view, command, settings, needs);

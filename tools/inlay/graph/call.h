@@ -12,6 +12,7 @@ enum link_flags {
 	LINK_UNRESOLVED = BIT(1),
 	LINK_INFERRED = BIT(2),
 	LINK_ROOT_IN_CHAIN = BIT(3), /* it starts at an added frame that -G names */
+	LINK_VIA_UNTRACED = BIT(4), /* an untraced function made the call, whether shown or not */
 };
 
 /* What a call is, and how it hangs under its parent. Calls of one kind share one link. */
@@ -53,7 +54,9 @@ enum call_flags {
 	CALL_SHOWN = BIT(17),
 	CALL_CHAIN_SHOWN = BIT(18),
 	CALL_IN_ROOT = BIT(19), /* at or under a match of -G */
-	CALL_PRUNED = BIT(20), /* no callee is shown either */
+	CALL_PRUNED = BIT(20), /* by -g or --irqs=drop, with its callees */
+	CALL_CUT_OFF = BIT(30), /* by depth= or thresh=, with its callees */
+	CALL_SELECTED = BIT(29), /* it is shown, or would be but for depth=, thresh= and --hide */
 	CALL_SHOWS_CONTENT = BIT(21),
 
 	/* From emitting. */
@@ -64,7 +67,8 @@ enum call_flags {
 
 /* Keep it small: MAX_LIVE_TASKS of these, with their tasks, fit into a gigabyte. */
 struct call {
-	struct frame frame; /* of a call that is not shown, only the parent: where its callees go */
+	/* Of a call that is not shown: the parent, where its callees go, and its total for leave(). */
+	struct frame frame;
 	struct call *parent;
 	/*
 	 * The callees that are still held. While calls are built the newest comes first; the passes

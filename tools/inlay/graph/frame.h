@@ -35,9 +35,10 @@ struct frame {
 	uint64_t start_ns; /* when its first call was entered; 0 if the trace has no times */
 
 	/*
-	 * Known at close(), with the tracer's cost, interrupts and sleep treated as asked. Either may
-	 * be negative: sum them first, and clamp once. Only traced frames have self time, and the
-	 * total is always the sum of the self times in and under the frame.
+	 * Known at close(), with the tracer's cost, interrupts and sleep treated as asked. Only traced
+	 * frames have self time, and the total is always the sum of the self times in and under the
+	 * frame. Either may be negative with graph_config.signed_times, or where a trace gives a call
+	 * less time than its callees.
 	 */
 	int64_t self_ns, total_ns;
 
@@ -80,6 +81,23 @@ struct evidence {
 	bool leaf; /* the call is one line: it was in the input, or nothing in it is shown */
 };
 
+/* A call as it was traced, whatever the filters make of it. Valid during the callback only. */
+struct traced_call {
+	const struct function *function;
+	const struct function *caller; /* the traced function that made it itself; else NULL */
+	const struct position *called_at; /* never NULL, but its file may be */
+	const struct symbol *symbol; /* NULL if debug info does not know it */
+	bool interrupt; /* as FRAME_INTERRUPT */
+	bool shown; /* it has a frame */
+	bool selected; /* it has one, or would have but for depth=, thresh= and --hide */
+
+	/* Known at leave(). */
+	bool timed; /* it has a duration */
+	int64_t total_ns; /* if selected: what its frame has, or would have */
+	const struct record *entry, *exit; /* for a sink that wants evidence; either may be NULL */
+	bool leaf; /* as in the evidence */
+};
+
 /*
  * The frames of one task come in order and nest. Those of different tasks are interleaved, a
  * top-level call or a part of one at a time, and so not in the order of time. Every frame that
@@ -95,6 +113,13 @@ struct sink {
 
 	/* No frame is open and @task is about to be freed. Its pid may come back as a new task. */
 	void (*forget)(struct sink *sink, struct task *task);
+
+	/*
+	 * For conclusions that no filter may change: every traced call, shown or not. enter() comes
+	 * before the call's open(), and leave() before its close().
+	 */
+	int (*enter)(struct sink *sink, struct task *task, const struct traced_call *call);
+	int (*leave)(struct sink *sink, struct task *task, const struct traced_call *call);
 
 	bool wants_evidence; /* else the evidence is NULL, and text() is never called */
 	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */

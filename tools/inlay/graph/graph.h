@@ -24,12 +24,14 @@ enum sleep_mode {
 struct graph_config {
 	const struct selection *selection;
 	const struct strlist *hide; /* patterns of frames to remove; their callees stay */
+	bool keep_outermost; /* thresh= and --hide spare the outermost selected calls */
 	bool no_inline; /* add no frames, and drop those that the input has */
 	bool infer; /* ignore return addresses, and infer the sites */
 	bool join_chains; /* work out FRAME_JOINED */
 	enum irq_mode irqs;
 	enum sleep_mode sleep;
 	struct tracer_cost subtract; /* zero keeps the tracer's cost in */
+	bool signed_times; /* subtract it in full, even from a call that took less */
 	struct overhead *observer; /* is told of every call; may be NULL */
 };
 
@@ -43,6 +45,7 @@ struct graph_stats {
 	/* How many inner and outer parts of the tracer's cost lie in total_ns, or were taken out. */
 	uint64_t nr_charged, nr_charged_outer;
 	int64_t total_ns; /* the sum of all self times shown */
+	int64_t unpaid_ns; /* of the cost to subtract, what is still in there for want of time */
 	int64_t irq_ns, sleep_ns; /* in the selected calls, whether shown or not */
 
 	/* Of the whole trace. */

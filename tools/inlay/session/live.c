@@ -18,12 +18,12 @@ static int list_functions(const struct capture_config *config, const char *patte
 	return capture_list_functions(config, pattern, &out) ?: writer_flush(&out);
 }
 
-static int prepare(const struct settings *settings, struct debuginfo *debuginfo, bool recording,
-		   struct capture **ret)
+static int prepare(const struct settings *settings, const struct selection *selection,
+		   struct debuginfo *debuginfo, bool recording, struct capture **ret)
 {
 	struct capture *capture __cleanup(capture_release) = NULL;
 	const struct capture_config config = {
-		.selection = &settings->selection,
+		.selection = selection,
 		.workload = settings->arguments.workload,
 		.keep_stdout = recording,
 		.call_sites = settings->call_sites,
@@ -36,8 +36,7 @@ static int prepare(const struct settings *settings, struct debuginfo *debuginfo,
 		.max_size = settings->max_size,
 		.duration_ns = min(settings->duration * NSEC_PER_SEC, (double)INT64_MAX),
 		.force = settings->force,
-		.debuginfo = settings->inline_mode != INLINE_OFF ||
-					     settings->selection.graph.count ?
+		.debuginfo = settings->inline_mode != INLINE_OFF || selection->graph.count ?
 				     debuginfo :
 				     NULL,
 		.debuginfod = settings->debuginfo.debuginfod,
@@ -57,7 +56,7 @@ static int prepare(const struct settings *settings, struct debuginfo *debuginfo,
 int live_prepare_recording(const struct settings *settings, struct debuginfo *debuginfo,
 			   struct capture **ret)
 {
-	return prepare(settings, debuginfo, true, ret);
+	return prepare(settings, &settings->selection, debuginfo, true, ret);
 }
 
 static int live_wait(void *context, int timeout_ms, uint64_t *size)
@@ -91,8 +90,8 @@ static int follow(struct live *live, const struct source_config *config, struct 
 		       binary_follow(fd, "the live trace", &feed, config, ret);
 }
 
-int live_open(const struct settings *settings, struct debuginfo *debuginfo,
-	      const struct source_config *config, struct source **ret)
+int live_open(const struct settings *settings, const struct selection *selection,
+	      struct debuginfo *debuginfo, const struct source_config *config, struct source **ret)
 {
 	struct live *live = calloc(1, sizeof(*live));
 	int err;
@@ -100,7 +99,7 @@ int live_open(const struct settings *settings, struct debuginfo *debuginfo,
 	if (!live)
 		return -ENOMEM;
 	*ret = NULL;
-	err = prepare(settings, debuginfo, false, &live->capture);
+	err = prepare(settings, selection, debuginfo, false, &live->capture);
 	if (!err && live->capture)
 		err = follow(live, config, ret);
 	if (!*ret)

@@ -8,15 +8,15 @@
 #include "input/source.h"
 
 /*
- * Starts tracing the target in @settings, and returns the trace as a stream. Freeing the source
+ * Starts tracing @selection with @settings, and returns the trace as a stream. Freeing the source
  * ends the capture and restores tracefs. With -F or --dry-run, does that instead and sets *@ret to
  * NULL. @debuginfo serves to find the hosts of inlined functions that -G or -F names.
  *
  * The kernel applies the task and CPU selection, -D, -T and -N. It may let through more than -G, -g
  * and depth= ask for, and never applies thresh=: the graph narrows those down.
  */
-int live_open(const struct settings *settings, struct debuginfo *debuginfo,
-	      const struct source_config *config, struct source **ret);
+int live_open(const struct settings *settings, const struct selection *selection,
+	      struct debuginfo *debuginfo, const struct source_config *config, struct source **ret);
 
 /*
  * The same for record, which then calls capture_start() with its own file. The workload keeps its

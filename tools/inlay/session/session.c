@@ -208,6 +208,22 @@ static int check_selection(const struct view *view)
 	return 0;
 }
 
+/* What the kernel is to select. The result borrows from the settings. */
+static struct selection kernel_selection(const struct view *view)
+{
+	struct selection selection = view->settings->selection;
+
+	if (view->needs & (VIEW_WHOLE_CALLS | VIEW_EVERY_CALL))
+		selection.max_depth = 0;
+	if (view->needs & VIEW_WHOLE_CALLS) {
+		/* Only calls of -T can be shown, so nothing outside them is needed. */
+		if (!selection.graph.count)
+			selection.graph = selection.trace;
+		selection.trace = selection.notrace = selection.nograph = (struct strlist){};
+	}
+	return selection;
+}
+
 static int start(struct view *view, const char *path)
 {
 	struct source_config config = source_config_of(view);
@@ -215,7 +231,9 @@ static int start(struct view *view, const char *path)
 
 	if (view->live) {
 		signals_catch();
-		err = live_open(view->settings, view->debuginfo, &config, &view->source);
+		view->traced = kernel_selection(view);
+		err = live_open(view->settings, &view->traced, view->debuginfo, &config,
+				&view->source);
 	} else {
 		err = source_open(path, &config, &view->source) ?: check_selection(view);
 		if (!err && !config.keep_lines)
@@ -232,7 +250,9 @@ static int start(struct view *view, const char *path)
 int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
 		   const char *path, struct debuginfo *debuginfo)
 {
-	*view = (struct view){ .settings = settings, .needs = needs, .debuginfo = debuginfo };
+	*view = (struct view){ .settings = settings,
+			       .needs = needs | VIEW_SIGNED_TIMES,
+			       .debuginfo = debuginfo };
 	return start(view, path);
 }
 
@@ -307,14 +327,20 @@ static int add_recorded_roots(const struct view *view, struct strlist *roots)
 static struct selection remaining_selection(const struct view *view)
 {
 	const struct selection *asked = &view->settings->selection;
+	struct selection remaining;
 
 	if (!view->live)
 		return *asked;
-	return (struct selection){ .comms = asked->comms,
-				   .graph = asked->graph,
-				   .nograph = asked->nograph,
-				   .max_depth = asked->max_depth,
-				   .thresh_ns = asked->thresh_ns };
+	remaining = (struct selection){ .comms = asked->comms,
+					.graph = asked->graph,
+					.nograph = asked->nograph,
+					.max_depth = asked->max_depth,
+					.thresh_ns = asked->thresh_ns };
+	if (view->needs & VIEW_WHOLE_CALLS) {
+		remaining.trace = asked->trace;
+		remaining.notrace = asked->notrace;
+	}
+	return remaining;
 }
 
 static struct graph_config graph_config_of(const struct view *view)
@@ -322,11 +348,13 @@ static struct graph_config graph_config_of(const struct view *view)
 	const struct settings *settings = view->settings;
 	struct graph_config config = {
 		.hide = &settings->hide,
+		.keep_outermost = view->needs & VIEW_EVERY_CALL,
 		.no_inline = settings->inline_mode == INLINE_OFF,
 		.infer = view->infers,
 		.join_chains = view->needs & VIEW_JOINED,
 		.irqs = settings->irqs,
 		.sleep = settings->sleep,
+		.signed_times = view->needs & VIEW_SIGNED_TIMES,
 	};
 
 	if (subtracts(view))
@@ -364,7 +392,7 @@ int view_run(struct view *view, struct sink *sink)
 			"nothing is subtracted: %s has exits only, and hides the calls that cost most\n"
 			"trace with tracing_thresh at 0",
 			view->source->info.name);
-	if (!selection.graph.count) {
+	if (!selection.graph.count && !view->live) {
 		err = add_recorded_roots(view, &roots);
 		selection.graph = roots;
 	}

@@ -15,6 +15,11 @@ enum view_needs {
 	VIEW_AS_IT_COMES = BIT(3), /* it prints while reading, so debug info is checked first */
 	VIEW_FOLDED = BIT(4), /* it also takes folded text, which it reads from the source itself */
 	VIEW_JOINED = BIT(5), /* FRAME_JOINED */
+	/* Live, the kernel records all under a top-level call, and the graph applies the filters. */
+	VIEW_WHOLE_CALLS = BIT(6),
+	/* It counts calls at any depth, and shows the outermost whatever thresh= and --hide say. */
+	VIEW_EVERY_CALL = BIT(7),
+	VIEW_SIGNED_TIMES = BIT(8), /* it weighs noise, and so needs graph_config.signed_times */
 };
 
 struct view {
@@ -30,12 +35,13 @@ struct view {
 	struct graph_stats stats; /* after view_run() */
 
 	bool owns_debuginfo;
+	struct selection traced; /* live: the part of the selection that the kernel applies */
 };
 
 /* Opens the one FILE operand or, if there is none, starts tracing the target. */
 int view_open(struct view *view, const struct command *command, struct settings *settings,
 	      unsigned int needs);
-/* Opens @path, with debug info that the caller keeps and may share among views. */
+/* Opens @path as one of several runs: with signed times, and debug info that the caller keeps. */
 int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
 		   const char *path, struct debuginfo *debuginfo);
 /* outfile_open() for -o, which must not name the trace or debug info. */

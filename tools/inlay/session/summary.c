@@ -67,9 +67,15 @@ static void note_times(const struct view *view)
 	else if (view->settings->overhead == OVERHEAD_SUBTRACT && each_ns > 0)
 		log_note(
 			"subtracted %s of tracing (%.0f ns in each call and %.0f ns in its parent, %s); %s +/- %s remain",
-			format_ns(view_tracer_ns(view)).text, cost->inner_ns, cost->outer_ns, how,
-			format_ns(view->stats.total_ns).text,
+			format_ns(view_tracer_ns(view) - view->stats.unpaid_ns).text,
+			cost->inner_ns, cost->outer_ns, how, format_ns(view->stats.total_ns).text,
 			format_ns(cost->error_ns * nr_calls).text);
+	/* A little is always left over when the trace ends. */
+	if (view->stats.unpaid_ns > view->stats.total_ns / 20)
+		log_note(
+			"%s more could not be subtracted, as some functions took less than that cost\n"
+			"the cost varied in this run, so trust only times that are well above it",
+			format_ns(view->stats.unpaid_ns).text);
 }
 
 static void note_gaps(const struct graph_stats *stats)

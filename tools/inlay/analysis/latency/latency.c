@@ -20,15 +20,11 @@ static int matches(struct latency *latency, const struct function *function)
 }
 
 /* Where the compiler has split f, f.part.0 under f is the rest of the same call. */
-static bool continues_its_caller(const struct frame *frame)
+static bool continues_its_caller(const struct traced_call *call)
 {
-	const struct frame *caller = frame->parent;
-
-	while (caller && caller->kind == FRAME_INLINE)
-		caller = caller->parent;
-	return caller && caller->kind == FRAME_TRACED && caller->function != frame->function &&
-	       caller->function->source_name == frame->function->source_name &&
-	       strstr(frame->function->name, ".part.");
+	return call->caller && call->caller != call->function &&
+	       call->caller->source_name == call->function->source_name &&
+	       strstr(call->function->name, ".part.");
 }
 
 int latency_counts(struct latency *latency, const struct frame *frame)
@@ -37,8 +33,7 @@ int latency_counts(struct latency *latency, const struct frame *frame)
 
 	if (match <= 0)
 		return match;
-	return frame->kind == FRAME_TRACED && !(frame->flags & FRAME_NO_EXIT) &&
-	       !continues_its_caller(frame);
+	return frame->kind == FRAME_TRACED && !(frame->flags & FRAME_NO_EXIT);
 }
 
 static struct sink *next_of(struct sink *sink)
@@ -54,20 +49,32 @@ static int latency_open(struct sink *sink, struct task *task, struct frame *fram
 	return next ? next->open(next, task, frame, evidence) : 0;
 }
 
+static int latency_leave(struct sink *sink, struct task *task, const struct traced_call *call)
+{
+	struct latency *latency = container_of(sink, struct latency, sink);
+	int match = call->selected ? matches(latency, call->function) : 0;
+
+	if (match <= 0)
+		return match;
+	if (!call->timed) {
+		latency->nr_unfinished++;
+		return 0;
+	}
+	match = continues_its_caller(call) ? matches(latency, call->caller) : 0;
+	if (!match)
+		histogram_add(&latency->histogram, call->total_ns);
+	return min(match, 0);
+}
+
 static int latency_close(struct sink *sink, struct task *task, struct frame *frame,
 			 const struct evidence *evidence)
 {
 	struct latency *latency = container_of(sink, struct latency, sink);
-	int counts = latency_counts(latency, frame);
+	int match = frame->kind == FRAME_INLINE ? matches(latency, frame->function) : 0;
 
-	if (counts < 0)
-		return counts;
-	if (counts) {
-		histogram_add(&latency->histogram, frame->total_ns);
-	} else if (matches(latency, frame->function)) {
-		latency->nr_inlined += frame->kind == FRAME_INLINE;
-		latency->nr_unfinished += !!(frame->flags & FRAME_NO_EXIT);
-	}
+	if (match < 0)
+		return match;
+	latency->nr_inlined += match;
 	return latency->next ? latency->next->close(latency->next, task, frame, evidence) : 0;
 }
 
@@ -93,6 +100,7 @@ struct sink *latency_sink(struct latency *latency, struct sink *next)
 	latency->sink = (struct sink){
 		.open = latency_open,
 		.close = latency_close,
+		.leave = latency_leave,
 		.forget = next && next->forget ? latency_forget : NULL,
 		.wants_evidence = next && next->wants_evidence,
 		.text = next && next->text ? latency_text : NULL,

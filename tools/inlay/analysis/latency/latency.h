@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Picks the calls of one function out of the frames, and counts their durations. */
+/* Picks the calls of one function, and counts their durations, whether they are shown or not. */
 #ifndef INLAY_ANALYSIS_LATENCY_LATENCY_H
 #define INLAY_ANALYSIS_LATENCY_LATENCY_H
 
@@ -22,7 +22,7 @@ struct latency {
 
 /* The sink that counts. It passes everything on to @next, which may be NULL. */
 struct sink *latency_sink(struct latency *latency, struct sink *next);
-/* Whether the closed @frame is a call that is counted: 1, 0 or -ENOMEM. */
+/* Whether the closed top-level @frame is a call that was counted: 1, 0 or -ENOMEM. */
 int latency_counts(struct latency *latency, const struct frame *frame);
 /* Usable as a guard. */
 void latency_clear(struct latency *latency);

@@ -31,6 +31,7 @@ void holds_clear(struct holds *holds)
 {
 	sites_free(holds->sites);
 	filter_free(holds->filter);
+	times_clear(&holds->emitter.times);
 	pool_clear(&holds->emitter.frames);
 	pool_clear(&holds->emitter.records);
 	pool_clear(&holds->calls);

@@ -292,6 +292,46 @@ static __always_inline int open_call(struct emitter *emitter, struct task_state 
 	return open_frame(emitter, task, frame, &opening.evidence);
 }
 
+static struct traced_call describe(const struct call *call)
+{
+	const struct link *link = call->link;
+	bool is_direct = call->parent && !(link->flags & LINK_VIA_UNTRACED);
+
+	return (struct traced_call){ .function = link->function,
+				     .caller = is_direct ? call->parent->link->function : NULL,
+				     .called_at = link->called_at,
+				     .symbol = link->symbol,
+				     .interrupt = call->flags & CALL_INTERRUPT,
+				     .shown = call->flags & CALL_SHOWN,
+				     .selected = call->flags & (CALL_SHOWN | CALL_SELECTED) };
+}
+
+static int enter_call(struct emitter *emitter, struct task_state *task, const struct call *call)
+{
+	struct traced_call traced = describe(call);
+
+	return emitter->sink->enter(emitter->sink, &task->task, &traced);
+}
+
+/* Frames hand their totals only to frames, so those of hidden calls are summed here. */
+static int leave_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		      int64_t self_ns, bool leaf)
+{
+	struct traced_call traced = describe(call);
+	struct call *parent = call->parent;
+
+	traced.timed = call->flags & CALL_HAS_DURATION;
+	traced.total_ns = call->frame.total_ns + (traced.shown ? call->frame.self_ns : self_ns);
+	traced.entry = entry_of(call);
+	traced.exit = exit_of(call);
+	traced.leaf = leaf;
+	if (parent && !(parent->flags & CALL_SHOWN) &&
+	    !(emitter->times.config->irqs == IRQS_SEPARATE &&
+	      call->flags & ~parent->flags & CALL_IN_INTERRUPT))
+		parent->frame.total_ns += traced.total_ns;
+	return emitter->sink->leave(emitter->sink, &task->task, &traced);
+}
+
 /* The traced frame that gets @call's self time: its own, or the nearest caller's that is shown. */
 static struct frame *owner_of_time(const struct emitter *emitter, struct call *call)
 {
@@ -310,23 +350,26 @@ static __always_inline int close_call(struct emitter *emitter, struct task_state
 	struct frame *frame = &call->frame, *owner = usual ? frame : owner_of_time(emitter, call);
 	struct evidence evidence = { .symbol = call->link->symbol, .leaf = leaf };
 	unsigned int flags = flags_of(call, usual);
-	int64_t self_ns;
+	struct self_time self;
 	int err;
 
-	err = (usual ? times_settle_usual : times_settle)(&emitter->times, call, &self_ns) ?:
+	err = (usual ? times_settle_usual : times_settle)(&emitter->times, call, &self) ?:
 		      close_until(emitter, task, usual ? frame : base_of(call), NULL);
 	if (err)
 		return err;
 	if (owner) {
-		owner->self_ns += self_ns;
-		stats->total_ns += self_ns;
+		owner->self_ns += self.ns;
+		stats->total_ns += self.ns;
+		stats->unpaid_ns += self.ns - self.signed_ns;
 	}
-	if (owner && self_ns) {
+	if (owner && self.signed_ns) {
 		stats->nr_charged++;
 		stats->nr_charged_outer += call->nr_callees;
 	}
-	if (!(flags & CALL_SHOWN))
-		return 0;
+	if (emitter->sink->leave)
+		err = leave_call(emitter, task, call, self.ns, leaf);
+	if (err || !(flags & CALL_SHOWN))
+		return err;
 
 	frame->total_ns += frame->self_ns;
 	if (!(flags & CALL_HAS_DURATION))
@@ -372,7 +415,9 @@ static __always_inline int emit_call(struct emitter *emitter, struct task_state 
 	bool leaf = !usual && call->records && is_leaf(call);
 	int err = 0;
 
-	if (!(flags_of(call, usual) & CALL_EMITTED))
+	if (!(flags_of(call, usual) & CALL_EMITTED) && emitter->sink->enter)
+		err = enter_call(emitter, task, call);
+	if (!(flags_of(call, usual) & CALL_EMITTED) && !err)
 		err = open_call(emitter, task, call, extra_indent, leaf, usual);
 	call->flags |= CALL_EMITTED;
 	if (!err && call->callees)

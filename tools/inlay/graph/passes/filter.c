@@ -7,7 +7,7 @@
 #include "util/containers/arena.h"
 #include "util/containers/map.h"
 
-#define INHERITED (CALL_IN_ROOT | CALL_PRUNED)
+#define INHERITED (CALL_IN_ROOT | CALL_PRUNED | CALL_CUT_OFF)
 
 /* Where a call stands, as far as that changes its chain. */
 enum situation {
@@ -137,7 +137,7 @@ static int judge_link(const struct filter *filter, const struct link *link, unsi
 	if (append_visible(filter, chain, root ? root->outer : NULL, &verdict->link.chain))
 		return -ENOMEM;
 	if (filter->config->no_inline)
-		verdict->link.flags = 0;
+		verdict->link.flags &= LINK_VIA_UNTRACED;
 	if (root)
 		verdict->link.flags |= LINK_ROOT_IN_CHAIN;
 	return 0;
@@ -179,12 +179,23 @@ static bool is_cut_off(const struct filter *filter, const struct call *call)
 		(uint64_t)call->duration_ns < selection->thresh_ns);
 }
 
+static void select_call(const struct filter *filter, struct call *call, bool hidden)
+{
+	call->flags |= CALL_SELECTED;
+	call->level++;
+	if (call->level == 1 && filter->config->keep_outermost)
+		call->flags |= CALL_CHAIN_SHOWN | CALL_SHOWN;
+	else if (call->flags & CALL_CUT_OFF || is_cut_off(filter, call))
+		call->flags |= CALL_CUT_OFF;
+	else
+		call->flags |= CALL_CHAIN_SHOWN | (hidden ? 0 : CALL_SHOWN);
+}
+
 static int judge_call(struct filter *filter, struct call *call)
 {
 	static const struct verdict plain;
 	const struct verdict *verdict = &plain;
 	unsigned int situation = situation_of(filter, call);
-	bool counts;
 
 	if (filter->has_patterns || situation) {
 		verdict = verdict_on(filter, call->link, situation);
@@ -196,13 +207,9 @@ static int judge_call(struct filter *filter, struct call *call)
 	if (verdict->is_root)
 		call->flags |= CALL_IN_ROOT;
 
-	counts = (call->flags & (CALL_IN_ROOT | CALL_PRUNED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
-		 !verdict->untraced;
-	call->level += counts;
-	if (counts && is_cut_off(filter, call))
-		call->flags |= CALL_PRUNED;
-	else if (counts)
-		call->flags |= CALL_CHAIN_SHOWN | (verdict->hidden ? 0 : CALL_SHOWN);
+	if ((call->flags & (CALL_IN_ROOT | CALL_PRUNED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
+	    !verdict->untraced)
+		select_call(filter, call, verdict->hidden);
 
 	if (verdict != &plain)
 		call->link = call->flags & CALL_CHAIN_SHOWN ? &verdict->link : &verdict->bare;
@@ -213,7 +220,7 @@ static void judge_text(struct call *text)
 {
 	const struct call *parent = text->parent;
 
-	if ((text->flags & (CALL_IN_ROOT | CALL_PRUNED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
+	if ((text->flags & (INHERITED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
 	    (!parent || !(parent->flags & CALL_UNSELECTED)))
 		text->flags |= CALL_SHOWN;
 }

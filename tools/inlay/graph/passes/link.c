@@ -77,6 +77,8 @@ static int add_place(struct link *link, const struct place *place, bool in_paren
 	if (!in_parent && add_untraced(&link->chain, place->host->function, link->called_at, flags))
 		return -ENOMEM;
 	link->called_at = &place->position;
+	if (!in_parent)
+		link->flags |= LINK_VIA_UNTRACED;
 	if (place->inlined)
 		link->flags |= LINK_UNDER_INLINED;
 	return add_inlined(&link->chain, place->inlined, flags);

@@ -30,8 +30,6 @@ struct printed_task {
 	uint64_t nr_dropped;
 	struct frame top;
 	struct error_tracker errors;
-	struct error_origin
-		origin; /* of the error that was asked for, if a top-level call had it */
 };
 
 struct graph_printer {
@@ -193,11 +191,10 @@ static int open_traced(struct graph_printer *printer, struct task *task, const s
 {
 	struct printed_task *state = task->cookie;
 	const struct signature *signature;
-	int err = printer->config.style.error ? error_tracker_enter(&state->errors) : 0;
 
 	state->nr_traced_open++;
-	if (err || evidence->leaf || !evidence->entry)
-		return err;
+	if (evidence->leaf || !evidence->entry)
+		return 0;
 	return get_signature(printer, evidence, &signature) ?:
 		       print_call(printer, task, frame, evidence->entry, NULL, signature);
 }
@@ -222,19 +219,18 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 	return 0;
 }
 
-/* An inlined function that -G names may hold several top-level calls. Its last failure counts. */
-static void track_error(struct printed_task *state, int asked, const struct frame *frame,
-			const struct record *exit, const struct signature *signature)
+static int enter_call(struct sink *sink, struct task *task, const struct traced_call *call)
 {
-	struct error_origin origin;
-	int error = 0;
+	struct printed_task *state = state_of(printer_of(sink), task);
 
-	if (exit && exit->event.flags & EVENT_HAS_RETVAL)
-		error = value_errno(signature ? signature->result : (struct value_type){},
-				    exit->event.retval);
-	origin = error_tracker_leave(&state->errors, frame, error, state->serial);
-	if (state->nr_traced_open == 1 && error && (asked == ANY_ERROR || asked == error))
-		state->origin = origin;
+	return state ? error_tracker_enter(&state->errors, call) : -ENOMEM;
+}
+
+static int leave_call(struct sink *sink, struct task *task, const struct traced_call *call)
+{
+	struct printed_task *state = task->cookie;
+
+	return error_tracker_leave(&state->errors, printer_of(sink)->config.errors, call);
 }
 
 static int close_traced(struct graph_printer *printer, struct task *task, const struct frame *frame,
@@ -250,8 +246,6 @@ static int close_traced(struct graph_printer *printer, struct task *task, const 
 	else
 		state->serial = state->greatest_serial;
 
-	if (printer->config.style.error)
-		track_error(state, printer->config.style.error, frame, evidence->record, signature);
 	if (!--state->nr_traced_open) {
 		state->cut = !evidence->record;
 		state->top = *frame;
@@ -285,9 +279,9 @@ static int deliver_call(struct graph_printer *printer, struct task *task)
 {
 	const struct graph_printer_config *config = &printer->config;
 	struct printed_task *state = task->cookie;
-	struct collection collection = { printer, &state->origin,
+	struct collection collection = { printer, &state->errors.found,
 					 state->top.function &&
-						 (!config->style.error || state->origin.error) };
+						 (!config->errors || state->errors.found.error) };
 	struct writer *text = &printer->call_text;
 	struct frame top = state->top;
 	int err;
@@ -301,7 +295,7 @@ static int deliver_call(struct graph_printer *printer, struct task *task)
 	}
 	err = reorder_drain(&state->lines, UINT64_MAX, collect_line, &collection);
 	state->top.function = NULL;
-	state->origin.error = 0;
+	state->errors.found.error = 0;
 	state->nr_dropped = 0;
 	if (err || !collection.wanted)
 		return err;
@@ -407,10 +401,12 @@ int graph_printer_new(const struct graph_printer_config *config, struct graph_pr
 		return -ENOMEM;
 	list_init(&printer->tasks);
 	printer->config = *config;
-	printer->by_call = config->take_call || style->error;
+	printer->by_call = config->take_call || config->errors;
 	printer->sink = (struct sink){ .open = open_frame,
 				       .close = close_frame,
 				       .forget = forget_task,
+				       .enter = config->errors ? enter_call : NULL,
+				       .leave = config->errors ? leave_call : NULL,
 				       .wants_evidence = true,
 				       .text = print_text,
 				       .advance = advance,

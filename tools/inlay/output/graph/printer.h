@@ -3,13 +3,11 @@
 #ifndef INLAY_OUTPUT_GRAPH_PRINTER_H
 #define INLAY_OUTPUT_GRAPH_PRINTER_H
 
+#include "analysis/errors/origin.h"
 #include "graph/frame.h"
 #include "symbols/symbols.h"
 #include "trace/info.h"
 #include "util/io/writer.h"
-
-/* graph_style.error for any errno. */
-#define ANY_ERROR (-1)
 
 struct graph_style {
 	bool color;
@@ -22,7 +20,6 @@ struct graph_style {
 	bool own_times; /* print the frames' times in place of the recorded durations */
 	bool filtered; /* calls are left out, so the input's task-switch banners are not to be kept */
 	bool per_task;
-	int error; /* only the top-level calls that failed with this errno; 0 for all calls */
 };
 
 /* A top-level call with the frames above it, printed. */
@@ -38,6 +35,8 @@ struct graph_printer_config {
 	const struct trace_info *info;
 	struct symbols *symbols; /* may be NULL */
 	struct writer *out;
+	struct error_search
+		*errors; /* if set, only the top-level calls that it finds are printed */
 	/* If set, gets each top-level call as it closes, and nothing is written to out. */
 	int (*take_call)(const struct printed_call *call, void *context);
 	void *context;

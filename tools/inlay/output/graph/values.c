@@ -1,57 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/graph/values.h"
 
+#include "analysis/errors/value.h"
 #include "util/text/errnames.h"
 #include "util/text/escape.h"
-
-/* The bits of a register above its type are left over from earlier. */
-static uint64_t as_unsigned(struct value_type type, uint64_t value)
-{
-	return type.size && type.size < 8 ? value & ((1ULL << 8 * type.size) - 1) : value;
-}
-
-static int64_t as_signed(struct value_type type, uint64_t value)
-{
-	uint64_t sign = 1ULL << (type.size && type.size < 8 ? 8 * type.size - 1 : 63);
-
-	return (int64_t)((as_unsigned(type, value) ^ sign) - sign);
-}
-
-int value_errno(struct value_type type, uint64_t value)
-{
-	int64_t number;
-
-	switch (type.kind) {
-	case VALUE_UNKNOWN:
-		type.size = value >> 32 ? 8 : 4;
-		break;
-	case VALUE_SIGNED:
-	case VALUE_POINTER:
-		if (type.size < 4)
-			return 0;
-		break;
-	case VALUE_UNSIGNED:
-		/* An address in an unsigned long, as mmap() returns it, fails like a pointer. */
-		if (type.size < 8)
-			return 0;
-		break;
-	default:
-		return 0;
-	}
-	number = as_signed(type, value);
-	return number < 0 && number >= -MAX_ERRNO ? -number : 0;
-}
 
 static void print_plain(struct writer *out, struct value_type type, uint64_t value)
 {
 	if (type.kind == VALUE_SIGNED)
-		writer_int(out, as_signed(type, value));
+		writer_int(out, value_signed(type, value));
 	else if (type.kind == VALUE_BOOL)
 		writer_str(out, value & 0xff ? "true" : "false");
-	else if (type.kind == VALUE_POINTER && !as_unsigned(type, value))
+	else if (type.kind == VALUE_POINTER && !value_unsigned(type, value))
 		writer_str(out, "NULL");
 	else
-		writer_hex(out, as_unsigned(type, value));
+		writer_hex(out, value_unsigned(type, value));
 }
 
 void value_print_result(struct writer *out, struct value_type type, uint64_t value)

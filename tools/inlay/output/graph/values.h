@@ -6,11 +6,6 @@
 #include "symbols/symbols.h"
 #include "util/io/writer.h"
 
-/*
- * The errno that a return value of @type stands for, or 0. Without a type, any register that looks
- * like one counts, as in the kernel's own text.
- */
-int value_errno(struct value_type type, uint64_t value);
 /* Not for VALUE_VOID. */
 void value_print_result(struct writer *out, struct value_type type, uint64_t value);
 /* "name=value, ...". @signature may be NULL, and the registers are then numbered. */
