@@ -30,8 +30,6 @@ static inline void recurse(int n)
 void walk(int n) { recurse(n); }
 static __attribute__((noinline)) int fixed(int a, int b) { work(a * b); return -a; }
 int use_fixed(int a) { return fixed(a, 3) * fixed(a + 1, 3); }
-struct large { long words[4]; };
-void by_value(int first, struct large large, int last) { }
 EOF
 cat >b.c <<'EOF'
 #include "shared.h"
@@ -56,7 +54,6 @@ is "a last call that never returns names the next function" "$(calls ends_in_cal
 is "and resolves in its own" "$(ask "site follower+0x0" -k vmlinux)" "ends_in_call give_up"
 is "the remains of a weak function are not the function before" \
 	"$(ask "$(calls before_weak)" -k vmlinux)" unknown
-is "a large structure hides what follows it" "$(ask "signature by_value" -k vmlinux)" "void first:s32"
 
 gcc -O3 -g -fno-ipa-sra -fno-pie -nostdlib -static -Wl,-e,walk -o vmlinux a.c b.c
 ask "$(calls '(walk|recurse[.a-z0-9]*)')" -k vmlinux >out

@@ -103,6 +103,12 @@ struct value_type {
 	uint8_t size; /* in bytes */
 };
 
+#define REGISTER_SIZE 8
+
+/*
+ * What one argument register holds. A value of two registers has the same entry for both. For a
+ * larger one the register holds its address. VALUE_VOID marks a register that is no parameter's.
+ */
 struct parameter {
 	const char *name;
 	struct value_type type;
@@ -149,6 +155,7 @@ struct symbols_fit {
 	bool guessed; /* the running kernel's, for a trace that does not say what it came from */
 	bool build_id_checked;
 	uint64_t nr_sizes_checked;
+	size_t nr_unsearched_modules; /* by the last symbols_list_inlined(): no file was at hand */
 };
 
 void symbols_get_fit(const struct symbols *symbols, struct symbols_fit *ret);

@@ -3,10 +3,10 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "symbols/dwarf/passing.h"
 #include "symbols/state.h"
 #include "util/containers/intern.h"
 
-#define REGISTER_SIZE 8
 #define MAX_REGISTERS 8
 
 static unsigned int count_registers(const struct image *image)
@@ -108,63 +108,134 @@ static bool may_lack_parameters(const char *name)
 struct registers {
 	struct parameter items[MAX_REGISTERS];
 	unsigned int count, limit;
+	unsigned int machine;
+	bool is_rust;
 };
 
-/* Returns 1 if it is no longer sure which register the next parameter is in. */
-static int add_parameter(struct registers *registers, Dwarf_Die *die)
-{
-	struct parameter parameter = { intern(dwarf_diename(die) ?: ""), type_of(die) };
-	unsigned int needed = (parameter.type.size + REGISTER_SIZE - 1) / REGISTER_SIZE;
+static const struct parameter no_parameter = { "", { VALUE_VOID } };
 
+/* Of a function's result, or of a parameter. */
+static enum passing passing_in(const struct registers *registers, Dwarf_Die *die)
+{
+	struct value_type value = type_of(die);
+	Dwarf_Die type;
+
+	if (value.kind == VALUE_VOID)
+		return PASSING_NOTHING;
+	/* Rust has rules of its own, which agree with C's for plain numbers and pointers. */
+	if (!registers->limit || !follow(die, DW_AT_type, &type) ||
+	    (registers->is_rust && (value.kind == VALUE_OTHER || value.size > REGISTER_SIZE)))
+		return PASSING_UNSURE;
+	return passing_of(&type, registers->machine);
+}
+
+/* Like the two below, returns 1 once it is not sure which register the next parameter is in. */
+static int fill(struct registers *registers, struct parameter parameter, unsigned int count)
+{
+	if (registers->count + count > registers->limit)
+		return 1;
+	parameter.name = intern(parameter.name);
 	if (!parameter.name)
 		return -ENOMEM;
-	/* Larger values go on the stack or by reference, and alignment may skip a register. */
-	if (parameter.type.kind == VALUE_UNKNOWN || needed > 2 ||
-	    registers->count + needed > registers->limit ||
-	    (needed == 2 && parameter.type.kind != VALUE_OTHER))
-		return 1;
-	while (needed--)
+	while (count--)
 		registers->items[registers->count++] = parameter;
 	return 0;
 }
 
-static int read_parameters(struct object *object, Dwarf_Die *function, struct signature *signature)
+static int add_pair(struct registers *registers, struct parameter parameter, bool is_aligned)
 {
-	struct registers registers = { .limit = count_registers(object->image) };
+	bool is_number = parameter.type.kind != VALUE_OTHER;
+
+	if (registers->machine == EM_X86_64) {
+		/* It goes on the stack whole, but clang before 18 splits an __int128. */
+		if (registers->count + 1 == registers->limit)
+			return is_number;
+	} else if (is_aligned && registers->count % 2) {
+		/* DWARF does not tell whether it is the alignment that counts for a structure. */
+		int done = is_number ? fill(registers, no_parameter, 1) : 1;
+
+		if (done)
+			return done;
+	}
+	return fill(registers, parameter, 2);
+}
+
+static int add_parameter(struct registers *registers, Dwarf_Die *die)
+{
+	struct parameter parameter = { dwarf_diename(die) ?: "", type_of(die) };
+
+	switch (passing_in(registers, die)) {
+	case PASSING_NOTHING:
+		return 0;
+	case PASSING_ONE_REGISTER:
+		return fill(registers, parameter, 1);
+	case PASSING_TWO_REGISTERS:
+		return add_pair(registers, parameter, false);
+	case PASSING_ALIGNED_PAIR:
+		return add_pair(registers, parameter, true);
+	case PASSING_MEMORY:
+		return registers->machine == EM_X86_64 ? 0 : fill(registers, parameter, 1);
+	default:
+		return 1;
+	}
+}
+
+/* On x86-64 the address for a result in memory comes before the parameters; arm64 has x8 for it. */
+static int add_result(struct registers *registers, enum passing passing)
+{
+	if (registers->machine != EM_X86_64)
+		return 0;
+	return passing == PASSING_MEMORY ? fill(registers, no_parameter, 1) :
+					   passing == PASSING_UNSURE;
+}
+
+static int add_parameters(struct registers *registers, Dwarf_Die *function)
+{
 	Dwarf_Die die;
 	int done = 0;
 
 	for (int end = dwarf_child(function, &die); !end && !done;
 	     end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_tag(&die) == DW_TAG_formal_parameter)
-			done = add_parameter(&registers, &die);
+			done = add_parameter(registers, &die);
 	}
-	if (done < 0 || !registers.count)
-		return min(done, 0);
-	signature->parameters = arena_copy(&object->arena, registers.items,
-					   registers.count * sizeof(*registers.items));
-	signature->nr_parameters = registers.count;
-	return signature->parameters ? 0 : -ENOMEM;
+	return done;
 }
 
 static int read_signature(const struct code_symbol *code, struct signature *signature)
 {
+	uint64_t convention = die_number(&code->scope->die, DW_AT_calling_convention);
 	Dwarf_Die function = source_of(code->scope->die);
 	const char *name = code->symbol.function->name;
 	struct value_type result = type_of(&function);
+	struct registers registers = {
+		.limit = count_registers(code->object->image),
+		.machine = code->object->image->machine,
+		.is_rust = dwarf_srclang(&code->scope->parent->die) == DW_LANG_Rust,
+	};
+	enum passing returned = passing_in(&registers, &function);
+	int done;
 
 	/* clang changes static functions without renaming them, and then says this. */
-	if (die_is_assembly(&function) ||
-	    die_number(&code->scope->die, DW_AT_calling_convention) == DW_CC_nocall)
+	if (die_is_assembly(&function) || convention == DW_CC_nocall)
 		return 0;
-	if (result.kind == VALUE_VOID || !may_lack_result(name))
+	/* The result register then holds nothing of the result. */
+	if (returned == PASSING_NOTHING || returned == PASSING_MEMORY)
+		signature->result.kind = VALUE_VOID;
+	else if (!may_lack_result(name))
 		signature->result = result;
-	if (may_lack_parameters(name))
+	if (may_lack_parameters(name) || convention > DW_CC_normal)
 		return 0;
-	/* On x86-64 a pointer to a large result comes before the parameters. */
-	if (result.size > 2 * REGISTER_SIZE && code->object->image->machine == EM_X86_64)
-		return 0;
-	return read_parameters(code->object, &function, signature);
+
+	done = add_result(&registers, returned);
+	if (!done)
+		done = add_parameters(&registers, &function);
+	if (done < 0 || !registers.count)
+		return min(done, 0);
+	signature->parameters = arena_copy(&code->object->arena, registers.items,
+					   registers.count * sizeof(*registers.items));
+	signature->nr_parameters = registers.count;
+	return signature->parameters ? 0 : -ENOMEM;
 }
 
 int symbols_signature(struct symbols *symbols, const struct symbol *symbol,
