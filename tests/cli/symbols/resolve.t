@@ -117,5 +117,15 @@ is "so does a name that is the tail of another" "$(holders spin_lock)" "$(holder
 is "a pattern can name a module" "$(holders 'demo_*:mod:demo')" \
 	"demo_lock<demo_read demo_register<init_module"
 is "modules without debug info are passed over in silence" "$(holders fdget; cat err)" ""
+opened() {
+	ask "inlined $1" -k "$FIXTURE/vmlinux" --loaded demo -v >/dev/null
+	grep -c 'using it for demo' err
+}
+is "a module is opened only if it holds the name" \
+	"$(opened file_accessed) $(opened '*_accesse[d]') $(opened demo_lock) $(opened 'd*o_lock')" "0 0 1 1"
+is "or if its strings cannot tell" "$(opened 'd*')" 1
+objcopy --compress-debug-sections=zlib "$FIXTURE/demo.ko" packed.ko
+is "compressed strings are searched too" "$(ask "inlined demo_lock" --modules packed.ko --loaded demo | xargs)" \
+	"demo_lock<demo_read"
 
 done_testing

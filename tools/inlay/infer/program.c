@@ -51,9 +51,7 @@ struct arena *program_arena(struct program *program)
 
 const char *program_obstacle(const struct object *object)
 {
-	const struct section *text = image_section_named(object->image, ".text");
-
-	if (text && !text->bytes)
+	if (image_lacks_code(object->image))
 		return "the file has debug info only, and no code";
 	return decoder_obstacle(object->image->machine);
 }

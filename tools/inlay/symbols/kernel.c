@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/kernel.h"
 
+#include "symbols/dwarf/mentions.h"
+
 enum verdict {
 	VERDICT_OPEN, /* nothing speaks against it so far */
 	VERDICT_PROVEN, /* by its build ID */
@@ -96,6 +98,17 @@ static int check_build_id(struct kernel *kernel, const struct object *object, co
 	return kernel_mismatch(kernel, object, evidence);
 }
 
+static void tell_if_codeless(struct object *object)
+{
+	if (object->is_lack_told || !image_lacks_code(object->image))
+		return;
+	object->is_lack_told = true;
+	log_note(
+		"%s holds no code, so tail calls and untraced callers in it cannot be followed, nor call sites inferred\n"
+		"install the package with %s itself, or put that file beside this one, named like it without .debug",
+		object->image->path, object->module ? "the module" : "the kernel");
+}
+
 static int search_vmlinux(struct kernel *kernel)
 {
 	const char *build_id = kernel->info->build_id, *running = running_release();
@@ -135,6 +148,10 @@ int kernel_find_vmlinux(struct kernel *kernel)
 	kernel->fit.path = kernel->vmlinux->image->path;
 	err = check_build_id(kernel, kernel->vmlinux, kernel->info->build_id);
 	kernel->fit.build_id_checked = verdict_of(kernel, kernel->vmlinux) == VERDICT_PROVEN;
+	if (!err)
+		err = search_code(&kernel->search, kernel->vmlinux);
+	if (!err)
+		tell_if_codeless(kernel->vmlinux);
 	return err;
 }
 
@@ -168,18 +185,22 @@ static const struct module_info *find_load(const struct kernel *kernel, const ch
 	return NULL;
 }
 
+/* Readies the search for the module @name, and returns the build ID to look for, or NULL. */
+static const char *prepare_search(struct kernel *kernel, const char *name, const char *build_id)
+{
+	if (!kernel->search.release && kernel->vmlinux)
+		kernel->search.release = image_release_name(kernel->vmlinux->image);
+	return build_id ?: kernel->fit.guessed ? running_build_id(name) : NULL;
+}
+
 static int open_module(struct kernel *kernel, const char *name, const char *build_id,
 		       struct module *module)
 {
-	struct search *search = &kernel->search;
-	const char *wanted = build_id ?: kernel->fit.guessed ? running_build_id(name) : NULL;
+	const char *wanted = prepare_search(kernel, name, build_id);
 	struct object *object;
 	struct found found;
-	int err;
+	int err = search_object(&kernel->search, name, wanted, &found);
 
-	if (!search->release && kernel->vmlinux)
-		search->release = image_release_name(kernel->vmlinux->image);
-	err = search_object(search, name, wanted, &found);
 	if (err)
 		return err;
 	object = found.object ?: found.other_build;
@@ -195,6 +216,9 @@ static int open_module(struct kernel *kernel, const char *name, const char *buil
 	}
 	err = check_build_id(kernel, object, build_id);
 	if (err || kernel_is_stale(kernel, object))
+		return err;
+	err = search_code(&kernel->search, object);
+	if (err)
 		return err;
 	module->object = object;
 	return strlist_add(&kernel->open_modules, name);
@@ -218,8 +242,27 @@ static int find_module(struct kernel *kernel, const char *name, uint64_t addr, s
 		log_note("found no debug info for module %s: name its file with --modules", name);
 		module->is_explained = true;
 	}
+	if (module->object && !kernel->is_browsing)
+		tell_if_codeless(module->object);
 	*ret = module->object;
 	return err;
+}
+
+int kernel_module_may_name(struct kernel *kernel, const char *module, const char *text, size_t len)
+{
+	const struct module_info *load = find_load(kernel, module, 0);
+	const char *build_id = load ? load->build_id : NULL;
+	const struct module *known = map_get(&kernel->modules, map_key(module), map_key(build_id));
+	struct image *image __cleanup(image_release) = NULL;
+	int err;
+
+	if (known)
+		return known->object ? 1 : -ENOENT;
+	build_id = prepare_search(kernel, module, build_id);
+	err = search_peek(&kernel->search, module, build_id, &image);
+	if (err)
+		return err;
+	return image ? mentions_anywhere(image, text, len) : -ENOENT;
 }
 
 int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, struct object **ret)

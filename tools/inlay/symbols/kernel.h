@@ -34,6 +34,12 @@ void kernel_explain_absence(const struct kernel *kernel, enum log_level level);
  */
 int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, struct object **ret);
 
+/*
+ * Whether it is worth opening @module to look for a function whose name holds the @len bytes of
+ * @text. Returns 1, 0, -ENOENT if there is no file at hand to tell by, or another negative errno.
+ */
+int kernel_module_may_name(struct kernel *kernel, const char *module, const char *text, size_t len);
+
 bool kernel_is_stale(const struct kernel *kernel, const struct object *object);
 /* As symbols_mismatch(). */
 int kernel_mismatch(struct kernel *kernel, const struct object *object, const char *evidence);

@@ -55,6 +55,24 @@ void object_free(struct object *object)
 	free(object);
 }
 
+int object_borrow_code(struct object *object, const char *path)
+{
+	struct image *code;
+	int err = image_open_code(path, LOG_DEBUG, &code);
+
+	if (err)
+		return err == -ENOMEM ? err : 0;
+	if (!image_borrow_code(object->image, code)) {
+		log_debug("%s: not the code of %s", path, object->image->path);
+		image_free(code);
+		return 0;
+	}
+	log_debug("%s: using its code for %s", path, object->image->path);
+	relocations_clear(&object->relocations);
+	err = relocations_read(&object->relocations, object->image);
+	return err ? err : 1;
+}
+
 const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
 				       bool with_source)
 {

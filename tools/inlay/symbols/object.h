@@ -21,6 +21,7 @@ struct object {
 	struct scopes *scopes;
 	struct sources sources;
 	bool with_sources;
+	bool is_code_sought, is_lack_told; /* for a separate debug file */
 	struct arena arena; /* lives as long as the object */
 
 	/* Private. */
@@ -78,6 +79,12 @@ static inline const struct code_inlined *code_inlined_of(const struct inlined *i
 int object_new(struct image *image, const char *module, bool with_sources, enum log_level level,
 	       struct object **ret);
 void object_free(struct object *object);
+
+/*
+ * Takes the code that a separate debug file lacks from the file at @path. Returns 1 if that is of
+ * the same build, else 0, or a negative errno. Places that were made before do not gain from it.
+ */
+int object_borrow_code(struct object *object, const char *path);
 
 /* The function that holds @address. *@ret is NULL if there is none. */
 int object_symbol_at(struct object *object, uint64_t address, const struct symbol **ret);

@@ -103,6 +103,43 @@ static int list_object(struct symbols *symbols, struct listing *listing, const c
 	return scopes_visit_units(listing->object->scopes, &listing->units);
 }
 
+/* The longest piece of @pattern that every name that matches it must hold. */
+static size_t find_literal(const char *pattern, const char **ret)
+{
+	size_t longest = 0;
+
+	for (const char *at = *ret = pattern;; at++) {
+		size_t len = strcspn(at, "*?[\\:");
+
+		if (len > longest) {
+			longest = len;
+			*ret = at;
+		}
+		at += len;
+		if (*at != '*' && *at != '?')
+			return longest;
+	}
+}
+
+/* A machine has a hundred modules or more, and the strings of most rule them out. */
+static int list_loaded_module(struct symbols *symbols, struct listing *listing, const char *module)
+{
+	const char *literal;
+	size_t len = find_literal(listing->pattern, &literal);
+	int may;
+
+	if (strstr(listing->pattern, MODULE_COMMAND) || symbols_has_stored(symbols, module))
+		return list_object(symbols, listing, module);
+	may = kernel_module_may_name(&symbols->kernel, module, literal, len);
+	if (may == -ENOENT && !symbols->config->force) {
+		symbols->kernel.fit.nr_unsearched_modules++;
+		return 0;
+	}
+	if (may <= 0 && may != -ENOENT)
+		return may;
+	return list_object(symbols, listing, module);
+}
+
 static int list_stored(struct listing *listing, const struct symbol *host)
 {
 	const struct code_details *details = code_symbol_of(host)->details;
@@ -124,8 +161,9 @@ static int list_modules(struct symbols *symbols, struct listing *listing)
 	int done = 0;
 
 	symbols->kernel.is_browsing = true;
+	symbols->kernel.fit.nr_unsearched_modules = 0;
 	for (size_t i = 0; !done && i < info->nr_modules; i++)
-		done = list_object(symbols, listing, info->modules[i].name);
+		done = list_loaded_module(symbols, listing, info->modules[i].name);
 	symbols->kernel.is_browsing = false;
 	/* Text does not list its modules, so there the ones that were met must do. */
 	for (size_t i = 0; !done && !info->nr_modules && i < open->count; i++)

@@ -8,16 +8,45 @@
 #include "symbols/dwarf/skim.h"
 #include "util/text/prefix.h"
 
-/* As libdw has it: unpacked. */
-static const Elf_Data *find_strings(const struct image *image)
+static Elf_Scn *find_section(const struct image *image, const char *name)
 {
 	const struct section *section;
 
 	for (size_t i = 1; (section = image_section(image, i)); i++) {
-		if (strcmp(section->name, ".debug_str") == 0)
-			return elf_getdata(elf_getscn(image->elf, i), NULL);
+		if (strcmp(section->name, name) == 0)
+			return elf_getscn(image->elf, i);
 	}
 	return NULL;
+}
+
+/* As libdw has it: unpacked. */
+static const Elf_Data *find_strings(const struct image *image)
+{
+	return elf_getdata(find_section(image, ".debug_str"), NULL);
+}
+
+static bool has_text(const Elf_Data *strings, const char *text)
+{
+	return memmem(strings->d_buf, strings->d_size, text, strlen(text));
+}
+
+bool mentions_anywhere(const struct image *image, const char *text, size_t len)
+{
+	Elf_Scn *section = find_section(image, ".debug_str");
+	const Elf_Data *strings;
+	GElf_Shdr header;
+
+	if (len < sizeof(uint32_t) || !gelf_getshdr(section, &header) ||
+	    find_section(image, ".gnu_debugaltlink") || find_section(image, ".debug_sup") ||
+	    (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+		return true;
+	strings = find_strings(image);
+	if (!strings || !strings->d_buf || memmem(strings->d_buf, strings->d_size, text, len))
+		return true;
+	/* Names may also be written in place, lie in .dwo files, or be mangled. */
+	return !(has_text(strings, "GNU C") || has_text(strings, "clang version")) ||
+	       has_text(strings, "-fno-merge-debug-strings") || has_text(strings, ".dwo") ||
+	       has_text(strings, "rustc version");
 }
 
 /* dwz moves what units share, names included, to units of their own, and puts those first. */

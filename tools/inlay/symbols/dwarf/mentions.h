@@ -21,4 +21,10 @@ void mentions_init(struct mentions *mentions, const struct image *image, const c
 		   size_t len);
 bool mentions_rule_out(const struct mentions *mentions, Dwarf_Die *unit);
 
+/*
+ * Whether a name in @image may hold the @len bytes of @text. Only its strings are read, and
+ * image_load() must not follow.
+ */
+bool mentions_anywhere(const struct image *image, const char *text, size_t len);
+
 #endif

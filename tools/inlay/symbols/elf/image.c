@@ -138,19 +138,20 @@ static int read_headers(struct image *image, enum log_level level)
 	image->is_module = header.e_type == ET_REL;
 
 	err = read_sections(image, level);
-	if (!err)
-		err = check_debug_info(image, level);
 	return err ?: read_build_id(image);
 }
 
-int image_open(const char *path, enum log_level level, struct image **ret)
+/* Takes @fd, which may be an error. */
+static int open_fd(int fd, const char *path, enum log_level level, struct image **ret)
 {
 	struct image *image __cleanup(image_release) = calloc(1, sizeof(*image));
 	int err;
 
-	if (!image)
+	if (!image) {
+		fd_release(&fd);
 		return -ENOMEM;
-	image->fd = image_file_open(path, level);
+	}
+	image->fd = fd;
 	if (image->fd < 0)
 		return image->fd;
 	image->path = intern(path);
@@ -164,6 +165,23 @@ int image_open(const char *path, enum log_level level, struct image **ret)
 	return 0;
 }
 
+int image_open(const char *path, enum log_level level, struct image **ret)
+{
+	struct image *image __cleanup(image_release) = NULL;
+	int err = open_fd(image_file_open(path, level), path, level, &image);
+
+	if (!err)
+		err = check_debug_info(image, level);
+	if (!err)
+		*ret = take(image);
+	return err;
+}
+
+int image_open_code(const char *path, enum log_level level, struct image **ret)
+{
+	return open_fd(image_file_open_boot(path, level), path, level, ret);
+}
+
 void image_free(struct image *image)
 {
 	if (!image)
@@ -174,6 +192,7 @@ void image_free(struct image *image)
 		dwarf_end(image->dwarf);
 		elf_end(image->elf);
 	}
+	image_free(image->code);
 	fd_release(&image->fd);
 	free(image->sections);
 	free(image);
@@ -239,6 +258,57 @@ int image_load(struct image *image, enum log_level level)
 		return load_module(image, level);
 	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
 	return image->dwarf ? 0 : refuse_corrupt(image, level, dwarf_errmsg(-1));
+}
+
+bool image_lacks_code(const struct image *image)
+{
+	for (size_t i = 1; i < image->nr_sections; i++) {
+		if (image->sections[i].is_code && image->sections[i].bytes)
+			return false;
+	}
+	return image_section_named(image, ".text");
+}
+
+/* The next loaded section after *@index that is not empty, or NULL. */
+static struct section *next_loaded(const struct image *image, size_t *index)
+{
+	while (++*index < image->nr_sections) {
+		if (image->sections[*index].is_loaded && image->sections[*index].size)
+			return &image->sections[*index];
+	}
+	return NULL;
+}
+
+/* Stripping renumbers the sections, but keeps the order of those that are loaded. */
+static bool has_same_sections(const struct image *image, const struct image *code)
+{
+	for (size_t i = 0, j = 0;;) {
+		const struct section *own = next_loaded(image, &i), *lent = next_loaded(code, &j);
+
+		if (!own || !lent)
+			return !own && !lent;
+		if (strcmp(own->name, lent->name) != 0 || (own->is_code && own->size != lent->size))
+			return false;
+	}
+}
+
+bool image_borrow_code(struct image *image, struct image *code)
+{
+	struct section *own;
+
+	if (!image->build_id || code->build_id != image->build_id || image_lacks_code(code) ||
+	    code->is_module != image->is_module || !has_same_sections(image, code) ||
+	    (code->is_module && !find_content(code, ".symtab")))
+		return false;
+	for (size_t i = 0, j = 0; (own = next_loaded(image, &i));) {
+		struct section *lent = next_loaded(code, &j);
+
+		lent->address = own->address;
+		if (lent->size == own->size)
+			own->bytes = lent->bytes;
+	}
+	image->code = code;
+	return true;
 }
 
 const struct section *image_section(const struct image *image, size_t index)

@@ -16,6 +16,8 @@ struct image {
 	Elf *elf;
 	Dwarf *dwarf; /* NULL until image_load() */
 
+	struct image *code; /* where the loaded sections' bytes are from, if not from here */
+
 	/* Private. */
 	int fd;
 	Dwfl *dwfl;
@@ -35,11 +37,21 @@ struct section {
  * at @level, so that a search can try files quietly.
  */
 int image_open(const char *path, enum log_level level, struct image **ret);
+/* The same for a file that is to lend its code, which may also be a bzImage. It needs no DWARF. */
+int image_open_code(const char *path, enum log_level level, struct image **ret);
 void image_free(struct image *image);
 DEFINE_RELEASE(image_release, struct image *, image_free)
 
 /* Opens the DWARF, and lays out a module. The addresses of sections hold only after this. */
 int image_load(struct image *image, enum log_level level);
+
+/* Whether it is a separate debug file, and has not been lent any code. */
+bool image_lacks_code(const struct image *image);
+/*
+ * Fills in the sections that the loaded @image lacks from @code, which it takes if that is the
+ * same build with the same sections. Their relocations are then those of image->code.
+ */
+bool image_borrow_code(struct image *image, struct image *code);
 
 /* Each returns NULL if there is no such section. The last two see only loaded ones. */
 const struct section *image_section(const struct image *image, size_t index);

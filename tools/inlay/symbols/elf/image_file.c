@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/elf/image_file.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #include "util/io/decompress.h"
@@ -13,6 +15,12 @@
 
 /* Enough for the magic numbers of boot images. */
 #define HEAD_SIZE 1024
+/* Of a bzImage: see the kernel's Documentation/arch/x86/boot.rst. */
+#define SECTOR_SIZE 512
+#define SETUP_SECTS 0x1f1
+#define SETUP_MAGIC 0x202
+#define PAYLOAD_OFFSET 0x248
+#define PAYLOAD_LENGTH 0x24c
 
 static int take_fd(int *guarded)
 {
@@ -24,7 +32,7 @@ static int take_fd(int *guarded)
 
 static bool is_boot_image(const char *head)
 {
-	bool x86 = memcmp(head + 0x202, "HdrS", 4) == 0;
+	bool x86 = memcmp(head + SETUP_MAGIC, "HdrS", 4) == 0;
 	bool arm64 = memcmp(head + 0x38, "ARM\x64", 4) == 0;
 	bool efi_zboot = memcmp(head, "MZ", 2) == 0 && memcmp(head + 4, "zimg", 4) == 0;
 
@@ -96,6 +104,43 @@ int image_file_open(const char *path, enum log_level level)
 	}
 	err = unpack(&fd, path, level) ?: check_elf(fd, path, level);
 	return err ?: take_fd(&fd);
+}
+
+static uint32_t read_le32(const uint8_t *bytes)
+{
+	uint32_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return le32toh(word);
+}
+
+static int open_payload(int fd, const uint8_t *head, const char *path, enum log_level level)
+{
+	int copy __cleanup(fd_release) = memfd_create("payload", MFD_CLOEXEC);
+	off_t start = (head[SETUP_SECTS] + 1L) * SECTOR_SIZE + read_le32(head + PAYLOAD_OFFSET);
+	size_t size = read_le32(head + PAYLOAD_LENGTH);
+	char magic[COMPRESSION_MAGIC_SIZE] = {}, name[32];
+
+	if (copy < 0 || pread(fd, magic, sizeof(magic), start) < 0)
+		return refuse_errno(path, level);
+	/* The build appends the plain size, unless the format ends with it anyway. */
+	if (compression_detect(magic, sizeof(magic)) != COMPRESSION_GZIP)
+		size -= min(size, sizeof(uint32_t));
+	if (sendfile(copy, fd, &start, size) < 0)
+		return refuse_errno(path, level);
+	snprintf(name, sizeof(name), "/proc/self/fd/%d", copy);
+	return image_file_open(name, level);
+}
+
+int image_file_open_boot(const char *path, enum log_level level)
+{
+	int fd __cleanup(fd_release) = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	uint8_t head[HEAD_SIZE];
+
+	if (fd >= 0 && pread(fd, head, sizeof(head), 0) == sizeof(head) &&
+	    memcmp(head + SETUP_MAGIC, "HdrS", 4) == 0)
+		return open_payload(fd, head, path, level);
+	return image_file_open(path, level);
 }
 
 int image_file_without_addresses(Elf *elf)

@@ -9,6 +9,8 @@
 
 /* Returns a descriptor of the ELF file, unpacked if need be, or says at @level what @path is. */
 int image_file_open(const char *path, enum log_level level);
+/* The same, but an x86 boot image stands for the stripped vmlinux that is packed inside it. */
+int image_file_open_boot(const char *path, enum log_level level);
 /* Returns a descriptor of a copy in which no section has an address, or -1 and errno. */
 int image_file_without_addresses(Elf *elf);
 

@@ -46,6 +46,8 @@ int relocations_read(struct relocations *relocations, const struct image *image)
 {
 	if (!image->is_module)
 		return 0;
+	/* eu-strip leaves them out of a debug file. */
+	image = image->code ?: image;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
 		const struct section *patched;
 		GElf_Shdr header;

@@ -3,6 +3,11 @@
 
 #include "util/log.h"
 
+static const char *const kind_names[] = {
+	[DOWNLOAD_DEBUGINFO] = "debug info",
+	[DOWNLOAD_CODE] = "code",
+};
+
 #ifdef HAVE_DEBUGINFOD
 
 #include <dlfcn.h>
@@ -18,11 +23,11 @@ struct library {
 	__typeof__(debuginfod_begin) *begin;
 	__typeof__(debuginfod_end) *end;
 	__typeof__(debuginfod_set_progressfn) *set_progressfn;
-	__typeof__(debuginfod_find_debuginfo) *find_debuginfo;
+	__typeof__(debuginfod_find_debuginfo) *find;
 };
 
 /* It stays loaded: curl and the TLS libraries do not unload cleanly. */
-static bool load_library(struct library *library)
+static bool load_library(struct library *library, enum download kind)
 {
 	void *handle = dlopen(LIBRARY, RTLD_NOW);
 
@@ -31,8 +36,9 @@ static bool load_library(struct library *library)
 	library->begin = dlsym(handle, "debuginfod_begin");
 	library->end = dlsym(handle, "debuginfod_end");
 	library->set_progressfn = dlsym(handle, "debuginfod_set_progressfn");
-	library->find_debuginfo = dlsym(handle, "debuginfod_find_debuginfo");
-	return library->begin && library->end && library->set_progressfn && library->find_debuginfo;
+	library->find = dlsym(handle, kind == DOWNLOAD_CODE ? "debuginfod_find_executable" :
+							      "debuginfod_find_debuginfo");
+	return library->begin && library->end && library->set_progressfn && library->find;
 }
 
 /* A result other than 0 stops the download. */
@@ -46,7 +52,7 @@ static int show_progress(debuginfod_client *client, long done, long total)
 	return signals_caught();
 }
 
-const char *download_debuginfo(const char *build_id, const char *what)
+const char *download_file(enum download kind, const char *build_id, const char *what)
 {
 	char *path __cleanup(memory_release) = NULL;
 	const char *servers = getenv("DEBUGINFOD_URLS");
@@ -55,23 +61,24 @@ const char *download_debuginfo(const char *build_id, const char *what)
 	int fd;
 
 	if (!servers || !*servers) {
-		log_warning("cannot download the debug info of %s: DEBUGINFOD_URLS names no server",
-			    what);
+		log_warning("cannot download the %s of %s: DEBUGINFOD_URLS names no server",
+			    kind_names[kind], what);
 		return NULL;
 	}
-	client = load_library(&library) ? library.begin() : NULL;
+	client = load_library(&library, kind) ? library.begin() : NULL;
 	if (!client) {
-		log_warning("cannot download the debug info of %s: install " LIBRARY, what);
+		log_warning("cannot download the %s of %s: install " LIBRARY, kind_names[kind],
+			    what);
 		return NULL;
 	}
 	log_note("asking debuginfod for %s (build ID %s)", what, build_id);
 	library.set_progressfn(client, show_progress);
 	/* A length of 0 stands for a string of hex digits. */
-	fd = library.find_debuginfo(client, (const unsigned char *)build_id, 0, &path);
+	fd = library.find(client, (const unsigned char *)build_id, 0, &path);
 	log_progress_end();
 	library.end(client);
 	if (fd < 0) {
-		log_warning("cannot download the debug info of %s: %s", what,
+		log_warning("cannot download the %s of %s: %s", kind_names[kind], what,
 			    fd == -ENOENT ? "no server has it" : log_strerror(-fd));
 		return NULL;
 	}
@@ -81,11 +88,10 @@ const char *download_debuginfo(const char *build_id, const char *what)
 
 #else
 
-const char *download_debuginfo(const char *build_id, const char *what)
+const char *download_file(enum download kind, const char *build_id, const char *what)
 {
-	log_warning(
-		"cannot download the debug info of %s: this inlay was built without libdebuginfod",
-		what);
+	log_warning("cannot download the %s of %s: this inlay was built without libdebuginfod",
+		    kind_names[kind], what);
 	return NULL;
 }
 

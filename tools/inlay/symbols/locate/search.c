@@ -26,6 +26,11 @@ static const char *const vmlinux_places[] = {
 	"/lib/modules/%s/vmlinux",
 };
 
+static const char *const code_places[] = {
+	"/boot/vmlinux-%s", "/lib/modules/%s/vmlinux", "/lib/modules/%s/build/vmlinux",
+	"/boot/vmlinuz-%s", "/lib/modules/%s/vmlinuz",
+};
+
 static const char *const module_places[] = {
 	DEBUG_ROOT "/lib/modules/%s",
 	DEBUG_ROOT "/usr/lib/modules/%s",
@@ -39,7 +44,13 @@ struct path {
 struct hunt {
 	struct search *search;
 	const char *module, *build_id;
-	struct found *found;
+	/* Like all steps of a hunt, returns 1 once it is over, else 0 or a negative errno. */
+	int (*try_file)(struct hunt *hunt, const char *path, enum log_level level);
+	union {
+		struct found *found;
+		struct image **peeked;
+		struct object *codeless;
+	};
 };
 
 /* A path of the system, which INLAY_SYSROOT moves elsewhere. Empty if it is too long. */
@@ -93,8 +104,7 @@ void search_clear(struct search *search)
 	module_index_clear(&search->modules);
 }
 
-/* Like all steps of a hunt, returns 1 once the object is found, else 0 or -ENOMEM. */
-static int try_file(struct hunt *hunt, const char *path, enum log_level level)
+static int try_object(struct hunt *hunt, const char *path, enum log_level level)
 {
 	struct object *object;
 	int err = debuginfo_open(hunt->search->debuginfo, path, hunt->module, level, &object);
@@ -111,13 +121,31 @@ static int try_file(struct hunt *hunt, const char *path, enum log_level level)
 	return 1;
 }
 
+static int try_headers(struct hunt *hunt, const char *path, enum log_level level)
+{
+	struct image *image __cleanup(image_release) = NULL;
+	int err = image_open(path, LOG_DEBUG, &image);
+
+	if (err)
+		return err == -ENOMEM ? err : 0;
+	if (hunt->build_id && image->build_id != hunt->build_id)
+		return 0;
+	*hunt->peeked = take(image);
+	return 1;
+}
+
+static int try_code(struct hunt *hunt, const char *path, enum log_level level)
+{
+	return object_borrow_code(hunt->codeless, path);
+}
+
 static int try_index(struct hunt *hunt, const struct module_index *index, enum log_level level)
 {
 	const struct strlist *paths = module_index_find(index, hunt->module);
 	int done = 0;
 
 	for (size_t i = 0; paths && !done && i < paths->count; i++)
-		done = try_file(hunt, paths->items[i], level);
+		done = hunt->try_file(hunt, paths->items[i], level);
 	return done;
 }
 
@@ -129,17 +157,17 @@ static int try_build_id_link(struct hunt *hunt)
 		return 0;
 	system_path(&path, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hunt->build_id,
 		    hunt->build_id + 2);
-	return try_file(hunt, path.text, LOG_DEBUG);
+	return hunt->try_file(hunt, path.text, LOG_DEBUG);
 }
 
-static int try_download(struct hunt *hunt)
+static int try_download(struct hunt *hunt, enum download kind)
 {
 	const char *path;
 
 	if (!hunt->search->debuginfo->config->debuginfod || !is_build_id(hunt->build_id))
 		return 0;
-	path = download_debuginfo(hunt->build_id, hunt->module ?: "vmlinux");
-	return path ? try_file(hunt, path, LOG_WARNING) : 0;
+	path = download_file(kind, hunt->build_id, hunt->module ?: "vmlinux");
+	return path ? hunt->try_file(hunt, path, LOG_WARNING) : 0;
 }
 
 static int try_vmlinux_places(struct hunt *hunt)
@@ -149,7 +177,8 @@ static int try_vmlinux_places(struct hunt *hunt)
 	int done = 0;
 
 	for (size_t i = 0; is_file_name(release) && !done && i < ARRAY_SIZE(vmlinux_places); i++)
-		done = try_file(hunt, system_path(&path, vmlinux_places[i], release), LOG_DEBUG);
+		done = hunt->try_file(hunt, system_path(&path, vmlinux_places[i], release),
+				      LOG_DEBUG);
 	return done;
 }
 
@@ -202,20 +231,113 @@ static int try_module_places(struct hunt *hunt)
 	return err ?: try_index(hunt, &hunt->search->modules, LOG_DEBUG);
 }
 
+/* A directory may hold a stripped module beside its debug file, which is no cause for a warning. */
+static int try_named_modules(struct hunt *hunt)
+{
+	const struct module_index *named = &hunt->search->debuginfo->named_modules;
+	int done = try_index(hunt, named, LOG_DEBUG);
+
+	return done ? done : try_index(hunt, named, LOG_WARNING);
+}
+
+static int try_local_files(struct hunt *hunt)
+{
+	int done = hunt->module ? try_named_modules(hunt) : 0;
+
+	if (!done)
+		done = try_build_id_link(hunt);
+	if (!done)
+		done = hunt->module ? try_module_places(hunt) : try_vmlinux_places(hunt);
+	return done;
+}
+
 int search_object(struct search *search, const char *module, const char *build_id,
 		  struct found *ret)
 {
-	struct hunt hunt = { search, module, build_id, ret };
-	int done = 0;
+	struct hunt hunt = { search, module, build_id, try_object, .found = ret };
+	int done;
 
 	*ret = (struct found){};
-	if (module)
-		done = try_index(&hunt, &search->debuginfo->named_modules, LOG_WARNING);
+	done = try_local_files(&hunt);
 	if (!done)
-		done = try_build_id_link(&hunt);
+		done = try_download(&hunt, DOWNLOAD_DEBUGINFO);
+	return min(done, 0);
+}
+
+int search_peek(struct search *search, const char *module, const char *build_id, struct image **ret)
+{
+	struct hunt hunt = { search, module, build_id, try_headers, .peeked = ret };
+	int done;
+
+	*ret = NULL;
+	done = try_local_files(&hunt);
+	return min(done, 0);
+}
+
+static int try_packed(struct hunt *hunt, const char *stem)
+{
+	static const char *const suffixes[] = { "", ".gz", ".xz", ".zst" };
+	struct path path;
+	int done = 0;
+
+	for (size_t i = 0; !done && i < ARRAY_SIZE(suffixes); i++) {
+		snprintf(path.text, sizeof(path.text), "%s%s", stem, suffixes[i]);
+		done = access(path.text, F_OK) ? 0 : hunt->try_file(hunt, path.text, LOG_DEBUG);
+	}
+	return done;
+}
+
+/* FILE.debug is split off FILE, and /usr/lib/debug mirrors the tree that it lies in. */
+static int try_code_by_name(struct hunt *hunt, const char *debug_file)
+{
+	char *stem __cleanup(memory_release) = strdup(debug_file);
+	char *suffix, *root;
+	int done;
+
+	if (!stem)
+		return -ENOMEM;
+	suffix = strrchr(stem, '.');
+	if (suffix && strcmp(suffix, ".debug") == 0)
+		*suffix = '\0';
+	done = try_packed(hunt, stem);
+	root = strstr(stem, DEBUG_ROOT "/");
+	if (done || !root)
+		return done;
+	memmove(root, root + strlen(DEBUG_ROOT), strlen(root + strlen(DEBUG_ROOT)) + 1);
+	return try_packed(hunt, stem);
+}
+
+static int try_code_places(struct hunt *hunt)
+{
+	const char *release = hunt->search->release;
+	struct path path;
+	int done = 0;
+
+	if (!release && hunt->build_id == running_build_id(NULL))
+		release = running_release();
+	for (size_t i = 0; is_file_name(release) && !done && i < ARRAY_SIZE(code_places); i++)
+		done = try_packed(hunt, system_path(&path, code_places[i], release));
+	return done;
+}
+
+int search_code(struct search *search, struct object *object)
+{
+	const struct image *image = object->image;
+	struct hunt hunt = { search, object->module, image->build_id, try_code,
+			     .codeless = object };
+	char *real __cleanup(memory_release) = NULL;
+	int done;
+
+	if (object->is_code_sought || !image->build_id || !image_lacks_code(image))
+		return 0;
+	object->is_code_sought = true;
+	real = realpath(image->path, NULL);
+	done = try_code_by_name(&hunt, image->path);
+	if (!done && real && strcmp(real, image->path) != 0)
+		done = try_code_by_name(&hunt, real);
 	if (!done)
-		done = module ? try_module_places(&hunt) : try_vmlinux_places(&hunt);
+		done = object->module ? try_local_files(&hunt) : try_code_places(&hunt);
 	if (!done)
-		done = try_download(&hunt);
+		done = try_download(&hunt, DOWNLOAD_CODE);
 	return min(done, 0);
 }

@@ -32,6 +32,16 @@ struct found {
 int search_object(struct search *search, const char *module, const char *build_id,
 		  struct found *ret);
 
+/*
+ * Opens only the headers of the file that search_object() would take, and asks no server. *@ret is
+ * NULL if there is none, and otherwise the caller's.
+ */
+int search_peek(struct search *search, const char *module, const char *build_id,
+		struct image **ret);
+
+/* If @object is a separate debug file, looks once for the code of the same build. */
+int search_code(struct search *search, struct object *object);
+
 /* Of the running kernel, or with @module of one that it has loaded. NULL if not known. */
 const char *running_build_id(const char *module);
 const char *running_release(void);
