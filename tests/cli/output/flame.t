@@ -51,6 +51,22 @@ is "--reverse merges from the innermost frame" "$(names)" \
 	"all _raw_spin_lock vfs_read copy_page.isra.0 ext2_read [ext2] vfs_read ext2_read [ext2] vfs_read vfs_read"
 has "with its self time and its calls" frames '_raw_spin_lock\|.*total: 1.50 us.*calls: 2$'
 
+# 20 stacks of 500 frames, each with time of its own, are 2.5 million frames when reversed.
+awk 'BEGIN { for (i = 0; i < 20; i++) {
+	for (j = 0; j < 500; j++) printf " 0)               |  %*sf%d_%d() {\n", 2 * j, "", i, j
+	while (j--) printf " 0)   %d.000 us    |  %*s}\n", 500 - j, 2 * j, "" } }' >deep.txt
+peak_kib() {
+	python3 -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' "$INLAY" flame -q -o deep.svg "$@"
+}
+plain_kib=$(peak_kib deep.txt)
+ok "--reverse needs little more memory on deep stacks" \
+	test "$(peak_kib --reverse --root=none deep.txt)" -lt $((plain_kib + 100000))
+is "and counts each frame that it leaves out" \
+	$(($(sed -n 's/.*"omitted": *\([0-9]*\).*/\1/p' deep.svg) + $(grep -Eo '\[[0-9]+(, [0-9]+){7}\]' deep.svg | wc -l))) \
+	$((1 + 20 * 500 * 501 / 2))
+
 draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace.txt"
 has "debug info gives the file and the line" frames 'new_sync_read\|inlined\|fs/read_write.c:[0-9]+\|'
 has "and the origins in the legend" out '>fs</text>'

@@ -75,6 +75,13 @@ printf ' 0) %s\n' '              |  open() {' '  1.000 us    |    look_up(); /* 
 run report --error handed.txt
 has "of neighbours that return one error, the first is its origin" out 'look_up.*error: ENOENT starts here'
 
+run report --error --graph-opts depth=1 handed.txt
+has "an origin that is left out is named at its caller" out \
+	'open\(\);.*error: ENOENT starts below what is shown, in look_up \*/'
+run report --error --graph-opts thresh=5 handed.txt
+has "a failed call that is left out is counted" err 'leaves out 1 top-level call that failed'
+lacks "and not denied" err 'no top-level call failed'
+
 run "${report[@]}" --error "$with_results"
 is "--error takes any errno" "$(grep -o 'error: E[A-Z]*' out | sort -u | xargs)" \
 	"error: EBADF error: EINVAL error: ENOENT"
