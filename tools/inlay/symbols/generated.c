@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "trace/refs.h"
 #include "util/compiler.h"
 #include "util/text/prefix.h"
 
@@ -19,7 +20,7 @@ bool is_trampoline(const char *symbol)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (strcmp(symbol, names[i]) == 0)
+		if (strcmp(symbol_undotted(symbol), names[i]) == 0)
 			return true;
 	}
 	return false;

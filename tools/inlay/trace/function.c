@@ -8,8 +8,11 @@ const struct function *function_get(const struct function *key)
 {
 	struct function function = *key;
 
-	if (!function.source_name)
-		function.source_name = intern_bytes(key->name, symbol_base_length(key->name));
+	if (!function.source_name) {
+		const char *name = symbol_undotted(key->name);
+
+		function.source_name = intern_bytes(name, symbol_base_length(name));
+	}
 	if (!function.source_name)
 		return NULL;
 	return (const void *)intern_bytes(&function, sizeof(function));

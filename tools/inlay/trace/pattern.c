@@ -30,6 +30,8 @@ bool pattern_matches(const char *pattern, const char *name, const char *module)
 		snprintf(glob, sizeof(glob), "%.*s", (int)(command - pattern), pattern);
 		pattern = glob;
 	}
+	if (*pattern != '.')
+		name = symbol_undotted(name);
 	if (fnmatch(pattern, name, 0) == 0)
 		return true;
 	if (!strchr(name, '.'))

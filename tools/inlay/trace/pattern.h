@@ -9,7 +9,7 @@
 
 #define MODULE_COMMAND ":mod:"
 
-/* @module is NULL for vmlinux. A pattern for "f" also takes its clones, such as "f.isra.0". */
+/* @module is NULL for vmlinux. A pattern for "f" also takes ".f", and clones such as "f.isra.0". */
 bool pattern_matches(const char *pattern, const char *name, const char *module);
 bool any_pattern_matches(const struct strlist *patterns, const char *name, const char *module);
 

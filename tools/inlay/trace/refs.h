@@ -28,6 +28,12 @@ struct site_ref {
 const struct func_ref *func_ref_get(const struct func_ref *key);
 const struct site_ref *site_ref_get(const struct site_ref *key);
 
+/* With ppc64's first ABI, the code of a function "f" has the symbol ".f". */
+static inline const char *symbol_undotted(const char *symbol)
+{
+	return symbol + (symbol[0] == '.' && symbol[1]);
+}
+
 /* The length of @symbol without suffixes such as ".isra.0", ".part.0" or ".cold". */
 unsigned int symbol_base_length(const char *symbol);
 

@@ -6,6 +6,7 @@
 
 #include "capture/machine.h"
 #include "trace/pattern.h"
+#include "trace/refs.h"
 #include "util/io/file.h"
 #include "util/log.h"
 #include "util/text/units.h"
@@ -79,7 +80,8 @@ static size_t add_functions(struct resolver *resolver, const char *pattern)
 		count++;
 		if (by_name)
 			add_line(resolver, function->name);
-		else if (!*glob.text || !fnmatch(glob.text, function->name, 0))
+		else if (!*glob.text || !fnmatch(glob.text, function->name, 0) ||
+			 !fnmatch(glob.text, symbol_undotted(function->name), 0))
 			add_line(resolver, pattern);
 		else
 			add_line(resolver, tracing_path("%s.*%s", glob.text, command).text);

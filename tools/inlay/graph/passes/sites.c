@@ -102,7 +102,7 @@ static int link_by_site(struct sites *sites, const struct call *call, struct lin
 		return status;
 	/* Where kallsyms is hidden, only the debug info can tell this mark of a tail call. */
 	if (status == SITE_GENERATED &&
-	    strcmp(place->host->function->name, "return_to_handler") == 0) {
+	    strcmp(place->host->function->source_name, "return_to_handler") == 0) {
 		if (call->parent)
 			return link_tail_call(sites, call, ret);
 		status = SITE_UNKNOWN;

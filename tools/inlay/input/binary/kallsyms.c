@@ -350,7 +350,8 @@ static const void *name_site(const struct kallsyms *names, uint64_t addr)
 	struct match match;
 	enum finding found = find(names, addr, &match);
 
-	if (found != FOUND_NOTHING && text_is(match.line.name, "return_to_handler"))
+	if (found != FOUND_NOTHING && (text_is(match.line.name, "return_to_handler") ||
+				       text_is(match.line.name, ".return_to_handler")))
 		return &kallsyms_tail_call;
 	if (found == FOUND_SYMBOL) {
 		if (!intern_names(&match.line, &key.symbol, &key.module))

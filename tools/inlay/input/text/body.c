@@ -245,7 +245,8 @@ static bool parse_call_comment(struct slice inside, struct line_body *body)
 	if (!text_site_scan(&inside, &body->site))
 		return false;
 	body->site.text.at = arrow;
-	if (slice_is(body->site.symbol.name, "return_to_handler"))
+	if (slice_is(body->site.symbol.name, "return_to_handler") ||
+	    slice_is(body->site.symbol.name, ".return_to_handler"))
 		body->flags |= EVENT_TAIL_CALL;
 	return parse_retval(inside, body);
 }
