@@ -23,6 +23,7 @@ enum frame_flags {
 	FRAME_INTERRUPT = BIT(1), /* the first traced call of an interrupt, or of its way out */
 	FRAME_NO_EXIT = BIT(2), /* a traced call whose duration is not known; set when it closes */
 	FRAME_JOINED = BIT(3), /* an inline frame that opens and closes with its parent */
+	FRAME_AT_LIMIT = BIT(4), /* a traced call so deep that the kernel may record no callee */
 };
 
 /* Valid from its open() to its close(). */

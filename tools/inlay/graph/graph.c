@@ -2,15 +2,23 @@
 /* Hands each event to the code for its kind, and bounds how much is held. */
 #include "graph/build/builder.h"
 
+#include <errno.h>
+#include <sys/types.h>
+
+#include "graph/build/backlog.h"
 #include "trace/limits.h"
 #include "util/log.h"
 
 /* Held calls go to the sink once a stream has been idle this often: in less than a second. */
 #define MAX_IDLE_PERIODS 2
+/* Past this many bytes of waiting events, a task is chosen by what has been read. */
+#define MAX_BACKLOG_SIZE (32 << 20)
 
 struct graph {
 	struct builder builder;
 	uint64_t idle_serials[MAX_IDLE_PERIODS]; /* the latest first */
+	struct backlog backlog;
+	size_t retry_count;
 };
 
 int graph_new(const struct graph_config *config, const struct trace_info *info,
@@ -49,6 +57,8 @@ void graph_free(struct graph *graph)
 	builder = &graph->builder;
 	if (builder->sink->wants_evidence)
 		tasks_for_each(&builder->tasks, abandon_task, &builder->holds);
+	backlog_clear(&graph->backlog);
+	migration_free(builder->migration);
 	tasks_clear(&builder->tasks);
 	holds_clear(&builder->holds);
 	targets_clear(&builder->targets);
@@ -174,11 +184,11 @@ static int feed_other(struct graph *graph, const struct event *event)
 	}
 }
 
-int graph_feed(struct graph *graph, const struct event *events, size_t count)
+static int feed(struct graph *graph, const struct event *event, const struct event *end)
 {
 	struct builder *builder = &graph->builder;
 
-	for (const struct event *event = events, *end = events + count; event < end;) {
+	while (event < end) {
 		int err;
 
 		if (event->type <= EVENT_LEAF) {
@@ -190,13 +200,96 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 		if (err)
 			return err;
 	}
+	return 0;
+}
+
+/* Returns how many events it took. Unless @now, it stops at one whose task later ones may tell. */
+static ssize_t feed_placed(struct graph *graph, const struct event *events, size_t count, bool now)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct event *placed;
+		int err = migration_place(graph->builder.migration, events + i, events + count, now,
+					  &placed);
+
+		if (err == -EAGAIN)
+			return i;
+		if (!err)
+			err = feed(graph, placed, placed + 1);
+		if (err)
+			return err;
+	}
+	return count;
+}
+
+static int feed_backlog(struct graph *graph, bool now)
+{
+	struct backlog *backlog = &graph->backlog;
+	ssize_t done;
+
+	if (!backlog->count)
+		return 0;
+	done = feed_placed(graph, backlog->events + backlog->first, backlog->count, now);
+	if (done < 0)
+		return done;
+	backlog_drop(backlog, done);
+	/* Each try reads the backlog from its start, so let it double first. */
+	graph->retry_count = 2 * backlog->count;
+	return 0;
+}
+
+static int feed_unnamed(struct graph *graph, const struct event *events, size_t count)
+{
+	struct backlog *backlog = &graph->backlog;
+	ssize_t done = backlog->count ? 0 : feed_placed(graph, events, count, false);
+	bool now;
+
+	if (done < 0 || (size_t)done == count)
+		return min(done, (ssize_t)0);
+	if (backlog_append(backlog, events + done, count - done))
+		return -ENOMEM;
+	now = backlog->size > MAX_BACKLOG_SIZE ||
+	      (events[count - 1].type == EVENT_IDLE && graph->builder.sink->idle);
+	return now || backlog->count >= graph->retry_count ? feed_backlog(graph, now) : 0;
+}
+
+static bool lacks_tasks(const struct trace_info *info)
+{
+	return info->format == FORMAT_TEXT && (info->content & (TRACE_HAS_CPU | TRACE_HAS_TASK |
+								TRACE_EXITS_ONLY)) == TRACE_HAS_CPU;
+}
+
+int graph_feed(struct graph *graph, const struct event *events, size_t count)
+{
+	struct builder *builder = &graph->builder;
+	int err;
+
+	if (!builder->migration && lacks_tasks(builder->info)) {
+		builder->migration = migration_new(builder);
+		if (!builder->migration)
+			return -ENOMEM;
+	}
+	if (builder->migration)
+		err = feed_unnamed(graph, events, count);
+	else
+		err = feed(graph, events, events + count);
+	if (err)
+		return err;
 	return advance(builder);
 }
 
 int graph_finish(struct graph *graph)
 {
 	struct builder *builder = &graph->builder;
+	const struct depth_limit *limit = &builder->holds.depth_limit;
+	int err = feed_backlog(graph, true);
 
+	if (err)
+		return err;
+	if (limit->is_limit) {
+		builder->stats.nr_at_limit = limit->nr_calls;
+		builder->stats.limit_frames = limit->frames;
+		builder->stats.limit_is_sure = limit->is_sure;
+	}
 	builder->stats.nr_lost += builder->info->nr_unmarked_lost;
 	if (builder->info->losses_counted)
 		builder->stats.nr_uncounted_losses = 0;

@@ -51,6 +51,11 @@ struct graph_stats {
 	/* Of the whole trace. */
 	uint64_t nr_entries;
 	uint64_t nr_stray_exits; /* they close no call */
+	uint64_t nr_ambiguous_switches; /* a task came to a CPU, and several open stacks fitted */
+	uint64_t nr_ambiguous; /* calls that lack their callers or their exit for that reason */
+	uint64_t nr_at_limit; /* calls whose callees the kernel may have had no room for */
+	int limit_frames; /* in the stacks of those */
+	bool limit_is_sure; /* the traced kernel is known to hold no more */
 	uint64_t nr_lost;
 	uint64_t nr_uncounted_losses; /* places where the trace does not say how many are missing */
 	uint64_t nr_omissions;

@@ -17,10 +17,16 @@ enum trait {
 	TRAIT_SWITCHES_IN = BIT(3),
 	TRAIT_SLEEPS = BIT(4), /* if its callees are not traced */
 	TRAIT_DIES = BIT(5), /* the task's last switch follows */
+	/* All that is called between these two is part of an interrupt. */
+	TRAIT_OPENS_INTERRUPT = BIT(6),
+	TRAIT_CLOSES_INTERRUPT = BIT(7),
 
 	/* Of the function that holds a return address. */
-	TRAIT_ENTRY_CODE = BIT(6),
-	TRAIT_EXIT_CODE = BIT(7), /* exceptions leave through it too */
+	TRAIT_ENTRY_CODE = BIT(8),
+	TRAIT_EXIT_CODE = BIT(9), /* exceptions leave through it too */
+
+	/* Inside an interrupt the name says nothing: other kernels give it to a mere handler. */
+	TRAIT_OUTERMOST = BIT(10),
 
 	TRAIT_KNOWN = BIT(15),
 };

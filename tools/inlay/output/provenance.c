@@ -72,6 +72,8 @@ int provenance_faults(const struct provenance *run, bool timed, struct strlist *
 		{ stats->nr_unresolved, "call", "unresolved: inlined frames may be missing" },
 		{ timed ? stats->nr_unfinished : 0, "call",
 		  "without an exit, so without self time" },
+		{ stats->nr_at_limit, "call", "at a depth limit: callees may be missing" },
+		{ stats->nr_ambiguous, "call", "of an ambiguous task: callers may be missing" },
 		{ run->info->nr_unknown_lines, "line", "of the input not understood" },
 	};
 	int err = 0;

@@ -78,6 +78,28 @@ static void note_times(const struct view *view)
 			format_ns(view->stats.unpaid_ns).text);
 }
 
+static void note_depth_limit(const struct graph_stats *stats)
+{
+	if (!stats->nr_at_limit)
+		return;
+	log_warning("%" PRIu64 " call%s at the depth limit of %s, %d frames: "
+		    "callees may be missing there, and their time counted as self time\n"
+		    "to see them, record with -G and a function further down",
+		    stats->nr_at_limit, plural(stats->nr_at_limit),
+		    stats->limit_is_sure ? "the kernel" : "some kernels", stats->limit_frames);
+}
+
+static void note_ambiguous(const struct graph_stats *stats)
+{
+	if (!stats->nr_ambiguous_switches)
+		return;
+	log_warning("%" PRIu64 " ambiguous call%s without callers or exit: in %" PRIu64
+		    " place%s a task came to a CPU, and several open stacks fit it\n"
+		    "record with the funcgraph-proc option, which names each line's task",
+		    stats->nr_ambiguous, plural(stats->nr_ambiguous), stats->nr_ambiguous_switches,
+		    plural(stats->nr_ambiguous_switches));
+}
+
 static void note_gaps(const struct graph_stats *stats)
 {
 	if (stats->nr_inferred)
@@ -94,6 +116,8 @@ static void note_gaps(const struct graph_stats *stats)
 			stats->nr_stray_exits > stats->nr_entries ?
 				"\nif a part was traced with tracing_thresh, put it in a file of its own" :
 				"");
+	note_depth_limit(stats);
+	note_ambiguous(stats);
 	if (stats->nr_uncounted_losses)
 		log_warning("events were lost in %" PRIu64
 			    " place%s where the trace does not say how many",

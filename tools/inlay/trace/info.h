@@ -9,6 +9,9 @@
 
 #include "util/compiler.h"
 
+/* FTRACE_RETFUNC_DEPTH: no kernel records fewer frames of a stack. */
+#define MIN_KERNEL_FRAMES 50
+
 enum trace_format {
 	FORMAT_TEXT,
 	FORMAT_TRACE_DAT,
@@ -75,6 +78,7 @@ struct trace_info {
 	unsigned int content; /* enum trace_content */
 	enum call_sites call_sites; /* of the events' sites; AUTO if they have none */
 	unsigned int nr_cpus; /* 0 if not known */
+	int most_frames; /* some stack, perhaps a later one, has this many; 0 if not known */
 
 	const char *release;
 	const char *build_id; /* of vmlinux, in hex */

@@ -4,6 +4,7 @@
 #define INLAY_GRAPH_BUILD_BUILDER_H
 
 #include "graph/build/annotations.h"
+#include "graph/build/migration.h"
 #include "graph/build/pending.h"
 #include "graph/build/targets.h"
 #include "graph/traits.h"
@@ -32,6 +33,7 @@ struct builder {
 	struct cpu_state *cpus;
 	size_t nr_cpus;
 	unsigned int nr_gaps;
+	struct migration *migration; /* NULL if the events name their tasks */
 
 	struct holds holds;
 	struct targets targets;
@@ -57,6 +59,12 @@ int schedule_end_task(struct builder *builder, const struct event *event);
 int schedule_gap(struct builder *builder, const struct event *event);
 int schedule_loss(struct builder *builder, const struct event *event);
 int schedule_end_all(struct builder *builder);
+/* Three ways to free a CPU: its task ends, keeps its pid, or has none and is set aside. */
+int schedule_drop(struct builder *builder, struct task_state *task);
+int schedule_leave(struct builder *builder, unsigned int cpu);
+void schedule_park(struct builder *builder, struct task_state *task);
+/* Puts @task on the free CPU of @event. If it has no pid, it takes the event's. */
+int schedule_move(struct builder *builder, struct task_state *task, const struct event *event);
 
 /* The task that @event is of, which is thereby seen on its CPU. */
 static inline int builder_task_of(struct builder *builder, const struct event *event,

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "graph/build/classify.h"
 #include "graph/build/records.h"
 #include "graph/build/repair.h"
 #include "graph/build/stack.h"
@@ -63,73 +64,8 @@ static __always_inline struct call *new_call(struct builder *builder, struct tas
 	return keep_record(builder, call, event) ? NULL : call;
 }
 
-static bool follows_interrupt(const struct call *call)
-{
-	const struct call *before = call->next;
-
-	while (before && before->flags & CALL_TEXT)
-		before = before->next;
-	return before && before->flags & CALL_INTERRUPT;
-}
-
-/* @traits are those of the callee, with the TRAIT_*_CODE of its site. */
-static unsigned int flags_from_traits(const struct call *call, unsigned int traits)
-{
-	unsigned int flags = 0;
-
-	if (traits & (TRAIT_INTERRUPT | TRAIT_ENTRY_CODE) ||
-	    (traits & (TRAIT_AFTER_INTERRUPT | TRAIT_EXIT_CODE) && follows_interrupt(call)))
-		flags |= CALL_INTERRUPT;
-	if (traits & TRAIT_STARTS_INTERRUPTION)
-		flags |= CALL_STARTS_INTERRUPTION;
-	if (traits & TRAIT_SWITCHES_IN)
-		flags |= CALL_SWITCHES_IN;
-	if (traits & TRAIT_SLEEPS)
-		flags |= CALL_MAY_SLEEP;
-	return flags;
-}
-
-static inline unsigned int traits_of_event(struct builder *builder, const struct event *event)
-{
-	const unsigned int of_site = TRAIT_ENTRY_CODE | TRAIT_EXIT_CODE;
-	unsigned int traits = traits_of(&builder->traits, event->func->name) &
-			      ~(of_site | TRAIT_KNOWN);
-
-	if (event->site && event->site->symbol)
-		traits |= traits_of(&builder->traits, event->site->symbol) & of_site;
-	return traits;
-}
-
-static void classify_unusual(struct call *call, const struct event *event, unsigned int traits)
-{
-	const struct call *parent = call->parent;
-
-	call->flags |= flags_from_traits(call, traits);
-	if (event->flags & EVENT_HARDIRQ)
-		call->flags |= CALL_HARDIRQ | CALL_INTERRUPT;
-	if (call->flags & CALL_INTERRUPT)
-		call->flags |= CALL_IN_INTERRUPT;
-	/* Entry code may be traced itself, and its callees inherit its return address. */
-	if (parent && parent->flags & (CALL_HARDIRQ | CALL_INTERRUPT) &&
-	    !(traits & TRAIT_STARTS_INTERRUPTION))
-		call->flags &= ~CALL_INTERRUPT;
-	if (event->flags & EVENT_TAIL_CALL)
-		call->flags |= CALL_TAIL;
-	if (event->depth == DEPTH_UNKNOWN)
-		call->flags |= CALL_DEPTH_GUESSED;
-}
-
-static inline void classify(struct call *call, const struct event *event, unsigned int traits)
-{
-	if (call->parent)
-		call->flags |= call->parent->flags & CALL_IN_INTERRUPT;
-	if (unlikely(traits || event->flags & (EVENT_HARDIRQ | EVENT_TAIL_CALL) ||
-		     event->depth == DEPTH_UNKNOWN))
-		classify_unusual(call, event, traits);
-}
-
-/* Whether a later call may yet turn out to hold the top-level calls so far. */
-static bool awaits_parent(const struct builder *builder, const struct hold *hold)
+/* Whether a later call may yet turn out to hold the top-level calls so far, or to class them. */
+static bool awaits_parent(struct builder *builder, const struct hold *hold)
 {
 	const struct call *last = hold->roots;
 
@@ -139,6 +75,8 @@ static bool awaits_parent(const struct builder *builder, const struct hold *hold
 		return last->depth > 0;
 	if (hold->nr_roots > MAX_WAITING_ROOTS)
 		return false;
+	if (classify_in_interrupt(&builder->traits, last))
+		return true;
 	if (last->flags & CALL_DEPTH_GUESSED)
 		return last->flags & CALL_INTERRUPT;
 	return last->depth > 0;
@@ -191,7 +129,7 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 				       const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu];
-	unsigned int traits = traits_of_event(builder, event);
+	unsigned int traits = traits_of_event(&builder->traits, task, event);
 	int depth = depth_of(builder, task, event), err = 0;
 	struct call *call;
 
@@ -210,9 +148,10 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 	if (!call)
 		return -ENOMEM;
 	call->site = event->site;
-	classify(call, event, traits);
+	classify(&builder->traits, call, event, traits);
 	builder->stats.nr_entries++;
 	builder->exits_only = false;
+	depth_limit_count(&builder->holds.depth_limit, depth);
 
 	if (unlikely(cpu->after_break))
 		stack_mark_break(call);
@@ -261,8 +200,9 @@ static int build_lone_exit(struct builder *builder, struct task_state *task,
 	call = named.func ? new_call(builder, task, &named, max(depth, 0)) : NULL;
 	if (!call)
 		return -ENOMEM;
-	classify(call, &named, traits_of_event(builder, &named));
+	classify(&builder->traits, call, &named, traits_of_event(&builder->traits, task, &named));
 	builder->stats.nr_entries++;
+	depth_limit_count(&builder->holds.depth_limit, depth);
 
 	task->top = call;
 	stack_close(task, event);

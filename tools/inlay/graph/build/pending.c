@@ -11,6 +11,7 @@ int holds_init(struct holds *holds, const struct graph_config *config,
 	       struct graph_stats *stats)
 {
 	list_init(&holds->all);
+	holds->depth_limit = (struct depth_limit){ .info = info, .symbols = symbols };
 	holds->emitter.sink = sink;
 	holds->emitter.calls = &holds->calls;
 	times_init(&holds->emitter.times, config, info, stats);
@@ -86,6 +87,7 @@ int holds_release(struct holds *holds, struct task_state *task)
 
 	hold->roots = put_in_order(hold->roots);
 	if (hold->roots) {
+		depth_limit_mark(&holds->depth_limit, hold->roots);
 		err = sites_link(holds->sites, hold->roots);
 		if (!err && holds->filter)
 			err = filter_apply(holds->filter, hold->roots);

@@ -3,6 +3,7 @@
 #ifndef INLAY_GRAPH_BUILD_PENDING_H
 #define INLAY_GRAPH_BUILD_PENDING_H
 
+#include "graph/build/depth_limit.h"
 #include "graph/passes/emit.h"
 #include "graph/passes/filter.h"
 #include "graph/passes/sites.h"
@@ -17,6 +18,7 @@ struct holds {
 	struct pool pool, calls;
 	const char *unknown_comm;
 
+	struct depth_limit depth_limit;
 	struct sites *sites;
 	struct filter *filter; /* NULL if every call is shown, as the blank one then is */
 	struct call blank;

@@ -53,6 +53,8 @@ static int end_task(struct task_state *task, void *context)
 	if (cpu)
 		vacate(cpu);
 	annotations_forget(&builder->annotations, task);
+	if (builder->migration)
+		migration_forget(builder->migration, task);
 	tasks_remove(&builder->tasks, task);
 	return 0;
 }
@@ -120,16 +122,51 @@ int schedule_arrive(struct builder *builder, const struct event *event, struct t
 	return err ?: put_on_cpu(builder, task, event);
 }
 
+int schedule_drop(struct builder *builder, struct task_state *task)
+{
+	return end_task(task, builder);
+}
+
+int schedule_leave(struct builder *builder, unsigned int cpu)
+{
+	return leave(builder, &builder->cpus[cpu]);
+}
+
+void schedule_park(struct builder *builder, struct task_state *task)
+{
+	vacate(&builder->cpus[task->task.cpu]);
+	tasks_park(&builder->tasks, task);
+}
+
+int schedule_move(struct builder *builder, struct task_state *task, const struct event *event)
+{
+	struct cpu_state *from = cpu_running(builder, task);
+
+	if (task->task.pid == PID_UNKNOWN) {
+		if (from)
+			vacate(from);
+		tasks_identify(&builder->tasks, task, event->pid, event->cpu);
+	}
+	return put_on_cpu(builder, task, event);
+}
+
 /* The first banner of a stream names the task that was there so far. */
 static int name_unknown_task(struct builder *builder, struct task_state *task,
 			     const struct event *event)
 {
 	struct task_state *stale = tasks_find(&builder->tasks, event->pid, event->cpu);
-	int err = stale ? end_task(stale, builder) : 0;
+	int err;
 
+	/* A banner comes with the next task's first line, when this one may have moved on. */
+	if (stale && builder->migration && migration_is_newer(builder->migration, stale, task)) {
+		if (task->hold)
+			task->hold->comm = event->comm;
+		return end_task(task, builder);
+	}
+	err = stale ? end_task(stale, builder) : 0;
 	if (err)
 		return err;
-	tasks_set_pid(&builder->tasks, task, event->pid);
+	tasks_identify(&builder->tasks, task, event->pid, event->cpu);
 	if (task->hold)
 		task->hold->comm = event->comm;
 	return 0;

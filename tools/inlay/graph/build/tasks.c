@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "trace/limits.h"
+#include "util/containers/hash.h"
 
 #define MIN_BUCKETS 64
 #define TASKS_PER_BUCKET 2
@@ -20,14 +21,22 @@ struct task_state *tasks_find(const struct tasks *tasks, int pid, unsigned int c
 {
 	struct task_state *task = tasks->count ? *bucket_of(tasks, pid, cpu) : NULL;
 
-	while (task && (task->task.pid != pid || (is_per_cpu(pid) && task->task.cpu != cpu)))
+	while (task && (task->task.pid != pid ||
+			(is_per_cpu(pid) && (task->task.cpu != cpu || task->parked))))
 		task = task->next;
 	return task;
 }
 
+static struct task_state **home_of(const struct tasks *tasks, const struct task_state *task)
+{
+	if (task->parked)
+		return &tasks->buckets[hash_pair((uintptr_t)task, 0) & (tasks->nr_buckets - 1)];
+	return bucket_of(tasks, task->task.pid, task->task.cpu);
+}
+
 static void insert(struct tasks *tasks, struct task_state *task)
 {
-	struct task_state **bucket = bucket_of(tasks, task->task.pid, task->task.cpu);
+	struct task_state **bucket = home_of(tasks, task);
 
 	task->next = *bucket;
 	*bucket = task;
@@ -35,7 +44,7 @@ static void insert(struct tasks *tasks, struct task_state *task)
 
 static void unlink_task(struct tasks *tasks, const struct task_state *task)
 {
-	struct task_state **link = bucket_of(tasks, task->task.pid, task->task.cpu);
+	struct task_state **link = home_of(tasks, task);
 
 	while (*link != task)
 		link = &(*link)->next;
@@ -80,10 +89,19 @@ int tasks_add(struct tasks *tasks, int pid, unsigned int cpu, struct task_state 
 	return 0;
 }
 
-void tasks_set_pid(struct tasks *tasks, struct task_state *task, int pid)
+void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu)
 {
 	unlink_task(tasks, task);
 	task->task.pid = pid;
+	task->task.cpu = cpu;
+	task->parked = false;
+	insert(tasks, task);
+}
+
+void tasks_park(struct tasks *tasks, struct task_state *task)
+{
+	unlink_task(tasks, task);
+	task->parked = true;
 	insert(tasks, task);
 }
 

@@ -24,7 +24,8 @@ struct task_state {
 	struct call *top; /* the innermost open call */
 	struct frame *shown; /* the innermost frame that is open in the sink */
 	struct hold *hold; /* NULL if nothing is held */
-	uint64_t left_ns; /* when a recorded switch took it off the CPU; 0 while it runs */
+	uint64_t left_ns : 63; /* when a recorded switch took it off the CPU; 0 while it runs */
+	bool parked : 1; /* it has no pid and has left its CPU, so that tasks_find() cannot find it */
 };
 
 /* A zeroed table is empty. */
@@ -38,8 +39,9 @@ struct tasks {
 struct task_state *tasks_find(const struct tasks *tasks, int pid, unsigned int cpu);
 /* Returns 0, -ENOMEM, or -E2BIG at MAX_LIVE_TASKS. */
 int tasks_add(struct tasks *tasks, int pid, unsigned int cpu, struct task_state **ret);
-/* No other task may have @pid. */
-void tasks_set_pid(struct tasks *tasks, struct task_state *task, int pid);
+/* tasks_find() must find no other task for @pid and @cpu. */
+void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu);
+void tasks_park(struct tasks *tasks, struct task_state *task);
 void tasks_remove(struct tasks *tasks, struct task_state *task);
 /* @visit may remove the task that it is given. Stops at its first error. */
 int tasks_for_each(struct tasks *tasks, int (*visit)(struct task_state *task, void *context),

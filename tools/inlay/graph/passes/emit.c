@@ -282,7 +282,7 @@ static __always_inline int open_call(struct emitter *emitter, struct task_state 
 	}
 	frame->function = link->function;
 	frame->called_at = link->called_at;
-	frame->flags = flags_of(call, usual) & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
+	frame->flags |= flags_of(call, usual) & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
 	count_call(emitter->times.stats, link);
 	if (usual)
 		return open_frame(emitter, task, frame, NULL);

@@ -2,6 +2,7 @@
 #include "input/text/lookahead.h"
 
 #include "input/text/unwrap.h"
+#include "trace/info.h"
 #include "trace/limits.h"
 #include "util/log.h"
 
@@ -92,7 +93,8 @@ static int search(struct lookahead *lookahead, struct slice text)
 	return 0;
 }
 
-static int advance(struct lookahead *lookahead)
+/* Takes the next whole lines, which stay valid until the next call. */
+static int next_lines(struct lookahead *lookahead, struct slice *ret)
 {
 	struct stream *stream = lookahead->stream;
 	ssize_t got = stream_fill(stream, STREAM_WAIT);
@@ -103,7 +105,8 @@ static int advance(struct lookahead *lookahead)
 	if (got && stream->len <= MAX_LINE_LENGTH)
 		text.end = memrchr(text.at, '\n', stream->len) ?: text.at;
 	stream_consume(stream, slice_len(text));
-	return search(lookahead, text);
+	*ret = text;
+	return 0;
 }
 
 int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct task_id *ret)
@@ -111,12 +114,54 @@ int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct t
 	const struct stream *stream = lookahead->stream;
 
 	while (!lookahead->cpus[cpu].found && (!stream->ended || stream->len)) {
-		int err = advance(lookahead);
+		struct slice text;
+		int err = next_lines(lookahead, &text);
 
+		if (!err)
+			err = search(lookahead, text);
 		if (err)
 			return err;
 	}
 	if (lookahead->cpus[cpu].found)
 		*ret = lookahead->cpus[cpu].task;
 	return 0;
+}
+
+static int measure_lines(struct lookahead *lookahead, struct slice text, int *most)
+{
+	for (const char *at = text.at, *end; at < text.end; at = end + 1) {
+		struct text_line line;
+		int err;
+
+		end = memchr(at, '\n', text.end - at) ?: text.end;
+		if (end - at < 2 * max(*most, MIN_KERNEL_FRAMES))
+			continue;
+		lookahead->scratch.len = 0;
+		err = text_unwrap_parse((struct slice){ at, end }, TABS_DEFAULT,
+					&lookahead->scratch, &line);
+		if (err)
+			return err;
+		if (line_is_call(&line) && line.depth >= max(*most, MIN_KERNEL_FRAMES) &&
+		    line.depth < MAX_STACK_DEPTH && !in_marker((struct slice){ text.at, at }))
+			*most = line.depth + 1;
+	}
+	return 0;
+}
+
+int lookahead_most_frames(const struct stream *file, int *ret)
+{
+	struct lookahead *lookahead = NULL;
+	int most = 0, err = lookahead_new(file, &lookahead);
+
+	while (!err && (!lookahead->stream->ended || lookahead->stream->len)) {
+		struct slice text;
+
+		err = next_lines(lookahead, &text);
+		if (!err)
+			err = measure_lines(lookahead, text, &most);
+	}
+	lookahead_free(lookahead);
+	if (!err)
+		*ret = most;
+	return err;
 }

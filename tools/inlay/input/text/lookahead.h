@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * Without a task column, only a CPU's first banner names the task that ran before it. This finds
- * those banners in a file, with at most one quick pass over it for all CPUs together.
- */
+/* Finds in a file what only a later line can tell of an earlier one. */
 #ifndef INLAY_INPUT_TEXT_LOOKAHEAD_H
 #define INLAY_INPUT_TEXT_LOOKAHEAD_H
 
@@ -15,7 +12,13 @@ struct lookahead;
 int lookahead_new(const struct stream *file, struct lookahead **ret);
 /* Accepts NULL. */
 void lookahead_free(struct lookahead *lookahead);
-/* Leaves *@ret alone if the CPU has no banner. */
+/*
+ * Without a task column, only a CPU's first banner names the task that ran before it. All CPUs
+ * together cost at most one quick pass. Leaves *@ret alone if the CPU has no banner.
+ */
 int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct task_id *ret);
+
+/* How many frames the deepest stack in @file has, if that is over MIN_KERNEL_FRAMES; else 0. */
+int lookahead_most_frames(const struct stream *file, int *ret);
 
 #endif

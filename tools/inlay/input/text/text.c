@@ -3,6 +3,7 @@
 #include "input/text/columns.h"
 #include "input/text/decoder.h"
 #include "input/text/formats.h"
+#include "input/text/lookahead.h"
 #include "util/log.h"
 
 /* From the CPU column to the last newline that the two names in a banner can hold. */
@@ -13,6 +14,7 @@ struct text_source {
 	struct text_decoder *decoder;
 	struct writer scratch;
 	int err; /* held back until the events before it are handed over */
+	bool measured; /* the file has been searched for its deepest stack */
 	struct text_context context;
 };
 
@@ -148,6 +150,22 @@ static void update_info(struct text_source *text)
 	text->source.bytes_done = text->context.stream->file_done;
 }
 
+/* A line that may be at the kernel's depth limit is not, if any later one is deeper. */
+static int measure_depth(struct text_source *text)
+{
+	const struct text_context *context = &text->context;
+	const struct text_batch *batch = &context->batch;
+
+	if (text->measured || !batch->keep_lines || !context->stream->is_file ||
+	    context->info->content & TRACE_ANNOTATED)
+		return 0;
+	for (size_t i = 0; i < batch->count && !text->measured; i++)
+		text->measured = batch->events[i].depth + 1 >= MIN_KERNEL_FRAMES;
+	return text->measured ?
+		       lookahead_most_frames(context->stream, &context->info->most_frames) :
+		       0;
+}
+
 static int text_read(struct source *source, const struct event **events)
 {
 	struct text_source *text = text_of(source);
@@ -157,6 +175,8 @@ static int text_read(struct source *source, const struct event **events)
 	arena_clear(&batch->copies);
 	if (!text->err)
 		text->err = fill_batch(text);
+	if (!text->err)
+		text->err = measure_depth(text);
 	if (text->err == -ENOMEM)
 		return text->err;
 	update_info(text);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/graph/body.h"
 
+#include <string.h>
+
 #include "output/graph/values.h"
 #include "util/containers/intern.h"
 #include "util/text/escape.h"
@@ -178,6 +180,19 @@ static const struct event_line *line_to_copy(const struct graph_style *style,
 	return event->line;
 }
 
+/* @copied is the line just printed, which has the mark already if it is inlay's own. */
+static void print_limit(struct writer *out, const struct graph_style *style,
+			const struct event_line *copied)
+{
+	static const char mark[] = " /* at the depth limit */";
+
+	if (copied && memmem(copied->data, copied->len, mark, strlen(mark)))
+		return;
+	body_highlight(out, style, HIGHLIGHT_ASIDE);
+	writer_str(out, mark);
+	body_highlight(out, style, HIGHLIGHT_NONE);
+}
+
 void body_print_call(struct writer *out, const struct graph_style *style, const struct frame *frame,
 		     const struct event *entry, const struct event *exit,
 		     const struct signature *signature)
@@ -188,6 +203,8 @@ void body_print_call(struct writer *out, const struct graph_style *style, const 
 		print_verbatim(out, line);
 	else
 		compose(out, style, frame, entry, exit, signature);
+	if (entry && frame->flags & FRAME_AT_LIMIT)
+		print_limit(out, style, line);
 	if (entry)
 		print_srcline(out, style, frame);
 }

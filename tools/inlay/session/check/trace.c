@@ -110,6 +110,12 @@ static void print_amounts(struct writer *out, const struct view *view, const str
 	if (stats->nr_stray_exits)
 		print_row(out, "stray exits", "%" PRIu64 ", without an entry",
 			  stats->nr_stray_exits);
+	if (stats->nr_ambiguous)
+		print_row(out, "ambiguous", "%" PRIu64 " call%s, for want of funcgraph-proc",
+			  stats->nr_ambiguous, plural(stats->nr_ambiguous));
+	if (stats->nr_at_limit)
+		print_row(out, "depth limit", "%" PRIu64 " call%s, %d frames deep",
+			  stats->nr_at_limit, plural(stats->nr_at_limit), stats->limit_frames);
 	if (census->last_ns)
 		print_row(out, "time span", "%s",
 			  format_ns(census->last_ns - census->first_ns).text);

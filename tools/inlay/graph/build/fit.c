@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "graph/build/fit.h"
+
+#include "trace/limits.h"
+
+/* The time column has microseconds, and is read a little later than the clock of a duration. */
+#define ON_TIME_NS 5000
+/* An interrupt may come between the two readings, and the clocks of two CPUs may differ. */
+#define MAX_EARLY_NS 100000
+/* How many calls an interrupt and a preemption in the exit hook can make between them. */
+#define MAX_HOOK_CALLS 64
+
+/* The lines of one CPU, for as long as they are surely those of one task. */
+struct run {
+	const struct event *first, *last;
+	int level;
+	int floor; /* the lowest level so far: calls below it are the candidate's */
+	bool switched_in;
+};
+
+/* The time of @call's callees so far, but for what may have struck in its exit hook. */
+static int64_t least_duration(const struct call *call)
+{
+	int64_t rest = call->callees_ns, least = rest;
+	int count = 0;
+
+	call_for_each_child(callee, call->callees) {
+		if (callee->flags & CALL_TEXT)
+			continue;
+		if (count++ == MAX_HOOK_CALLS)
+			break;
+		rest -= callee->duration_ns;
+		if (callee->flags & (CALL_INTERRUPT | CALL_STARTS_INTERRUPTION))
+			least = rest;
+	}
+	return least;
+}
+
+static bool can_close(struct candidate *candidate, const struct event *exit)
+{
+	const struct call *call = candidate->open;
+	int64_t duration_ns = min(exit->duration_ns, MAX_DURATION_NS), late_ns;
+	int64_t slack_ns = duration_ns / 1000;
+
+	candidate->on_time = false;
+	if (exit->func && exit->func->name != call->func->name)
+		return false;
+	if (!(exit->flags & EVENT_HAS_DURATION))
+		return true;
+	if (call->callees_ns > duration_ns && least_duration(call) > duration_ns + slack_ns)
+		return false;
+	if (!(exit->flags & EVENT_HAS_TIME) || !call->frame.start_ns)
+		return true;
+
+	/* Without sleep-time a call seems to begin later than it did, but never earlier. */
+	late_ns = (int64_t)(exit->time_ns - duration_ns - call->frame.start_ns);
+	candidate->on_time = late_ns >= -ON_TIME_NS && late_ns <= ON_TIME_NS;
+	return late_ns >= -MAX_EARLY_NS - slack_ns;
+}
+
+static void rule_out(struct fit *fit, struct candidate *candidate)
+{
+	*candidate = fit->candidates[--fit->count];
+}
+
+static void take_exit(struct fit *fit, const struct event *exit)
+{
+	bool any_on_time = false;
+
+	fit->has_exit = true;
+	for (size_t i = fit->count; i--;) {
+		struct candidate *candidate = &fit->candidates[i];
+
+		/* A stack whose outer calls are not known fits any exit. */
+		if (candidate->open && !can_close(candidate, exit))
+			rule_out(fit, candidate);
+		else if (candidate->open)
+			any_on_time |= candidate->on_time;
+	}
+	for (size_t i = fit->count; i--;) {
+		struct candidate *candidate = &fit->candidates[i];
+
+		if (candidate->open && any_on_time && !candidate->on_time)
+			rule_out(fit, candidate);
+		else if (candidate->open)
+			candidate->open = candidate->open->parent;
+	}
+}
+
+static bool is_line_of(const struct task_state *task, const struct event *event)
+{
+	return !task->parked && task->task.pid == event->pid &&
+	       (event->pid != PID_UNKNOWN || task->task.cpu == event->cpu);
+}
+
+/* A task that goes on with its stack elsewhere is not the one here, unless it has moved back. */
+static void take_other_line(struct fit *fit, const struct run *run, struct traits *traits,
+			    const struct event *event)
+{
+	for (size_t i = 0; i < fit->count; i++) {
+		struct candidate *candidate = &fit->candidates[i];
+		const struct call *top = candidate->task->top;
+		bool follows_run = level_before(event) == run->level;
+
+		if (candidate->seen || !is_line_of(candidate->task, event))
+			continue;
+		candidate->seen = true;
+		if (level_before(event) != level_before(run->first) ||
+		    (follows_run && fit->has_exit))
+			return;
+		if (traits_entered(traits, event) & TRAIT_SWITCHES_IN ||
+		    (top && top->flags & CALL_MAY_SLEEP))
+			candidate->busy = !fit->shares_cpus;
+		else
+			rule_out(fit, candidate);
+		return;
+	}
+}
+
+static bool continues(struct run *run, struct traits *traits, const struct event *event)
+{
+	const struct event *last = run->last;
+
+	/* What strikes in the tracer's hooks is one level too deep. */
+	if (event->pid != run->first->pid || abs(level_before(event) - run->level) > 1)
+		return false;
+	if (traits_entered(traits, event) & TRAIT_SWITCHES_IN) {
+		if (run->switched_in || run->floor < level_before(run->first))
+			return false;
+		run->switched_in = true;
+	}
+	return !(last && last->type == EVENT_ENTRY && event->type == EVENT_EXIT &&
+		 traits_entered(traits, last) & TRAIT_SLEEPS);
+}
+
+static void take_line(struct fit *fit, struct run *run, const struct event *event)
+{
+	/* No task runs on two CPUs at once. */
+	for (size_t i = fit->count; i--;) {
+		if (fit->candidates[i].busy)
+			rule_out(fit, &fit->candidates[i]);
+	}
+	if (event->type == EVENT_EXIT && event->depth < run->floor)
+		take_exit(fit, event);
+	run->floor = min(run->floor, (int)event->depth);
+	run->level = level_after(event);
+	run->last = event;
+}
+
+static bool ends_run(const struct run *run, const struct event *event)
+{
+	return event->type == EVENT_LOST || event->type == EVENT_OMITTED ||
+	       (event->type == EVENT_SWITCH && event->cpu == run->first->cpu);
+}
+
+bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *first,
+		const struct event *end)
+{
+	struct run run = { .first = first, .level = level_before(first) };
+
+	run.floor = run.level;
+	for (const struct event *event = first; event < end; event++) {
+		if (ends_run(&run, event))
+			return true;
+		if (!has_level(event))
+			continue;
+		if (event->cpu != first->cpu)
+			take_other_line(fit, &run, traits, event);
+		else if (continues(&run, traits, event))
+			take_line(fit, &run, event);
+		else
+			return true;
+
+		fit->effort -= min(fit->effort, fit->count);
+		if (!fit->count || !run.floor || !fit->effort)
+			return true;
+	}
+	return false;
+}
