@@ -29,6 +29,10 @@ step partly inlay latency $ext2 -T ext2_set_file_ops -- $work
 step inlined inlay latency $ext2 -T ext2_add_nondir -- touch ran
 step slowest inlay latency $ext2 -n -T ext2_create --slowest 2 -- $work
 step error inlay report -k /kernel/vmlinux --error=ENOENT -- file-workload 1
+step shortened inlay report -k /kernel/vmlinux --error=ENOENT -T __x64_sys_openat -T do_sys_openat2 \
+	-N path_openat -g 'link_path_walk*' --graph-opts depth=1 -- file-workload 1
+step nested inlay latency -T do_fsync -T noop_fsync --slowest 1 --graph-opts depth=1,thresh=9000000 \
+	-- file-workload 5
 END
 
 for step in profile perfetto callgrind pprof alone partly slowest; do
@@ -70,12 +74,18 @@ is "the first is the maximum" "$(awk '/^# slowest 1 / { sub(/\./, "", $6); print
 is "both have their inlined functions" "$(awk '/^# slowest / { graph = $3 }
 	/ext2_add_nondir.* \{.*\(inline\)/ { print graph }' slowest.out | uniq | xargs)" "1 2"
 
+is "depth= and thresh= take no call from the histogram" "$(statistic nested count)" 10
+has "nor the slowest from the graphs" nested.out 'do_fsync\(\);'
+
 if kernel_has FUNCTION_GRAPH_RETVAL; then
 	exited "report --error succeeds" error 0
 	is "it shows the failed open, and no other system call" \
 		"$(grep -Eo '__x64_sys_\w+\(' error.out | xargs)" "__x64_sys_openat("
 	has "it marks a call of the look-up as the origin" error.out \
 		'(step_into|link_path_walk|lookup).*ret=.*-ENOENT.*error: ENOENT starts here'
+	origin=$(sed -En 's/.* (\/\* )?([a-z_0-9.]+)(\(\); \/\*)? ret=.*ENOENT starts here.*/\2/p' error.out)
+	has "live filters do not move it" shortened.out \
+		"__x64_sys_openat\(\);.*ENOENT starts below what is shown, in ${origin}[; ]"
 else
 	refused "report --error names the missing option" error CONFIG_FUNCTION_GRAPH_RETVAL
 fi
