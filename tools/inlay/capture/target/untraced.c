@@ -3,65 +3,51 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "capture/counters/counter.h"
 #include "trace/facts.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/signals.h"
 
-static const struct counter {
-	const char *key;
-	uint32_t type;
-	uint64_t config;
-} counters[] = {
-	{ FACT_UNTRACED_COUNTER "cycles:k", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES },
-	{ FACT_UNTRACED_COUNTER "instructions:k", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS },
-	{ FACT_UNTRACED_COUNTER "cache-misses:k", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES },
-	{ FACT_UNTRACED_COUNTER "task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK },
-	{ FACT_UNTRACED_COUNTER "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
-	{ FACT_UNTRACED_COUNTER "context-switches", PERF_TYPE_SOFTWARE,
-	  PERF_COUNT_SW_CONTEXT_SWITCHES },
+static const char *const counter_names[] = {
+	"cycles:k",   "instructions:k", "cache-misses:k",
+	"task-clock", "page-faults",	"context-switches",
 };
 
 struct run {
 	pid_t pid;
 	int socket; /* lets the child go on, and brings back the errno of a failed exec */
-	int counters[ARRAY_SIZE(counters)];
-	size_t nr_counters;
+	struct counter *counters[ARRAY_SIZE(counter_names)]; /* NULL if the machine lacks it */
 };
 
 static void run_clear(struct run *run)
 {
 	fd_release(&run->socket);
-	for (size_t i = 0; i < run->nr_counters; i++)
-		fd_release(&run->counters[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(counter_names); i++)
+		counter_free(run->counters[i]);
 }
 
-/* Counts from the exec on, in all descendants too. */
-static int open_counter(const struct counter *counter, pid_t pid)
+static void open_counters(struct run *run)
 {
-	struct perf_event_attr attr = {
-		.type = counter->type,
-		.size = sizeof(attr),
-		.config = counter->config,
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.disabled = 1,
-		.enable_on_exec = 1,
-		.inherit = 1,
-		.exclude_user = counter->type == PERF_TYPE_HARDWARE,
-		.exclude_hv = 1,
-	};
-	int fd = syscall(SYS_perf_event_open, &attr, pid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	struct pmus pmus __cleanup(pmus_clear) = {};
+	int err = pmus_read(&pmus, "/sys");
 
-	if (fd < 0)
-		log_debug("no %s: %s", counter->key, log_strerror(errno));
-	return fd;
+	if (err) {
+		log_debug("cannot list the PMUs: %s", log_strerror(-err));
+		pmus_clear(&pmus);
+		pmus.partial = true;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(counter_names); i++) {
+		err = counter_open(counter_names[i], &pmus, run->pid, &run->counters[i]);
+		if (err)
+			log_debug("no counter %s: %s", counter_names[i], log_strerror(-err));
+	}
 }
 
 static void exec_when_told(int socket, char **workload)
@@ -70,6 +56,8 @@ static void exec_when_told(int socket, char **workload)
 	char go;
 
 	signal(SIGPIPE, SIG_DFL);
+	/* If inlay is gone already, nobody tells it to go on. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (recv(socket, &go, 1, 0) == 1) {
 		execvp(workload[0], workload);
 		reason = errno;
@@ -93,9 +81,7 @@ static int prepare(struct run *run, char **workload)
 		close(run->socket);
 		exec_when_told(child_end, workload);
 	}
-	for (; run->nr_counters < ARRAY_SIZE(counters); run->nr_counters++)
-		run->counters[run->nr_counters] = open_counter(&counters[run->nr_counters],
-							       run->pid);
+	open_counters(run);
 	return 0;
 }
 
@@ -128,19 +114,14 @@ static uint64_t timeval_ns(struct timeval time)
 
 static int store_counters(const struct run *run, struct trace_info *info)
 {
-	for (size_t i = 0; i < run->nr_counters; i++) {
-		struct {
-			uint64_t value, enabled_ns, running_ns;
-		} count;
+	for (size_t i = 0; i < ARRAY_SIZE(counter_names); i++) {
+		uint64_t count;
+		char key[64];
 
-		if (run->counters[i] < 0 ||
-		    read(run->counters[i], &count, sizeof(count)) != sizeof(count) ||
-		    !count.running_ns)
+		if (!run->counters[i] || counter_read(run->counters[i], &count))
 			continue;
-		/* A counter that had to share the PMU is scaled up, as perf does. */
-		if (count.running_ns < count.enabled_ns)
-			count.value = (double)count.value * count.enabled_ns / count.running_ns;
-		if (set_number(info, counters[i].key, count.value))
+		snprintf(key, sizeof(key), FACT_UNTRACED_COUNTER "%s", counter_names[i]);
+		if (set_number(info, key, count))
 			return -ENOMEM;
 	}
 	return 0;
