@@ -16,7 +16,7 @@
 #include "util/log.h"
 #include "util/stats.h"
 
-/* A batch is short enough for most to see no interrupt, and all fit a buffer of the default size. */
+/* A batch is short enough for most to see no interrupt. */
 #define NR_BATCHES 25
 #define ROUNDS_PER_BATCH 4
 #define SHORT_CALL_QUANTILE 0.1
@@ -35,6 +35,7 @@ struct calibration {
 	struct batch untraced[NR_BATCHES], traced[NR_BATCHES];
 	double *durations;
 	size_t nr_durations, capacity;
+	uint64_t whole_since; /* earlier records may have been overwritten */
 };
 
 /* Tail calls cost more than others, so the mix should be like that of ordinary work. */
@@ -60,7 +61,8 @@ static int note_record(struct calibration *calibration, const struct page_record
 {
 	for (struct batch *batch = calibration->traced; batch < calibration->traced + NR_BATCHES;
 	     batch++) {
-		if (record->time < batch->start || record->time >= batch->end)
+		if (batch->start < calibration->whole_since || record->time < batch->start ||
+		    record->time >= batch->end)
 			continue;
 		batch->nr_calls++;
 		if (array_reserve(&calibration->durations, &calibration->capacity,
@@ -71,7 +73,7 @@ static int note_record(struct calibration *calibration, const struct page_record
 	return 0;
 }
 
-/* Returns 0, a negative errno, or 1 if the records are not all there. */
+/* A buffer that overflows loses its oldest records, so the last batches still count. */
 static int read_records(struct calibration *calibration, const struct page_format *format, int fd)
 {
 	struct page_cursor *cursor __cleanup(page_cursor_release) = NULL;
@@ -80,7 +82,8 @@ static int read_records(struct calibration *calibration, const struct page_forma
 	struct page_record record;
 
 	while (!err && page_read(fd, page) > 0) {
-		err = page_cursor_load(cursor, page);
+		if (page_cursor_load(cursor, page))
+			calibration->whole_since = page_time(page);
 		while (!err && page_cursor_next(cursor, &record)) {
 			if (record.kind == PAGE_RECORD_EXIT)
 				err = note_record(calibration, &record);
@@ -155,7 +158,7 @@ static int measure(struct setup *setup, const struct page_format *format, int cp
 		   struct tracer_cost *ret)
 {
 	struct calibration calibration = {};
-	int err = setup_calibration(setup, HOOKED_FUNCTION);
+	int err = setup_calibration(setup, cpu, HOOKED_FUNCTION);
 
 	if (err)
 		return err;
@@ -165,10 +168,16 @@ static int measure(struct setup *setup, const struct page_format *format, int cp
 	err = setup_start_tracers(setup) ?: run_traced(&calibration, setup, format, cpu);
 	if (!err)
 		*ret = work_out(&calibration);
+	if (!err && calibration.whole_since && !ret->outer_ns && !ret->inner_ns)
+		log_warning(
+			"the tracer's cost was not measured: too little memory is free for its buffer\n"
+			"--overhead=subtract will estimate it from the trace");
 	close(calibration.pipe[0]);
 	close(calibration.pipe[1]);
 	free(calibration.durations);
-	return err < 0 ? err : setup_clear(setup);
+	if (err)
+		return err;
+	return setup_clear(setup);
 }
 
 int calibrate(struct setup *setup, const struct page_format *format, struct tracer_cost *ret)

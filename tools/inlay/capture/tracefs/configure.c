@@ -14,6 +14,8 @@
 /* More gains nothing, and takes long to allocate. */
 #define MAX_BUFFER_SIZE (64ULL << 20)
 #define MIN_BUFFER_SIZE (16ULL << 10)
+/* Nobody reads while the calibration runs, and a debugging kernel makes many times the calls. */
+#define CALIBRATION_BUFFER_SIZE (16ULL << 20)
 /* How full a buffer is when its reader wakes. */
 #define WAKE_PERCENT "10"
 
@@ -120,24 +122,39 @@ static int make_instance(struct setup *setup, enum part_stream stream)
 {
 	struct tracing_path path = tracing_path("instances/inlay-%d-%s", getpid(),
 						stream == STREAM_GRAPH ? "graph" : "sites");
+	int err;
 
 	setup->buffers[stream] = tracing_path("%s/", path.text);
-	return journal_make_instance(setup->journal, path.text) ?:
-		       set(setup, stream, "tracing_on", "0");
+	err = journal_make_instance(setup->journal, path.text);
+	if (err)
+		return err;
+	/* Only the CPUs that are traced get more, later. */
+	err = set(setup, stream, "buffer_size_kb", IDLE_BUFFER_KB);
+	if (err)
+		return err;
+	return set(setup, stream, "tracing_on", "0");
+}
+
+/* The size of each of @count buffers that take inlay's share of the memory together. */
+static uint64_t share_memory(uint64_t count)
+{
+	uint64_t total = machine_available_memory() / 100 * MEMORY_PERCENT;
+
+	total = min(total, MAX_TOTAL_BUFFER_SIZE);
+	/* Page headers and the kernel's bookkeeping come on top of what is asked for. */
+	total -= total / 32;
+	return max(min(total / max(count, 1U), MAX_BUFFER_SIZE), MIN_BUFFER_SIZE);
 }
 
 static uint64_t choose_buffer_size(const struct setup *setup)
 {
-	uint64_t total = machine_available_memory() / 100 * MEMORY_PERCENT, count = 0;
+	uint64_t count = 0;
 
 	if (setup->config->buffer_size)
 		return setup->config->buffer_size;
 	for (long cpu = -1; (cpu = idset_next(setup->cpus, cpu + 1)) >= 0;)
 		count += setup->nr_streams;
-	total = min(total, MAX_TOTAL_BUFFER_SIZE);
-	/* Page headers and the kernel's bookkeeping come on top of what is asked for. */
-	total -= total / 32;
-	return max(min(total / max(count, 1U), MAX_BUFFER_SIZE), MIN_BUFFER_SIZE);
+	return share_memory(count);
 }
 
 int setup_begin(struct setup *setup)
@@ -200,7 +217,16 @@ static int set_cpus(struct setup *setup, const struct idset *cpus)
 	return writer_string(&mask) ? set_in_all(setup, "tracing_cpumask", mask.data) : -ENOMEM;
 }
 
-int setup_calibration(struct setup *setup, const char *functions)
+static int size_cpu_buffer(struct setup *setup, enum part_stream stream, unsigned int cpu,
+			   uint64_t size)
+{
+	struct tracing_path file = tracing_path("per_cpu/cpu%u/buffer_size_kb", cpu);
+
+	return journal_write(setup->journal, setup_path(setup, stream, file.text).text,
+			     tracing_path("%" PRIu64, max(size / 1024, 1U)).text);
+}
+
+int setup_calibration(struct setup *setup, unsigned int cpu, const char *functions)
 {
 	struct writer filter __cleanup(writer_clear) = {};
 	struct idset online __cleanup(idset_clear) = {};
@@ -211,6 +237,10 @@ int setup_calibration(struct setup *setup, const char *functions)
 		writer_printf(&filter, "%s\n%s", setup->filters->trace, functions);
 	if (!writer_string(&filter))
 		return -ENOMEM;
+	/* Only the graph is read, so the function tracer may overwrite its records. */
+	if (!err)
+		err = size_cpu_buffer(setup, STREAM_GRAPH, cpu,
+				      min(share_memory(1), CALIBRATION_BUFFER_SIZE));
 	err = err ?: set_cpus(setup, &online);
 	/* A reader is waiting for most records of a run, so it must be for these. */
 	err = err ?: set_wake_level(setup, "100");
@@ -219,20 +249,31 @@ int setup_calibration(struct setup *setup, const char *functions)
 	return err ?: shared_set_globals(setup, false);
 }
 
+/* A CPU that has gone offline keeps its buffers, and the file for all CPUs would enlarge them. */
+static bool traces_every_cpu(const struct setup *setup)
+{
+	for (unsigned int cpu = machine_nr_cpus(); cpu--;) {
+		if (!idset_has(setup->cpus, cpu) &&
+		    !access(tracing_path("/sys/devices/system/cpu/cpu%u", cpu).text, F_OK))
+			return false;
+	}
+	return true;
+}
+
 static int size_buffer(struct setup *setup, enum part_stream stream)
 {
 	struct tracing_path size = tracing_path("%" PRIu64, max(setup->buffer_size / 1024, 1U));
 	int err = 0;
 
-	if (!setup->config->selection->cpus.size)
+	/* Each write waits for a grace period. */
+	if (traces_every_cpu(setup))
 		return journal_write(setup->journal,
 				     setup_path(setup, stream, "buffer_size_kb").text, size.text);
-	for (long cpu = -1; !err && (cpu = idset_next(setup->cpus, cpu + 1)) >= 0;) {
-		struct tracing_path file = tracing_path("per_cpu/cpu%ld/buffer_size_kb", cpu);
-
-		err = journal_write(setup->journal, setup_path(setup, stream, file.text).text,
-				    size.text);
-	}
+	/* The calibration enlarged one. Memory taken from the top level might not come back. */
+	if (!is_top_level(setup, stream) && setup->config->calibrate)
+		err = set(setup, stream, "buffer_size_kb", IDLE_BUFFER_KB);
+	for (long cpu = -1; !err && (cpu = idset_next(setup->cpus, cpu + 1)) >= 0;)
+		err = size_cpu_buffer(setup, stream, cpu, setup->buffer_size);
 	return err;
 }
 

@@ -11,6 +11,8 @@
 #include "format/part/part.h"
 
 #define TRACE_CLOCK "mono"
+/* What a buffer that holds next to nothing is shrunk to. A new instance has 1,408 KiB a CPU. */
+#define IDLE_BUFFER_KB "16"
 
 /* The lists for the kernel's PID files. Either may be empty. */
 struct pid_lists {
@@ -37,8 +39,8 @@ struct setup {
 
 /* Chooses the buffers, refuses on a conflict, and sets their options. Tracing stays off. */
 int setup_begin(struct setup *setup);
-/* Aims at the calling thread alone, with @functions hooked whatever -T says. */
-int setup_calibration(struct setup *setup, const char *functions);
+/* Aims at the calling thread alone, which is on @cpu, with @functions hooked whatever -T says. */
+int setup_calibration(struct setup *setup, unsigned int cpu, const char *functions);
 /* Applies the selection, sizes the buffers, and enables the events. */
 int setup_target(struct setup *setup, const struct pid_lists *pids);
 int setup_start_tracers(struct setup *setup);

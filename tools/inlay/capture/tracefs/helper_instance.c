@@ -20,6 +20,7 @@ static struct tracing_path side_file(const struct side *side, const char *file)
 static int set_options(struct side *side)
 {
 	static const char *const options[][2] = {
+		{ "buffer_size_kb", IDLE_BUFFER_KB },
 		{ "trace_clock", TRACE_CLOCK },
 		{ "options/bin", "0" },
 		{ "options/hex", "0" },
