@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sched.h>
 
+#include "format/ringbuf/subbuf.h"
 #include "support/tap.h"
 
 #define CHUNK_PAGES_AT_ONCE 16
@@ -260,9 +261,15 @@ static void write_pages(struct synth *synth, enum part_stream stream, unsigned i
 	struct synth_buffer *buffer = &synth->cpus[cpu].buffers[stream];
 
 	close_page(synth, buffer);
-	if (buffer->pages.len)
-		check(part_write_pages(synth->part, stream, cpu, buffer->pages.data,
-				       buffer->pages.len));
+	for (size_t done = 0; done < buffer->pages.len;) {
+		const char *chunk = buffer->pages.data + done;
+		size_t len = buffer->pages.len - done, stored = len;
+
+		if (synth->kernel.read_interval)
+			len = subbuf_next_chunk(chunk, len, synth->kernel.page_size, &stored);
+		check(part_write_pages(synth->part, stream, cpu, chunk, stored));
+		done += len;
+	}
 	buffer->pages.len = 0;
 }
 
@@ -325,6 +332,8 @@ static void put_record(struct synth *synth, enum part_stream stream, const char 
 	buffer->time = synth->now;
 	buffer->nr_read++;
 	synth->now += synth->tick;
+	if (synth->kernel.read_interval && buffer->nr_read % synth->kernel.read_interval == 0)
+		write_pages(synth, stream, synth->cpu);
 }
 
 static void record(struct synth *synth, enum synth_event event, const struct value *values)

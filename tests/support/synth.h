@@ -30,6 +30,7 @@ struct synth_kernel {
 	bool function_stream;
 	bool hidden_symbols; /* only the patch sites are listed */
 	unsigned int nr_cpus, page_size;
+	unsigned int read_interval; /* a page is read after so many records, and trimmed */
 };
 
 struct synth {

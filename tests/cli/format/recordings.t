@@ -65,8 +65,8 @@ has 'and its records count as lost' err ' [1-9][0-9]* events lost$'
 refuses 'with --strict it is an error' 'poked: at offset' fold --strict poked
 poke small.dat 10 8
 refuses 'an unknown version of trace.dat' 'version 8; inlay reads versions 6 and 7' fold poked
-poke old.part 12 '\x02'
-refuses 'an unknown version of .part' 'version 2 .*newer inlay|version 2 of' fold poked
+poke old.part 12 '\x63'
+refuses 'an unknown version of .part' 'version 99 of' fold poked
 
 refuses 'record needs a target' 'what to trace' record
 refuses 'record takes no operand' "unexpected 'sync'" record sync

@@ -137,7 +137,34 @@ static void test_layouts(void)
 			 kernel.big_endian ? "big" : "little", kernel.is_32bit ? 32 : 64);
 		test_workload(name, kernel,
 			      (struct synth_load){ i, .nr_calls = 10000, .lifetime = 300 });
+		kernel.read_interval = 1 + i * i;
+		snprintf(name + strlen(name), sizeof(name) - strlen(name), ", read often");
+		test_workload(name, kernel,
+			      (struct synth_load){ i, .nr_calls = 1000, .lifetime = 300 });
 	}
+}
+
+static off_t recorded_size(unsigned int read_interval, bool converted)
+{
+	struct truth truth = { { 1, .nr_calls = 10000 } };
+	int fd = record(&(struct synth_kernel){ .nr_cpus = 16, .read_interval = read_interval },
+			&truth);
+	int dat_fd = converted_fd(fd);
+	off_t size = lseek(converted ? dat_fd : fd, 0, SEEK_END);
+
+	close(fd);
+	close(dat_fd);
+	free(truth.calls);
+	return size;
+}
+
+/* Whole pages would take a hundred times the room. */
+static void test_sparse_size(void)
+{
+	ok(recorded_size(1, false) < recorded_size(0, false) * 2,
+	   "reading each record by itself does not double a .part");
+	ok(recorded_size(1, true) < recorded_size(0, true) * 5 / 4,
+	   "and adds less than a quarter to a trace.dat");
 }
 
 /* Cuts @fd a byte at a time; faster once it is cut in its metadata. */
@@ -185,11 +212,20 @@ int main(void)
 		      (struct synth_load){ 1, .nr_calls = 150000 });
 	test_workload("losses", (struct synth_kernel){ .nr_cpus = 4 },
 		      (struct synth_load){ 2, .nr_calls = 20000, .loss_interval = 200 });
+	test_workload("losses between trimmed pages",
+		      (struct synth_kernel){ .nr_cpus = 4, .read_interval = 3 },
+		      (struct synth_load){ 2, .nr_calls = 20000, .loss_interval = 200 });
+	test_sparse_size();
 	test_workload("pids that are used again", (struct synth_kernel){ .nr_cpus = 4 },
 		      (struct synth_load){ 3, .nr_calls = 20000, .lifetime = 4, .nr_pids = 2 });
 
 	test_cuts("trace.dat", converted_fd(fd), &small, true);
 	test_cuts(".part", fd, &small, false);
+	free(small.calls);
+
+	small = (struct truth){ { 3, .nr_calls = 20, .lifetime = 3 } };
+	fd = record(&(struct synth_kernel){ .nr_cpus = 2, .read_interval = 3 }, &small);
+	test_cuts("trimmed .part", fd, &small, false);
 	free(small.calls);
 	return done_testing();
 }

@@ -4,14 +4,8 @@
 #include <event-parse.h>
 #include <kbuffer.h>
 
-#include "format/bytes.h"
+#include "format/ringbuf/subbuf.h"
 #include "util/log.h"
-
-/* A sub-buffer starts with its time, and then the length of its data as a kernel long. */
-#define TIME_SIZE 8
-/* Flags in that length: records are missing before the page, and their number follows its data. */
-#define MISSED_EVENTS BIT(31)
-#define MISSED_STORED BIT(30)
 
 struct page_format {
 	struct tep_handle *tep;
@@ -107,10 +101,11 @@ uint64_t page_time(const void *page)
 
 void page_make_gap(const struct page_format *format, void *page)
 {
-	char *length = (char *)page + TIME_SIZE;
+	char *length = (char *)page + COMMIT_OFFSET;
 
-	memset(length, 0, getpagesize() - TIME_SIZE);
-	store_uint(length, MISSED_EVENTS | MISSED_STORED, format->long_size, HOST_BIG_ENDIAN);
+	memset(length, 0, getpagesize() - COMMIT_OFFSET);
+	store_uint(length, COMMIT_MISSED_EVENTS | COMMIT_MISSED_STORED, format->long_size,
+		   HOST_BIG_ENDIAN);
 }
 
 int page_cursor_new(const struct page_format *format, struct page_cursor **ret)
@@ -140,8 +135,8 @@ bool page_cursor_load(struct page_cursor *cursor, void *page)
 	cursor->started = false;
 	kbuffer_load_subbuffer(cursor->kbuffer, page);
 	/* kbuffer tells this only while it stands at offset 0, which a time stamp may take. */
-	return load_uint((char *)page + TIME_SIZE, cursor->format->long_size, HOST_BIG_ENDIAN) &
-	       MISSED_EVENTS;
+	return load_uint((char *)page + COMMIT_OFFSET, cursor->format->long_size, HOST_BIG_ENDIAN) &
+	       COMMIT_MISSED_EVENTS;
 }
 
 static uint64_t read_field(const struct tep_format_field *field, const char *data)
@@ -198,7 +193,7 @@ bool page_trim(struct page_cursor *cursor, void *page, uint64_t time, uint64_t *
 	len = kbuffer_subbuffer_size(cursor->kbuffer) - cut;
 	memmove(data, data + cut, len);
 	memset(data + len, 0, cut);
-	store_uint(page, cut_time, TIME_SIZE, HOST_BIG_ENDIAN);
-	store_uint((char *)page + TIME_SIZE, len, cursor->format->long_size, HOST_BIG_ENDIAN);
+	store_uint(page, cut_time, sizeof(cut_time), HOST_BIG_ENDIAN);
+	store_uint((char *)page + COMMIT_OFFSET, len, cursor->format->long_size, HOST_BIG_ENDIAN);
 	return true;
 }

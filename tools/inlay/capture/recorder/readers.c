@@ -9,6 +9,7 @@
 
 #include "capture/machine.h"
 #include "capture/recorder/thinning.h"
+#include "format/ringbuf/subbuf.h"
 #include "trace/cpu_stats.h"
 #include "util/log.h"
 
@@ -19,10 +20,13 @@
 #define PAUSE_US 1000
 /* Records that a workload makes faster than they are read are lost. */
 #define READER_NICE (-20)
+/* The usual 8 MiB can cost a huge page for each CPU. */
+#define READER_STACK_SIZE (256 << 10)
 
 /* One CPU's buffer of one stream. */
 struct ring {
 	int fd;
+	struct spool_lane lane;
 	char *batch;
 	size_t len;
 	uint64_t nr_skipped;
@@ -34,7 +38,9 @@ struct reader {
 	struct ring rings[NR_STREAMS];
 	struct page_cursor *cursor;
 	struct thinning thinning;
+	size_t unwanted_size; /* of the function tracer's pages since the last wanted one */
 	size_t nr_pages; /* read since it woke */
+	bool woke_early;
 	_Atomic uint64_t drained_until;
 	pthread_t thread;
 };
@@ -76,7 +82,7 @@ static int flush(struct reader *reader, enum part_stream stream)
 {
 	struct ring *ring = &reader->rings[stream];
 
-	return spool_pages(reader->all->config.spool, stream, reader->cpu, ring->batch, ring->len);
+	return spool_pages(reader->all->config.spool, &ring->lane, ring->batch, ring->len);
 }
 
 static int note_entries(struct reader *reader)
@@ -95,6 +101,18 @@ static int note_entries(struct reader *reader)
 	return err;
 }
 
+/* The mark of a gap starts a new page in a trace.dat, so it does not pay for a few records. */
+static enum thinning_fate decide_fate(struct reader *reader, const char *page, bool wanted)
+{
+	size_t worth_a_gap = getpagesize() / 2;
+
+	if (wanted)
+		reader->unwanted_size = 0;
+	else if (reader->unwanted_size < worth_a_gap)
+		reader->unwanted_size += subbuf_trimmed_size(page, getpagesize());
+	return thinning_decide(&reader->thinning, reader->unwanted_size < worth_a_gap);
+}
+
 static void thin_out(struct reader *reader, uint64_t known_until)
 {
 	struct ring *ring = &reader->rings[STREAM_FUNCTION];
@@ -110,7 +128,7 @@ static void thin_out(struct reader *reader, uint64_t known_until)
 		while (page_cursor_next(reader->cursor, &last))
 			count++;
 		wanted = thinning_wants(&reader->thinning, page_time(page), last.time, known_until);
-		fate = thinning_decide(&reader->thinning, wanted || marks_loss);
+		fate = decide_fate(reader, page, wanted || marks_loss);
 		if (fate != THINNING_KEEP)
 			ring->nr_skipped += count;
 		if (fate == THINNING_MARK)
@@ -178,10 +196,11 @@ static bool await_records(struct reader *reader)
 
 	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
 		fds[1 + stream] = (struct pollfd){ reader->rings[stream].fd, POLLIN };
-	if (reader->nr_pages <= NR_STREAMS)
+	if (reader->woke_early && reader->nr_pages <= NR_STREAMS)
 		usleep(PAUSE_US);
 	reader->nr_pages = 0;
-	return poll(fds, ARRAY_SIZE(fds), READER_PERIOD_MS) > 0 && fds[0].revents;
+	reader->woke_early = poll(fds, ARRAY_SIZE(fds), READER_PERIOD_MS) != 0;
+	return fds[0].revents;
 }
 
 static void *run_reader(void *context)
@@ -226,6 +245,7 @@ static int open_reader(struct readers *readers, unsigned int cpu)
 		struct tracing_path path = cpu_file(reader, stream, "trace_pipe_raw");
 		struct ring *ring = &reader->rings[stream];
 
+		ring->lane = (struct spool_lane){ stream, cpu };
 		ring->fd = tracing_open_file(tracing, path.text, O_RDONLY | O_NONBLOCK);
 		if (ring->fd < 0)
 			return log_fail(ring->fd, "cannot open %s: %s",
@@ -236,6 +256,20 @@ static int open_reader(struct readers *readers, unsigned int cpu)
 			return -ENOMEM;
 	}
 	return page_cursor_new(readers->config.format, &reader->cursor);
+}
+
+/* Returns as pthread_create() does. */
+static int start_thread(struct reader *reader)
+{
+	pthread_attr_t attr;
+	int errnum = pthread_attr_init(&attr);
+
+	if (errnum)
+		return errnum;
+	pthread_attr_setstacksize(&attr, READER_STACK_SIZE);
+	errnum = pthread_create(&reader->thread, &attr, run_reader, reader);
+	pthread_attr_destroy(&attr);
+	return errnum;
 }
 
 /* Many CPUs take more files than the usual soft limit. */
@@ -271,7 +305,7 @@ int readers_start(const struct readers_config *config, struct readers **ret)
 		err = open_reader(readers, cpu);
 	for (; !err && readers->nr_running < readers->count; readers->nr_running++) {
 		struct reader *reader = &readers->items[readers->nr_running];
-		int errnum = pthread_create(&reader->thread, NULL, run_reader, reader);
+		int errnum = start_thread(reader);
 
 		if (errnum)
 			return log_fail(-errnum, "cannot start the readers: %s", strerror(errnum));

@@ -3,6 +3,7 @@
 
 #include <sys/statvfs.h>
 
+#include "format/ringbuf/subbuf.h"
 #include "util/log.h"
 
 /* What is left free for the rest of the machine: a twentieth of the disk, within these bounds. */
@@ -56,20 +57,55 @@ int spool_check(struct spool *spool, int err)
 	return 0;
 }
 
-int spool_pages(struct spool *spool, enum part_stream stream, unsigned int cpu, const void *pages,
-		size_t len)
+/* What a chunk adds to the .part or to the trace.dat, in which a trimmed page may start a page. */
+static size_t charge(struct spool_lane *lane, size_t len)
 {
-	int64_t room;
+	size_t page_size = getpagesize(), rest = len % page_size, cost = len - rest;
+
+	if (cost)
+		lane->paid = 0;
+	if (!rest)
+		return cost + CHUNK_HEADER_SIZE;
+	rest += CHUNK_HEADER_SIZE;
+	if (rest > lane->paid) {
+		lane->paid = max(page_size, rest);
+		cost += lane->paid;
+	}
+	lane->paid -= rest;
+	return cost;
+}
+
+static int spool_chunk(struct spool *spool, struct spool_lane *lane, const void *pages, size_t len)
+{
+	int64_t room, cost = charge(lane, len);
 
 	if (!len || spool_is_closed(spool))
 		return 0;
 	if (!disk_has_room(spool->fd, len))
 		return spool_check(spool, -ENOSPC);
 
-	room = atomic_fetch_sub(&spool->room, len + CHUNK_HEADER_SIZE);
-	if (room < (int64_t)len) {
+	room = atomic_fetch_sub(&spool->room, cost);
+	if (room < cost) {
 		spool->at_max_size = true;
-		len = room > 0 ? room - room % getpagesize() : 0;
+		len = room > 0 ? min(len, (size_t)room) : 0;
+		len -= len % getpagesize();
 	}
-	return len ? spool_check(spool, part_write_pages(spool->part, stream, cpu, pages, len)) : 0;
+	if (!len)
+		return 0;
+	return spool_check(spool,
+			   part_write_pages(spool->part, lane->stream, lane->cpu, pages, len));
+}
+
+int spool_pages(struct spool *spool, struct spool_lane *lane, const void *pages, size_t len)
+{
+	for (size_t done = 0, stored; done < len;) {
+		const char *chunk = (const char *)pages + done;
+		int err;
+
+		done += subbuf_next_chunk(chunk, len - done, getpagesize(), &stored);
+		err = spool_chunk(spool, lane, chunk, stored);
+		if (err)
+			return err;
+	}
+	return 0;
 }

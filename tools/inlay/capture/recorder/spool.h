@@ -15,11 +15,17 @@ struct spool {
 	atomic_bool at_max_size, disk_full;
 };
 
+/* One CPU's pages of one stream. For one thread. */
+struct spool_lane {
+	enum part_stream stream;
+	unsigned int cpu;
+	size_t paid; /* what is left of its last page, all of which counts towards the limit */
+};
+
 /* Call it once the metadata is written. A @max_size of 0 is no limit. */
 void spool_set_limit(struct spool *spool, uint64_t max_size);
 /* What does not fit is dropped, as is all after it. Reports other errors. */
-int spool_pages(struct spool *spool, enum part_stream stream, unsigned int cpu, const void *pages,
-		size_t len);
+int spool_pages(struct spool *spool, struct spool_lane *lane, const void *pages, size_t len);
 /* Reports @err, the result of a write to the stream, if it is one. Returns it. */
 int spool_report(const struct spool *spool, int err);
 /* The same once tracing has begun, when a full disk only ends it. */

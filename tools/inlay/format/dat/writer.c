@@ -4,8 +4,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "format/dat/cpu_pages.h"
 #include "format/dat/dat.h"
 #include "format/part/part.h"
+#include "format/ringbuf/record_format.h"
 #include "trace/facts.h"
 #include "trace/limits.h"
 #include "util/containers/array.h"
@@ -13,9 +15,9 @@
 
 #define COPY_SIZE ((size_t)256 << 10)
 
-struct cpu_pages {
+struct cpu_data {
+	struct cpu_pages pages[NR_STREAMS];
 	uint64_t size[NR_STREAMS];
-	uint64_t next[NR_STREAMS]; /* where its next pages go in the trace.dat */
 };
 
 struct format_text {
@@ -29,7 +31,7 @@ struct conversion {
 	struct part_layout layout;
 	struct format_text *formats;
 	size_t nr_formats, formats_capacity;
-	struct cpu_pages *cpus;
+	struct cpu_data *cpus;
 	size_t nr_cpus, cpus_capacity;
 	bool has_function_stream;
 
@@ -37,7 +39,7 @@ struct conversion {
 	struct writer stats; /* whole options */
 	struct writer private_option;
 	uint8_t watermark[8];
-	char *copy_buffer;
+	struct page_mover mover;
 };
 
 static void conversion_clear(struct conversion *conversion)
@@ -46,8 +48,12 @@ static void conversion_clear(struct conversion *conversion)
 		free(conversion->formats[i].system);
 	free(conversion->formats);
 	free(conversion->layout_body);
+	for (size_t i = 0; i < conversion->nr_cpus; i++) {
+		for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+			free(conversion->cpus[i].pages[stream].held);
+	}
 	free(conversion->cpus);
-	free(conversion->copy_buffer);
+	free(conversion->mover.buffer);
 	writer_clear(&conversion->kallsyms);
 	writer_clear(&conversion->printk_formats);
 	writer_clear(&conversion->release);
@@ -95,8 +101,10 @@ static int count_cpus(struct conversion *conversion, size_t nr_cpus)
 {
 	if (nr_cpus > MAX_CPUS)
 		return -EINVAL;
+	if (array_reserve(&conversion->cpus, &conversion->cpus_capacity, nr_cpus))
+		return -ENOMEM;
 	conversion->nr_cpus = max(conversion->nr_cpus, nr_cpus);
-	return array_reserve(&conversion->cpus, &conversion->cpus_capacity, nr_cpus);
+	return 0;
 }
 
 /* trace-cmd stops at a line without a type, and wants a tab before the module. */
@@ -197,13 +205,8 @@ static int gather_format(struct conversion *conversion, char **body, struct scan
 
 static int gather_pages(struct conversion *conversion, const struct chunk_header *header)
 {
-	int err = count_cpus(conversion, header->cpu + 1);
-
-	if (err)
-		return err;
-	conversion->cpus[header->cpu].size[header->stream] += header->size;
 	conversion->has_function_stream |= header->stream == STREAM_FUNCTION;
-	return 0;
+	return count_cpus(conversion, header->cpu + 1);
 }
 
 static int gather(struct conversion *conversion, const struct chunk_header *header, uint64_t offset)
@@ -352,9 +355,9 @@ static void put_cpu_table(struct writer *out, struct conversion *conversion,
 
 	put_string(out, DAT_LABEL_FLYRECORD);
 	for (size_t i = 0; i < conversion->nr_cpus; i++) {
-		struct cpu_pages *cpu = &conversion->cpus[i];
+		struct cpu_data *cpu = &conversion->cpus[i];
 
-		cpu->next[stream] = *offset;
+		cpu->pages[stream].next = *offset;
 		put_uint(out, *offset, 8, big_endian);
 		put_uint(out, cpu->size[stream], 8, big_endian);
 		*offset += cpu->size[stream];
@@ -390,27 +393,63 @@ static int write_header(struct conversion *conversion, const char *cmdlines)
 	return out.err ?: file_write_all(conversion->dat_fd, out.data, out.len);
 }
 
-static int copy_pages(struct conversion *conversion, const struct chunk_header *header,
+static int move_chunk(struct conversion *conversion, const struct chunk_header *header,
 		      uint64_t offset)
 {
-	uint64_t *next;
-	int err = 0;
-
 	if (header->type != CHUNK_PAGES)
 		return 0;
-	next = &conversion->cpus[header->cpu].next[header->stream];
-	if (lseek(conversion->dat_fd, *next, SEEK_SET) < 0)
-		return -errno;
-	*next += header->size;
-	for (size_t done = 0; !err && done < header->size; done += COPY_SIZE) {
-		size_t len = min(header->size - done, COPY_SIZE);
+	return cpu_pages_add(&conversion->cpus[header->cpu].pages[header->stream],
+			     &conversion->mover, offset, header->size);
+}
 
-		err = file_read_at(conversion->part_fd, conversion->copy_buffer, len,
-				   offset + done);
-		if (!err)
-			err = file_write_all(conversion->dat_fd, conversion->copy_buffer, len);
+static int move_pages(struct conversion *conversion)
+{
+	int err = for_each_chunk(conversion, move_chunk);
+
+	for (size_t i = 0; i < conversion->nr_cpus; i++) {
+		for (unsigned int stream = 0; !err && stream < NR_STREAMS; stream++)
+			err = cpu_pages_flush(&conversion->cpus[i].pages[stream],
+					      &conversion->mover);
 	}
 	return err;
+}
+
+/* The tables come first, and only a trial tells how many pages are left after joining. */
+static int measure_pages(struct conversion *conversion)
+{
+	int err;
+
+	conversion->mover.dat_fd = -1;
+	err = move_pages(conversion);
+	conversion->mover.dat_fd = conversion->dat_fd;
+	for (struct cpu_data *cpu = conversion->cpus; cpu < conversion->cpus + conversion->nr_cpus;
+	     cpu++) {
+		for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+			cpu->size[stream] = cpu->pages[stream].next;
+	}
+	return err;
+}
+
+static int prepare_mover(struct conversion *conversion)
+{
+	struct record_formats formats __cleanup(record_formats_clear) = {};
+	const struct part_layout *layout = &conversion->layout;
+	struct page_mover *mover = &conversion->mover;
+	int err;
+
+	if (!layout->page_size)
+		return -EINVAL;
+	err = record_formats_set_page(&formats, layout->header_page, strlen(layout->header_page));
+	if (err)
+		return err;
+	if (layout->page_size <= formats.data_offset || layout->page_size > MAX_SUBBUF_SIZE)
+		return -EINVAL;
+	mover->layout = (struct subbuf_layout){ layout->page_size, formats.long_size,
+						formats.data_offset, layout->big_endian };
+	mover->part_fd = conversion->part_fd;
+	mover->buffer_size = max(COPY_SIZE, mover->layout.page_size);
+	mover->buffer = malloc(mover->buffer_size);
+	return mover->buffer ? 0 : -ENOMEM;
 }
 
 int dat_write(int part_fd, const char *cmdlines, int dat_fd)
@@ -418,17 +457,21 @@ int dat_write(int part_fd, const char *cmdlines, int dat_fd)
 	struct conversion conversion __cleanup(conversion_clear) = { part_fd, dat_fd };
 	int err;
 
-	conversion.copy_buffer = malloc(COPY_SIZE);
-	if (!conversion.copy_buffer)
-		return -ENOMEM;
 	writer_str(&conversion.private_option, PART_MAGIC);
-	put_uint(&conversion.private_option, PART_VERSION, 4, false);
+	put_uint(&conversion.private_option, PART_FIRST_VERSION, 4, false);
 	err = for_each_chunk(&conversion, gather);
 	if (err)
 		return err;
-	if (!conversion.layout.page_size)
-		return -EINVAL;
+	err = prepare_mover(&conversion);
+	if (err)
+		return err;
+	err = measure_pages(&conversion);
+	if (err)
+		return err;
 	keep_chunk(&conversion, (struct chunk_header){ CHUNK_WATERMARK, .size = 8 },
 		   conversion.watermark);
-	return write_header(&conversion, cmdlines) ?: for_each_chunk(&conversion, copy_pages);
+	err = write_header(&conversion, cmdlines);
+	if (err)
+		return err;
+	return move_pages(&conversion);
 }

@@ -19,11 +19,11 @@ int part_check_version(const struct recording *recording, const char *signature)
 {
 	uint32_t version = load32(signature + PART_MAGIC_SIZE, false);
 
-	if (version == PART_VERSION)
+	if (version >= PART_FIRST_VERSION && version <= PART_VERSION)
 		return 0;
 	return log_fail(
 		-EPROTONOSUPPORT,
-		"%s: recorded in version %u of inlay's format; this inlay reads version %u\n"
+		"%s: recorded in version %u of inlay's format; this inlay reads up to version %u\n"
 		"use a newer inlay",
 		recording->info->name, version, PART_VERSION);
 }

@@ -10,7 +10,9 @@
 
 #define PART_MAGIC "\x89inlay.part\n"
 #define PART_MAGIC_SIZE 12
-#define PART_VERSION 1
+#define PART_VERSION 2
+/* It differs only in its pages, so the option in a trace.dat is still of this version. */
+#define PART_FIRST_VERSION 1
 /* The magic, then the version. */
 #define PART_SIGNATURE_SIZE 16
 

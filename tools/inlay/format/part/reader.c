@@ -17,6 +17,7 @@ struct part_reader {
 	uint64_t end; /* of the chunks that can be used */
 	uint64_t discarded;
 	bool started, ended;
+	bool may_trim; /* since version 2 */
 };
 
 enum pass {
@@ -27,18 +28,24 @@ enum pass {
 static int take_pages(struct recording *recording, const struct chunk_header *header,
 		      uint64_t offset, enum pass pass)
 {
+	const struct part_reader *reader = recording->container;
 	struct lane *lane;
+	bool trimmed;
 	int err;
 
 	if (header->stream >= NR_STREAMS || !header->size)
 		return 0;
-	if (!recording->page_size || header->size % recording->page_size)
+	if (!recording->page_size)
+		return recording_invalid(recording, offset, "pages before their layout");
+	trimmed = header->size % recording->page_size;
+	if (trimmed && !reader->may_trim)
 		return recording_invalid(recording, offset, "a chunk that is not whole pages");
 	recording->has_function_stream |= header->stream == STREAM_FUNCTION;
 	err = recording_lane(recording, header->stream, header->cpu, offset, &lane);
 	if (err || !(pass & PASS_PAGES))
 		return err;
-	return lane_append(lane, (struct extent){ offset + CHUNK_HEADER_SIZE, header->size });
+	return lane_append(lane,
+			   (struct extent){ offset + CHUNK_HEADER_SIZE, header->size, trimmed });
 }
 
 static int take_chunk(struct recording *recording, const struct chunk_header *header,
@@ -165,6 +172,7 @@ static int read_signature(struct recording *recording)
 	err = recording_read(recording, signature, sizeof(signature), 0);
 	if (err)
 		return err == -ENODATA ? recording_cut_early(recording) : err;
+	reader->may_trim = load32(signature + PART_MAGIC_SIZE, false) > PART_FIRST_VERSION;
 	return part_check_version(recording, signature);
 }
 

@@ -69,7 +69,7 @@ int part_write_tasks(struct part_writer *part, const struct part_task *tasks, si
 /* Ends the metadata: a reader that follows the stream returns from opening it here. */
 int part_write_start(struct part_writer *part);
 
-/* Whole sub-buffers of one CPU, in the order they were read: @len is a multiple of page_size. */
+/* Sub-buffers of one CPU, in the order they were read. The last may lack its final zeros. */
 int part_write_pages(struct part_writer *part, enum part_stream stream, unsigned int cpu,
 		     const void *pages, size_t len);
 

@@ -8,15 +8,6 @@
 #include "util/io/file.h"
 #include "util/log.h"
 
-#define TYPE_LEN_PADDING 29
-#define TYPE_LEN_TIME_EXTEND 30
-#define TYPE_LEN_TIME_STAMP 31
-#define TIME_STAMP_BITS 59
-
-#define COMMIT_MISSED_EVENTS BIT(31)
-#define COMMIT_MISSED_STORED BIT(30)
-#define COMMIT_LENGTH (BIT(30) - 1)
-
 /* A read should fit the CPU's cache, and those of all lanes together in a few megabytes. */
 #define MAX_READ_SIZE ((size_t)64 << 10)
 #define MAX_READ_TOTAL ((size_t)4 << 20)
@@ -124,6 +115,18 @@ static int read_extent(struct lane_pages *pages, void *data, size_t len)
 	return 0;
 }
 
+static int restore_padding(struct lane_pages *pages)
+{
+	size_t page_size = pages->recording->page_size;
+	size_t missing = page_size - pages->len % page_size;
+
+	if (array_reserve(&pages->buffer, &pages->capacity, pages->len + missing))
+		return -ENOMEM;
+	memset(pages->buffer + pages->len, 0, missing);
+	pages->len += missing;
+	return 0;
+}
+
 static int read_plain(struct lane_pages *pages)
 {
 	const struct recording *recording = pages->recording;
@@ -141,9 +144,11 @@ static int read_plain(struct lane_pages *pages)
 	if (err)
 		return err;
 	pages->len = len;
-	if (!extent->size)
-		drop_extent(pages);
-	return 0;
+	if (extent->size)
+		return 0;
+	err = extent->trimmed ? restore_padding(pages) : 0;
+	drop_extent(pages);
+	return err;
 }
 
 /* Goes by the count of chunks, as trace-cmd does: some versions store a size that is too small. */
@@ -282,7 +287,7 @@ static bool enter_page(struct lane *lane)
 	size_t end;
 
 	if (size >= formats->data_offset)
-		commit = load_uint(page + 8, formats->long_size, lane->big_endian);
+		commit = load_uint(page + COMMIT_OFFSET, formats->long_size, lane->big_endian);
 	/* The gap starts at the last record; the next step comes back to this page. */
 	if (commit & COMMIT_MISSED_EVENTS && open_gap(lane))
 		return true;
@@ -316,15 +321,6 @@ static bool overrun_page(struct lane *lane)
 	return false;
 }
 
-static void set_absolute_time(struct lane *lane, uint64_t stamp)
-{
-	uint64_t top = lane->time >> TIME_STAMP_BITS << TIME_STAMP_BITS;
-
-	if (top && (top | stamp) < lane->time)
-		top += 1ULL << TIME_STAMP_BITS;
-	lane->time = top | stamp;
-}
-
 static bool decode_event(struct lane *lane)
 {
 	size_t left = lane->end - lane->at;
@@ -340,22 +336,14 @@ static bool decode_event(struct lane *lane)
 	if (left < 8)
 		return overrun_page(lane);
 	word = load32(lane->at + 4, lane->big_endian);
-	if (!type_len || type_len == TYPE_LEN_PADDING)
-		total = 4 + word;
-	else
-		total = type_len > TYPE_LEN_MAX_DATA ? 8 : 4 + type_len * 4;
+	total = subbuf_event_size(type_len, word);
 	if (total > left || (type_len <= TYPE_LEN_MAX_DATA && total < payload + COMMON_SIZE))
 		return overrun_page(lane);
 
 	lane->record = lane->at + payload;
 	lane->size = total - payload;
 	lane->at += total;
-	if (type_len == TYPE_LEN_TIME_STAMP)
-		set_absolute_time(lane, word << TIME_DELTA_BITS | delta);
-	else if (type_len == TYPE_LEN_TIME_EXTEND)
-		lane->time += word << TIME_DELTA_BITS | delta;
-	else /* also for a discarded record: the writer counts the next delta from it */
-		lane->time += delta;
+	lane->time = subbuf_event_time(lane->time, type_len, delta, word);
 	if (type_len > TYPE_LEN_MAX_DATA)
 		return false;
 	lane->nr_records++;

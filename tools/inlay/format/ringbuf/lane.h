@@ -8,6 +8,7 @@
 
 #include "format/part/part.h"
 #include "format/ringbuf/record_format.h"
+#include "format/ringbuf/subbuf.h"
 
 enum lane_item {
 	LANE_DRY, /* it has run out of pages, at least for now */
@@ -20,6 +21,7 @@ enum lane_item {
 /* Whole pages, or a count and that many compressed chunks of them. */
 struct extent {
 	uint64_t offset, size;
+	bool trimmed; /* the last page lacks the zeros at its end */
 };
 
 /* From per_cpu/cpuN/stats. */
@@ -65,19 +67,6 @@ int lane_append(struct lane *lane, struct extent extent);
 uint64_t lane_needs_from(const struct lane *lane);
 /* Makes it dry, with no pages and no history. */
 void lane_reset(struct lane *lane);
-
-#define TYPE_LEN_MAX_DATA 28
-#define TIME_DELTA_BITS 27
-
-static inline uint32_t header_type_len(uint32_t header, bool big_endian)
-{
-	return big_endian ? header >> TIME_DELTA_BITS : header & 31;
-}
-
-static inline uint32_t header_delta(uint32_t header, bool big_endian)
-{
-	return big_endian ? header & (BIT(TIME_DELTA_BITS) - 1) : header >> 5;
-}
 
 /* Moves from any item to the next. */
 void lane_step_slowly(struct lane *lane);
