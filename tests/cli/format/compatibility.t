@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../../support/lib.sh"
 command -v xz >/dev/null || skip_all 'xz is not installed'
 
-for file in v1.dat v1.part; do
+for file in v1.dat v1.part v2.part; do
 	xz -dc "$ROOT/tests/recordings/$file.xz" >$file
 	prints "$file: its calls and times" fold --no-inline -G do_fsync $file <<'END'
 file-workload;do_fsync 10319
