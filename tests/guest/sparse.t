@@ -39,8 +39,8 @@ exited 'a trickle of calls is recorded' trickle 0
 run fold --no-inline --weight=calls trickle.dat
 is 'with every call' "$(calls out vfs_mkdir)" 48
 if command -v trace-cmd >/dev/null; then
-	trace-cmd report trickle.dat >text 2>err
-	is 'trace-cmd reads them' "$(grep -c 'vfs_mkdir(' text)" 48
+	trace-cmd report -N trickle.dat >text 2>err
+	is 'trace-cmd reads them' "$(grep -c 'funcgraph_exit:' text)" 48
 	# No record takes 128 bytes, and each CPU may leave a page of each stream unfilled.
 	ok 'the file grows with the records, not with the reads' test \
 		$(($(stat -c %s trickle.dat) - $(stat -c %s idle.dat))) -lt \

@@ -20,7 +20,6 @@ static struct tracing_path side_file(const struct side *side, const char *file)
 static int set_options(struct side *side)
 {
 	static const char *const options[][2] = {
-		{ "buffer_size_kb", IDLE_BUFFER_KB },
 		{ "trace_clock", TRACE_CLOCK },
 		{ "options/bin", "0" },
 		{ "options/hex", "0" },
@@ -123,7 +122,15 @@ void side_find_anchor(struct side *side, struct writer *out)
 int side_watch_modules(struct side *side)
 {
 	static const char file[] = "events/module/module_load/enable";
+	int err;
 
+	/*
+	 * No sooner: in Linux 6.1, to resize any instance marks a top level that was never used as
+	 * expanded, and so leaves it with two pages for good.
+	 */
+	err = journal_write(side->journal, side_file(side, "buffer_size_kb").text, IDLE_BUFFER_KB);
+	if (err)
+		return err;
 	if (!tracing_has(side->tracing, file))
 		return 0;
 	return journal_write(side->journal, side_file(side, file).text, "1");

@@ -26,7 +26,10 @@ void side_clear(struct side *side);
 
 /* Has the kernel name an address of its own. Writes FACT_ANCHOR's value, or nothing. */
 void side_find_anchor(struct side *side, struct writer *out);
-/* From here on side_next_load() tells of modules, if the kernel has any. Reports its errors. */
+/*
+ * Call it after setup_begin(). Shrinks the instance, and from here on side_next_load() tells of
+ * modules, if the kernel has any. Reports its errors.
+ */
 int side_watch_modules(struct side *side);
 /* Never waits. */
 bool side_next_load(struct side *side, struct module_load *ret);
