@@ -13,16 +13,27 @@ src := tools/inlay
 # An optional library is used when pkg-config knows it, unless NO_<NAME>=1.
 required_pkgs := libdw libelf libtraceevent libtracefs
 optional = $(if $(NO_$(1)),,$(shell $(PKG_CONFIG) --exists $(2) && echo $(1):$(2)))
+# libiberty has no pkg-config file, and distributions differ in where its header is.
+has_libiberty = $(shell echo 'int main(void) { return rust_demangle_callback("", 0, 0, 0); }' | \
+	$(CC) $(CPPFLAGS) -DHAVE_DECL_BASENAME -include $(1) -xc - -o /dev/null $(LDFLAGS) -liberty \
+	2>/dev/null && echo $(1))
+libiberty_header := $(if $(NO_LIBIBERTY),,$(or $(call has_libiberty,libiberty/demangle.h), \
+	$(call has_libiberty,demangle.h)))
 features := $(call optional,ZLIB,zlib) $(call optional,LZMA,liblzma) \
 	$(call optional,ZSTD,libzstd) $(call optional,CAPSTONE,capstone) \
+	$(if $(libiberty_header),LIBIBERTY:libiberty) \
 	$(if $(STATIC),,$(call optional,DEBUGINFOD,libdebuginfod))
 feature_names := $(foreach f,$(features),$(firstword $(subst :, ,$(f))))
 feature_pkgs := $(foreach f,$(features),$(lastword $(subst :, ,$(f))))
 
 # libdebuginfod is loaded on demand: linking it would load curl and TLS at every start.
-linked_pkgs := $(required_pkgs) $(filter-out libdebuginfod,$(feature_pkgs))
+linked_pkgs := $(required_pkgs) $(filter-out libdebuginfod libiberty,$(feature_pkgs))
 pkg_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(linked_pkgs) 2>/dev/null))
 pkg_libs := $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(linked_pkgs) 2>/dev/null)
+ifneq ($(libiberty_header),)
+pkg_cflags += -DLIBIBERTY_HEADER='<$(libiberty_header)>'
+pkg_libs += -liberty
+endif
 
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wformat=2 \
 	-Wno-format-nonliteral -Wno-unused-parameter -Wno-missing-field-initializers \

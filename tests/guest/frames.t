@@ -41,6 +41,21 @@ step shown inlay record -o shown.dat $few -- head /proc/version
 echo 2 >/proc/sys/kernel/kptr_restrict
 step hidden inlay record -o hidden.dat $few -- head /proc/version
 cat /proc/sys/kernel/kptr_restrict >restriction
+
+# The same work in modules, with their addresses shown and hidden.
+if [ -e /kernel/ext2.ko ]; then
+	work='mount -t ext2 /dev/ram1 /mnt; file-workload 5 /mnt; umount /mnt'
+	for level in 0 2; do
+		echo $level >/proc/sys/kernel/kptr_restrict
+		rmmod ext2
+		step live$level inlay fold $debuginfo --modules /kernel --weight=calls --root=none \
+			-T :mod:ext2 -- sh -c "insmod /kernel/ext2.ko; $work"
+		step stored$level inlay record -o stored$level.dat $debuginfo --modules /kernel \
+			-T :mod:ext2 -- sh -c "$work"
+	done
+	step inlined_in_module inlay fold $debuginfo --modules /kernel --weight=calls -T :mod:ext2 \
+		-G ext2_alloc_branch -- sh -c "$work"
+fi
 END
 
 debuginfo=(-k "$KERNEL/vmlinux")
@@ -89,4 +104,21 @@ folded hidden hidden.dat
 has "a filtered trace has inlined frames" shown.folded '_\[i\]'
 same "kptr_restrict=2 makes no difference to them" hidden.folded shown.folded
 is "and stays as it is" "$(cat restriction)" 2
+
+# in_ext2 FILE: each way from a function of the module to a callee, through inlined functions.
+in_ext2() {
+	grep -Eo 'ext2_[a-z_]*;([a-z0-9_]*_\[i\];)+ext2_[a-z_]* ' "$1" | sort -u
+}
+
+if [ -e live2.out ]; then
+	for level in 0 2; do
+		"$INLAY" fold --weight=calls "stored$level.dat" >"stored$level.out" 2>"stored$level.log"
+		in_ext2 "live$level.out" >"live$level.ways"
+		in_ext2 "stored$level.out" >"stored$level.ways"
+	done
+	same "nor in a module that is loaded during the run" live2.ways live0.ways
+	has "where every call is resolved" live2.err ' 0 unresolved'
+	same "nor in the stored symbols of one that was loaded before" stored2.ways stored0.ways
+	has "-G finds a function that is inlined in a module" inlined_in_module.out 'ext2_alloc_branch_\[i\];'
+fi
 done_testing

@@ -3,7 +3,8 @@
  * Puts the questions on standard input to symbols/, and prints one line for each. The options
  * stand for the command line and for what a recording says of its kernel.
  *
- *   site SITE [CALLEE [PARENT]]     SITE is NAME+0xOFFSET/0xSIZE[:MODULE][@ADDR], or @ADDR
+ *   site SITE [CALLEE [PARENT]]     SITE is NAME+0xOFFSET/0xSIZE[:MODULE][@ADDR], or @ADDR,
+ *                                   which ^FUNC may follow for the patch site below it
  *   func FUNC                       FUNC is NAME[:MODULE][@ADDR][<SITE]; "-" is no CALLEE
  *   same SITE SITE                  whether they share their innermost inlined copy
  *   may_be FUNC FUNC, signature FUNC, details FUNC, inlined PATTERN, fit
@@ -59,7 +60,7 @@ static const struct func_ref *parse_func(char *word)
 static int resolve(char *word, const struct symbol *parent, const struct func_ref *callee,
 		   const struct place **ret)
 {
-	struct site_ref key;
+	struct site_ref key = { .hook = parse_func(cut(word, '^')) };
 
 	key.addr = hex(cut(word, '@'));
 	key.module = name(cut(word, ':'));

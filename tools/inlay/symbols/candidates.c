@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "symbols/generated.h"
+#include "symbols/module_layout.h"
+#include "trace/rust.h"
 #include "util/text/prefix.h"
 
 /* The symbols of one name that are still in the running. */
@@ -40,12 +42,21 @@ static int find_by_name(struct addresses *addresses, const char *name, const cha
 	return err;
 }
 
-/* Finds the symbol that holds @addr, and the offset in it. */
+/* Finds the symbol that holds @address, which may be 0, and the offset in it. */
+static int add_holder(struct namesakes *namesakes, uint64_t address, uint64_t *offset)
+{
+	const struct elf_symbol *symbol = address ? symtab_at(namesakes->object->symtab, address) :
+						    NULL;
+
+	if (!symbol)
+		return 0;
+	*offset = address - symbol->address;
+	return add_namesake(namesakes, symbol);
+}
+
 static int find_by_addr(struct addresses *addresses, const char *module, uint64_t addr,
 			struct namesakes *namesakes, uint64_t *offset)
 {
-	const struct elf_symbol *symbol;
-	uint64_t address;
 	int err;
 
 	if (!addr)
@@ -54,12 +65,23 @@ static int find_by_addr(struct addresses *addresses, const char *module, uint64_
 	err = kernel_object(addresses->kernel, module, addr, &namesakes->object);
 	if (err || !namesakes->object)
 		return err;
-	address = addresses_translate(addresses, namesakes->object, addr);
-	symbol = address ? symtab_at(namesakes->object->symtab, address) : NULL;
-	if (!symbol)
-		return 0;
-	*offset = address - symbol->address;
-	return add_namesake(namesakes, symbol);
+	return add_holder(namesakes, addresses_translate(addresses, namesakes->object, addr),
+			  offset);
+}
+
+static int find_by_hook(struct addresses *addresses, const struct site_ref *site,
+			struct namesakes *namesakes, uint64_t *offset)
+{
+	int err = kernel_object(addresses->kernel, site->hook->module, 0, &namesakes->object);
+	uint64_t address;
+
+	if (err || !namesakes->object)
+		return err;
+	/* The call may be the last instruction of its section. */
+	address = module_layout_translate(namesakes->object, site->hook, site->addr - 1);
+	err = add_holder(namesakes, address, offset);
+	++*offset;
+	return err;
 }
 
 static void narrow_by_addr(struct addresses *addresses, struct namesakes *namesakes, uint64_t addr)
@@ -88,7 +110,7 @@ static int report_size(struct kernel *kernel, const struct namesakes *namesakes,
 			 site->symbol, namesakes->items[0]->distance, site->size);
 	} else {
 		/* An address that no code holds is named after whatever comes before it. */
-		if (symtab_search(namesakes->object->image, site->symbol))
+		if (symtab_search(namesakes->object->image, rust_symbol(site->symbol)))
 			return 0;
 		snprintf(evidence, sizeof(evidence), "it has no function %.256s", site->symbol);
 	}
@@ -126,6 +148,8 @@ static int find_site_symbols(struct addresses *addresses, const struct site_ref 
 {
 	int err;
 
+	if (site->hook)
+		return find_by_hook(addresses, site, namesakes, offset);
 	if (!site->symbol)
 		return find_by_addr(addresses, site->module, site->addr, namesakes, offset);
 
@@ -249,6 +273,10 @@ int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
 		err = find_place(namesakes.object, namesakes.items[i], offset, &place);
 		if (err)
 			return err;
+		/* The module's layout is worked out, not known, so let its code confirm it. */
+		if (place && site->hook && !follows_call(place) &&
+		    !image_lacks_code(namesakes.object->image))
+			continue;
 		if (place)
 			candidates->items[candidates->count++].place = place;
 	}

@@ -104,7 +104,7 @@ static void tell_if_codeless(struct object *object)
 		return;
 	object->is_lack_told = true;
 	log_note(
-		"%s holds no code, so tail calls and untraced callers in it cannot be followed, nor call sites inferred\n"
+		"%s holds no code, so some tail calls in it lose their frames, and call sites cannot be inferred\n"
 		"install the package with %s itself, or put that file beside this one, named like it without .debug",
 		object->image->path, object->module ? "the module" : "the kernel");
 }

@@ -76,7 +76,7 @@ int object_borrow_code(struct object *object, const char *path)
 const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
 				       bool with_source)
 {
-	const char *source_name = die && !die_is_assembly(die) ? dwarf_diename(die) : NULL;
+	const char *source_name = die && !die_is_assembly(die) ? die_function_name(die) : NULL;
 	struct position defined = {};
 	struct function key = {
 		.name = intern(symbol		   ?:

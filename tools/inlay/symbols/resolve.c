@@ -3,18 +3,21 @@
 #include "symbols/generated.h"
 #include "symbols/state.h"
 
-static int get_site_candidates(struct symbols *symbols, const struct site_ref *site,
-			       const struct site_candidates **ret)
+/* The answer for @site is kept, and stored, under @key. */
+static int look_up_site(struct symbols *symbols, const struct site_ref *key,
+			const struct site_ref *site, const struct site_candidates **ret)
 {
 	static const struct site_candidates none;
-	struct site_candidates *candidates = ordered_map_get(&symbols->sites, site, NULL);
+	struct site_candidates *candidates = ordered_map_get(&symbols->sites, key, NULL);
 	int err = 0;
 
-	if (!candidates && !symbols_has_stored(symbols, site->module)) {
+	if (!candidates && !symbols_has_stored(symbols, key->module)) {
 		err = candidates_of_site(&symbols->addresses, site, &symbols->arena, &candidates);
 		/* What is unknown now may be known once its module has been announced. */
-		if (!err && candidates->count)
-			err = ordered_map_put(&symbols->sites, site, NULL, candidates);
+		if (!err && candidates->count) {
+			candidates->site = key;
+			err = ordered_map_put(&symbols->sites, key, NULL, candidates);
+		}
 	}
 	if (err)
 		return err;
@@ -24,6 +27,25 @@ static int get_site_candidates(struct symbols *symbols, const struct site_ref *s
 	else
 		*ret = candidates;
 	return 0;
+}
+
+static int get_site_candidates(struct symbols *symbols, const struct site_ref *site,
+			       const struct site_candidates **ret)
+{
+	const struct site_ref *key;
+	int err;
+
+	if (!site->hook)
+		return look_up_site(symbols, site, site, ret);
+	/* The address may still be one of vmlinux, or in a module whose place is known. */
+	key = site_ref_get(&(struct site_ref){ .addr = site->addr });
+	err = key ? look_up_site(symbols, key, key, ret) : -ENOMEM;
+	if (err || (*ret)->count)
+		return err;
+	key = site_ref_get(&(struct site_ref){ .module = site->hook->module,
+					       .offset = site->addr - site->hook->addr,
+					       .addr = site->addr });
+	return key ? look_up_site(symbols, key, site, ret) : -ENOMEM;
 }
 
 static int get_func_candidates(struct symbols *symbols, const struct func_ref *func,

@@ -2,14 +2,17 @@
 #include "trace/function.h"
 
 #include "trace/refs.h"
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 
 const struct function *function_get(const struct function *key)
 {
 	struct function function = *key;
 
-	if (!function.source_name) {
-		const char *name = symbol_undotted(key->name);
+	if (rust_rename(&function.name))
+		return NULL;
+	if (!function.source_name || function.name != key->name) {
+		const char *name = symbol_undotted(function.name);
 
 		function.source_name = intern_bytes(name, symbol_base_length(name));
 	}

@@ -3,20 +3,25 @@
 
 #include <string.h>
 
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 
 /* Interning compares bytes, so a key must have no padding. */
 _Static_assert(sizeof(struct func_ref) == 2 * sizeof(char *) + 8, "func_ref has padding");
-_Static_assert(sizeof(struct site_ref) == 2 * sizeof(char *) + 24, "site_ref has padding");
+_Static_assert(sizeof(struct site_ref) == 3 * sizeof(char *) + 24, "site_ref has padding");
 
 const struct func_ref *func_ref_get(const struct func_ref *key)
 {
-	return (const void *)intern_bytes(key, sizeof(*key));
+	struct func_ref func = *key;
+
+	return rust_rename(&func.name) ? NULL : (const void *)intern_bytes(&func, sizeof(func));
 }
 
 const struct site_ref *site_ref_get(const struct site_ref *key)
 {
-	return (const void *)intern_bytes(key, sizeof(*key));
+	struct site_ref site = *key;
+
+	return rust_rename(&site.symbol) ? NULL : (const void *)intern_bytes(&site, sizeof(site));
 }
 
 unsigned int symbol_base_length(const char *symbol)

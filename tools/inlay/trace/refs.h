@@ -22,9 +22,11 @@ struct site_ref {
 	uint64_t offset;
 	uint64_t size; /* the distance to the next symbol, as kallsyms has it; 0 if unknown */
 	uint64_t addr; /* at run time; 0 if unknown */
+	/* Without a symbol, in what may be a module: the nearest patch site below. Else NULL. */
+	const struct func_ref *hook;
 };
 
-/* The strings in @key must be interned already. NULL if out of memory. */
+/* The strings in @key must be interned already. Rust names are demangled. NULL if out of memory. */
 const struct func_ref *func_ref_get(const struct func_ref *key);
 const struct site_ref *site_ref_get(const struct site_ref *key);
 

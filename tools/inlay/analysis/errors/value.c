@@ -20,6 +20,8 @@ int value_errno(struct value_type type, uint64_t value)
 {
 	int64_t number;
 
+	if (type.size > REGISTER_SIZE)
+		return 0;
 	switch (type.kind) {
 	case VALUE_UNKNOWN:
 		type.size = value >> 32 ? 8 : 4;

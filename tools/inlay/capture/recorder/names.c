@@ -73,8 +73,6 @@ static int write_hidden(struct names *names, struct trace_info *info)
 			    "functions have names only with debug info, and none in modules");
 		return 0;
 	}
-	log_note(KALLSYMS " shows no addresses (kernel.kptr_restrict): "
-			  "calls made in modules get no inlined frames");
 	return spool_report(names->spool, part_write_symbols(names->spool->part, SYMBOLS_EXACT, 0,
 							     sites, strlen(sites)));
 }

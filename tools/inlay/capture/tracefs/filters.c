@@ -7,6 +7,7 @@
 #include "capture/machine.h"
 #include "trace/pattern.h"
 #include "trace/refs.h"
+#include "trace/rust.h"
 #include "util/io/file.h"
 #include "util/log.h"
 #include "util/text/units.h"
@@ -83,6 +84,8 @@ static size_t add_functions(struct resolver *resolver, const char *pattern)
 		else if (!*glob.text || !fnmatch(glob.text, function->name, 0) ||
 			 !fnmatch(glob.text, symbol_undotted(function->name), 0))
 			add_line(resolver, pattern);
+		else if (rust_may_be_mangled(function->name))
+			add_line(resolver, function->name);
 		else
 			add_line(resolver, tracing_path("%s.*%s", glob.text, command).text);
 	}
@@ -102,7 +105,10 @@ static int add_host(const struct function *inlined, const struct symbol *host, v
 	if (resolver->incomplete)
 		return 1;
 	name = functions_name_of(resolver->functions, resolver->symbols, host);
-	if (name)
+	/* Several symbols may have one path. */
+	if (name && rust_may_be_mangled(name))
+		add_functions(resolver, name);
+	else if (name)
 		add_line(resolver, name);
 	else
 		resolver->nr_untraceable++;
@@ -178,6 +184,18 @@ static int refuse_pattern(struct resolver *resolver, const char *pattern)
 			resolver->letter, pattern, remedy);
 }
 
+static void note_unsearched(const struct resolver *resolver, const char *pattern)
+{
+	struct symbols_fit fit;
+
+	symbols_get_fit(resolver->symbols, &fit);
+	if (fit.nr_unsearched_modules)
+		log_note(
+			"-G %s leaves out any copies that are inlined in %zu module%s without debug info at hand\n"
+			"name the files with --modules",
+			pattern, fit.nr_unsearched_modules, plural(fit.nr_unsearched_modules));
+}
+
 static int add_pattern(struct resolver *resolver, const char *pattern)
 {
 	size_t nr_untraceable = resolver->nr_untraceable;
@@ -188,6 +206,8 @@ static int add_pattern(struct resolver *resolver, const char *pattern)
 		inlined = add_hosts(resolver, pattern);
 	if (inlined < 0)
 		return inlined;
+	if (inlined && resolver->letter == 'G')
+		note_unsearched(resolver, pattern);
 	/* Its copies lie in untraced code only, so that their calls can turn up anywhere. */
 	if (inlined && !traceable &&
 	    resolver->nr_untraceable - nr_untraceable == resolver->nr_copies)

@@ -2,6 +2,7 @@
 #include "capture/tracefs/functions.h"
 
 #include "trace/pattern.h"
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 #include "util/text/prefix.h"
@@ -55,7 +56,8 @@ static bool ends_alike(const char *a, const char *b)
 const char *functions_name_of(const struct functions *functions, struct symbols *symbols,
 			      const struct symbol *symbol)
 {
-	const struct traceable key = { symbol->function->name, symbol->function->module };
+	const struct traceable key = { rust_symbol(symbol->function->name),
+				       symbol->function->module };
 
 	if (functions->count &&
 	    bsearch(&key, functions->items, functions->count, sizeof(key), by_name))
@@ -107,7 +109,7 @@ static int add_copy(const struct function *inlined, const struct symbol *host, v
 
 static void print_function(struct writer *out, const struct traceable *function)
 {
-	writer_printf(out, function->module ? "%s [%s]\n" : "%s\n", function->name,
+	writer_printf(out, function->module ? "%s [%s]\n" : "%s\n", rust_name(function->name),
 		      function->module);
 }
 

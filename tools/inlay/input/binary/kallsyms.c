@@ -323,6 +323,34 @@ static enum finding find(const struct kallsyms *names, uint64_t addr, struct mat
 	return FOUND_NOTHING;
 }
 
+static bool is_in_page_of(const struct entry *entry, uint64_t addr)
+{
+	return entry && entry->addr / MIN_PAGE_SIZE == addr / MIN_PAGE_SIZE;
+}
+
+/* The nearest patch site below @addr. A module has whole pages, which a later one may take over. */
+static bool find_hook(const struct kallsyms *names, uint64_t addr, struct match *ret)
+{
+	uint64_t nearest_page = 0;
+
+	for (size_t i = names->nr_tables; i-- > 0;) {
+		const struct symbol_table *table = names->tables[i];
+		const struct entry *next = table->exact.items;
+		struct match match;
+
+		if (table->since_ns > names->time_ns)
+			continue;
+		if (find_below(table, &table->exact, addr, &match, &next) &&
+		    (addr - match.offset) / MIN_PAGE_SIZE > nearest_page) {
+			nearest_page = (addr - match.offset) / MIN_PAGE_SIZE;
+			*ret = match;
+		}
+		if (is_in_page_of(next, addr))
+			break;
+	}
+	return nearest_page;
+}
+
 static bool intern_names(const struct symbol_line *line, const char **name, const char **module)
 {
 	*name = intern_bytes(line->name.data, strnlen(line->name.data, line->name.len));
@@ -358,6 +386,14 @@ static const void *name_site(const struct kallsyms *names, uint64_t addr)
 			return NULL;
 		key.offset = match.offset;
 		key.size = match.size;
+	} else if (find_hook(names, addr, &match) && match.line.module.len) {
+		struct func_ref hook = { .addr = addr - match.offset };
+
+		if (!intern_names(&match.line, &hook.name, &hook.module))
+			return NULL;
+		key.hook = func_ref_get(&hook);
+		if (!key.hook)
+			return NULL;
 	}
 	return site_ref_get(&key);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The part of a line after the indentation: a call, a closing brace or a comment. */
 #include "input/text/line.h"
+#include "trace/rust.h"
 #include "util/text/errnames.h"
 
 static bool is_symbol_char(char c)
@@ -24,11 +25,21 @@ static void scan_module(struct slice *text, struct slice *module)
 	}
 }
 
+static void skip_symbol(struct slice *text)
+{
+	while (text->at < text->end && is_symbol_char(*text->at))
+		text->at++;
+}
+
 static bool scan_name(struct slice *text, struct slice *name)
 {
 	name->at = text->at;
-	while (text->at < text->end && is_symbol_char(*text->at))
-		text->at++;
+	skip_symbol(text);
+	/* inlay's own reports have Rust's names as paths. */
+	if (text->at < text->end && (*text->at == ':' || *text->at == '<')) {
+		text->at = name->at + rust_path_length(name->at, text->end - name->at);
+		skip_symbol(text);
+	}
 	name->end = text->at;
 	return !slice_empty(*name);
 }

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/graph/body.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "output/graph/values.h"
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 #include "util/text/escape.h"
 
@@ -44,6 +46,31 @@ static void print_span(struct writer *out, const struct event_line *line, struct
 	escape_terminal(out, line->data + span.start, span.end - span.start);
 }
 
+/* For a span that starts with a call or its closing brace: a mangled name in it is replaced. */
+static void print_named_span(struct writer *out, const struct event_line *line, struct span span)
+{
+	static const char closing[] = "} /* ";
+	const char *start = line->data + span.start, *end = line->data + span.end;
+	const char *symbol = start, *after, *name;
+
+	if (end - start > (ptrdiff_t)strlen(closing) && *start == '}')
+		symbol += strlen(closing);
+	if (end - symbol < 2 || !rust_may_be_mangled(symbol)) {
+		print_span(out, line, span);
+		return;
+	}
+	for (after = symbol; after < end && *after != '(' && *after != ' ';)
+		after++;
+	name = intern_bytes(symbol, after - symbol);
+	if (!name || rust_rename(&name)) {
+		out->err = -ENOMEM;
+		return;
+	}
+	escape_terminal(out, start, symbol - start);
+	print_interned(out, name);
+	escape_terminal(out, after, end - after);
+}
+
 static bool is_empty(struct span span)
 {
 	return span.start == span.end;
@@ -51,7 +78,7 @@ static bool is_empty(struct span span)
 
 static void print_verbatim(struct writer *out, const struct event_line *line)
 {
-	print_span(out, line, (struct span){ line->head.start, line->len });
+	print_named_span(out, line, (struct span){ line->head.start, line->len });
 }
 
 void body_print_position(struct writer *out, const struct position *position)
@@ -75,12 +102,14 @@ static void print_srcline(struct writer *out, const struct graph_style *style,
 
 static void print_site(struct writer *out, const struct site_ref *site)
 {
+	const char *symbol = rust_symbol(site->symbol);
+
 	writer_str(out, "<-");
-	if (!site->symbol) {
+	if (!symbol) {
 		writer_hex(out, site->addr);
 		return;
 	}
-	print_interned(out, site->symbol);
+	escape_terminal(out, symbol, strlen(symbol));
 	writer_char(out, '+');
 	writer_hex(out, site->offset);
 	writer_char(out, '/');
@@ -126,7 +155,7 @@ static void print_head(struct writer *out, const struct frame *frame, const stru
 		       const struct signature *signature)
 {
 	if (entry->line) {
-		print_span(out, entry->line, entry->line->head);
+		print_named_span(out, entry->line, entry->line->head);
 		return;
 	}
 	print_name(out, frame->function);

@@ -17,11 +17,34 @@ static void print_plain(struct writer *out, struct value_type type, uint64_t val
 		writer_hex(out, value_unsigned(type, value));
 }
 
+/* A value of two registers, of which @count were recorded. */
+static void print_pair(struct writer *out, struct value_type type, const uint64_t *registers,
+		       unsigned int count)
+{
+	type.size -= REGISTER_SIZE;
+	writer_char(out, '{');
+	writer_hex(out, registers[0]);
+	writer_str(out, ", ");
+	if (count > 1)
+		writer_hex(out, value_unsigned(type, registers[1]));
+	else
+		writer_char(out, '?');
+	writer_char(out, '}');
+}
+
 void value_print_result(struct writer *out, struct value_type type, uint64_t value)
 {
 	int error = value_errno(type, value);
 	const char *name = type.kind == VALUE_UNKNOWN ? NULL : errno_name(error);
 
+	if (type.size > 2 * REGISTER_SIZE) {
+		writer_char(out, '?');
+		return;
+	}
+	if (type.size > REGISTER_SIZE) {
+		print_pair(out, type, &value, 1);
+		return;
+	}
 	if (!error) {
 		print_plain(out, type, value);
 		return;
@@ -40,15 +63,21 @@ void value_print_arguments(struct writer *out, const struct signature *signature
 {
 	bool known = signature &&
 		     (signature->nr_parameters || signature->result.kind != VALUE_UNKNOWN);
+	const char *separator = "";
 
 	if (known)
 		nr_registers = min(nr_registers, signature->nr_parameters);
 	for (unsigned int i = 0; i < nr_registers; i++) {
 		struct parameter parameter = known ? signature->parameters[i] :
 						     (struct parameter){};
+		bool is_address = parameter.type.size > 2 * REGISTER_SIZE;
 
-		if (i)
-			writer_str(out, ", ");
+		if (parameter.type.kind == VALUE_VOID)
+			continue;
+		writer_str(out, separator);
+		separator = ", ";
+		if (is_address)
+			writer_char(out, '&');
 		if (parameter.name) {
 			escape_terminal(out, parameter.name, strlen(parameter.name));
 		} else {
@@ -56,6 +85,11 @@ void value_print_arguments(struct writer *out, const struct signature *signature
 			writer_uint(out, i);
 		}
 		writer_char(out, '=');
-		print_plain(out, parameter.type, registers[i]);
+		if (parameter.type.size > REGISTER_SIZE && !is_address) {
+			print_pair(out, parameter.type, registers + i, nr_registers - i);
+			i++;
+		} else {
+			print_plain(out, parameter.type, registers[i]);
+		}
 	}
 }

@@ -54,7 +54,7 @@ static int visit_copy(struct die_visitor *visitor, Dwarf_Die *die)
 {
 	struct listing *listing = container_of(visitor, struct listing, copies);
 	struct object *object = listing->object;
-	const char *name = dwarf_diename(die);
+	const char *name = die_function_name(die);
 	const struct function *function;
 	const struct symbol *host;
 	int err;

@@ -4,6 +4,7 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "trace/rust.h"
 #include "util/containers/arena.h"
 #include "util/containers/array.h"
 #include "util/containers/map.h"
@@ -61,6 +62,16 @@ uint64_t die_number(Dwarf_Die *die, unsigned int attribute)
 	Dwarf_Word value;
 
 	return dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &value) ? 0 : value;
+}
+
+const char *die_function_name(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	const char *symbol =
+		dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
+	const char *path = symbol ? rust_name(symbol) : NULL;
+
+	return path != symbol ? path : dwarf_diename(die);
 }
 
 bool die_is_assembly(Dwarf_Die *die)

@@ -51,6 +51,8 @@ int scopes_corrupt(const struct scopes *scopes);
 
 /* A constant of @die, or of its abstract origin; 0 if it has none. */
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute);
+/* What the function that @die is a copy of is called: for Rust, its whole path. May be NULL. */
+const char *die_function_name(Dwarf_Die *die);
 bool die_is_assembly(Dwarf_Die *die);
 /* Whether @inlined is no call, but a split-off .part of @outer that gcc inlined back. */
 bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer);

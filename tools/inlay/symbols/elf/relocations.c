@@ -2,6 +2,7 @@
 #include "symbols/elf/relocations.h"
 
 #include "symbols/elf/symtab.h"
+#include "trace/rust.h"
 #include "util/containers/array.h"
 
 static int read_section(struct relocations *relocations, const struct image *image, Elf_Data *data,
@@ -31,7 +32,8 @@ static int read_section(struct relocations *relocations, const struct image *ima
 		if (home)
 			relocation->target += home->address + symbol.st_value;
 		else
-			relocation->import = elf_strptr(image->elf, names, symbol.st_name) ?: "";
+			relocation->import =
+				rust_name(elf_strptr(image->elf, names, symbol.st_name) ?: "");
 	}
 	return 0;
 }

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "trace/rust.h"
 #include "util/containers/array.h"
 #include "util/containers/hash.h"
 #include "util/text/prefix.h"
@@ -250,6 +251,9 @@ int symtab_new(const struct image *image, enum log_level level, struct symtab **
 		return err;
 	sort_aliases(symtab);
 	measure_distances(symtab);
+	/* Only now, as the kernel chooses among aliases by their mangled names. */
+	for (size_t i = 0; i < symtab->count; i++)
+		symtab->symbols[i].name = rust_name(symtab->symbols[i].name);
 	err = index_names(symtab);
 	if (err)
 		return err;

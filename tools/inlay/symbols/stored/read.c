@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "symbols/state.h"
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 
 /* An error sticks. After one, numbers read as 0 and references as NULL. */
@@ -218,6 +219,7 @@ static const void *read_place(struct loader *loader)
 	code->branch.kind = kind <= BRANCH_JUMP ? kind : BRANCH_NONE;
 	code->branch.target = read_number(loader);
 	code->branch.import = read_optional(loader, STORED_STRINGS);
+	check(loader, !rust_rename(&code->branch.import), -ENOMEM);
 	return &code->place;
 }
 
@@ -236,7 +238,7 @@ static int keep(struct loader *loader, struct ordered_map *memo, const void *ref
 static const void *read_site(struct loader *loader)
 {
 	struct site_candidates *candidates;
-	struct site_ref key;
+	struct site_ref key = {};
 	size_t count;
 
 	key.symbol = read_optional(loader, STORED_STRINGS);

@@ -3,6 +3,7 @@
 
 #include "symbols/dwarf/details.h"
 #include "symbols/state.h"
+#include "trace/rust.h"
 #include "util/containers/intern.h"
 #include "util/text/protobuf.h"
 
@@ -63,6 +64,16 @@ static uint64_t store_string(struct exporter *exporter, const char *string)
 	protobuf_varint(out, strlen(string));
 	writer_str(out, string);
 	return add_record(exporter, STORED_STRINGS, string);
+}
+
+/* As the trace spells it, so that it is found by an inlay that cannot demangle. */
+static uint64_t store_kernel_name(struct exporter *exporter, const char *name)
+{
+	const char *symbol = name ? intern(rust_symbol(name)) : NULL;
+
+	if (name && !symbol)
+		failed(exporter, -ENOMEM);
+	return store_string(exporter, symbol);
 }
 
 static uint64_t store_function(struct exporter *exporter, const struct function *function)
@@ -202,7 +213,7 @@ static uint64_t store_place(struct exporter *exporter, const struct place *place
 	put_position(exporter, out, position);
 	protobuf_varint(out, code->branch.kind);
 	protobuf_varint(out, code->branch.target);
-	protobuf_varint(out, store_string(exporter, code->branch.import));
+	protobuf_varint(out, store_kernel_name(exporter, code->branch.import));
 	return add_record(exporter, STORED_PLACES, place);
 }
 
@@ -214,7 +225,7 @@ static void store_site(struct exporter *exporter, const void *value)
 
 	if (symbols_is_stale(exporter->symbols, candidates->items[0].place->host))
 		return;
-	protobuf_varint(out, store_string(exporter, site->symbol));
+	protobuf_varint(out, store_kernel_name(exporter, site->symbol));
 	protobuf_varint(out, store_string(exporter, site->module));
 	protobuf_varint(out, site->offset);
 	protobuf_varint(out, site->size);
@@ -229,7 +240,7 @@ static void store_site(struct exporter *exporter, const void *value)
 
 static void put_func_ref(struct exporter *exporter, struct writer *out, const struct func_ref *func)
 {
-	protobuf_varint(out, store_string(exporter, func->name));
+	protobuf_varint(out, store_kernel_name(exporter, func->name));
 	protobuf_varint(out, store_string(exporter, func->module));
 	protobuf_varint(out, func->addr);
 }
