@@ -12,6 +12,12 @@ for rounds in 20 60; do
 	inlay record -q -k /kernel/vmlinux -T 'vfs_*' --repeat 2 -o $rounds -- file-workload $rounds \
 		>/dev/null || exit
 done
+# The workload's parent is the recorder, which reads nothing while it is stopped.
+stall='kill -STOP $PPID; file-workload 30; kill -CONT $PPID'
+inlay record -q -k /kernel/vmlinux -m 8K -o lossy.dat -- sh -c "$stall" >/dev/null 2>&1
+inlay diff lossy.dat lossy.dat 2>advice
+size=$(sed -n 's/.*inlay record -m \([0-9]*M\).*/\1/p' advice | head -n 1)
+inlay record -q -k /kernel/vmlinux -m "$size" -o whole.dat -- sh -c "$stall" >/dev/null
 EOF
 
 run diff --json --all 20 60
@@ -22,5 +28,10 @@ is "stored debug info gives files and code" \
 	"$(field '[(f["file"], f["code"], f["calls_delta"]) for f in functions if f["name"] == "vfs_unlink"]')" \
 	"[(fs/namei.c, same, 40)]"
 is "and no inlining differs" "$(field inlining)" "[]"
+agrees "the picture follows the untraced runs' verdict" 20 60
+
+has "a recording that lost events is given a buffer size" advice 'lost events.*inlay record -m [0-9]+M'
+run diff whole.dat whole.dat
+is "with which it loses none" "$status" 0
 
 done_testing

@@ -27,3 +27,9 @@ negates() {
 	local changes='sorted((f["name"], SIGN f["self_delta_ns"], SIGN f["total_delta_ns"], f["noise_ns"]) for f in functions), SIGN total_delta_ns, total_noise_ns'
 	is "$1" "$(field "${changes//SIGN/+}, $sums" "$2")" "$(field "${changes//SIGN/-}" "$3"), True"
 }
+
+# agrees NAME ARGUMENT...: the picture, left in d.svg, has the figures and the verdict of the JSON.
+agrees() {
+	run diff --json --all --svg d.svg --color-by total "${@:2}"
+	is "$1" "$(python3 -B -X utf8 "$ROOT/tests/support/diff_picture.py" d.svg out 2>&1)" ""
+}

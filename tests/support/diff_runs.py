@@ -6,6 +6,7 @@ usage: diff_runs.py DIRECTORY [KEY=VALUE...]
 
 import os
 import sys
+import zlib
 
 INNER, OUTER = 150, 250
 options = {
@@ -13,6 +14,7 @@ options = {
     "rounds": 10,
     "lookup": 1000,  # the work of lookup(), in ns
     "locks": 2,  # calls of lock() in a round
+    "wrappers": 10,  # functions that do no work, and so show the tracer's cost
     "helper": "inline",  # or "call", or "clone", which also splits it
     "extra": 0,  # the work of a function that is otherwise absent
     "stall": 0,  # once, in the first run
@@ -20,6 +22,7 @@ options = {
     "prefix": "",  # of every name
     "lost": 0,
     "irq": 0,  # the work of an interrupt in each round
+    "sleep": 0,  # the time off the CPU in each round
 }
 
 
@@ -39,8 +42,10 @@ def one_round():
         callees.append(call("audit", options["extra"]))
     if options["irq"]:
         callees.append(call("__sysvec_apic_timer_interrupt", options["irq"]))
+    if options["sleep"]:
+        callees.append(call("schedule", options["sleep"], call("finish_task_switch", 0)))
     own = 2500 if options["helper"] == "inline" else 2000
-    trivial = [call(f"wrapper{i}", 0, call(f"getter{i}", 0)) for i in range(10)]
+    trivial = [call(f"wrapper{i}", 0, call(f"getter{i}", 0)) for i in range(options["wrappers"])]
     return [call("sys_open", own, *callees), call("sys_close", 6100, *trivial)]
 
 
@@ -55,7 +60,7 @@ def write_call(lines, node, depth, speed):
     ns = sum(write_call(lines, callee, depth + 1, speed) for callee in callees)
 
     def line(time, body):
-        return f" 0)    load-7     | {time:<14}|  {'  ' * depth}{body}\n"
+        return f" 0)  load-{pid} | {time:<14}|  {'  ' * depth}{body}\n"
 
     if work is None:
         lines[place] = line("", f"{name}() {{ /* (inline) */")
@@ -76,6 +81,8 @@ for argument in sys.argv[2:]:
 os.makedirs(sys.argv[1])
 speeds = options["speeds"].split(",")
 for run in range(options["runs"]):
+    # The clock is exact, so only the task tells one run from another.
+    pid = 100000 + zlib.crc32(f"{sys.argv[1]}/{run}".encode()) % 900000
     text = []
     for number in range(options["rounds"]):
         for top in one_round():

@@ -24,12 +24,19 @@ mv out forward
 run diff --json --all "${B[@]}" "${A[@]}" "$hunt/B-slow" "$hunt/A"
 negates "swapping the sides negates every figure" forward out
 
+agrees "the picture has the same figures, and marks all changes in inlining" \
+	"${A[@]}" "${B[@]}" "$hunt/A" "$hunt/B-slow"
+
 run diff --json --fail-above 15% "${A[@]}" "${B[@]}" "$hunt/A" "$hunt/B"
 is "other inlining alone changes nothing" "$status $(field 'verdict, functions')" "0 unchanged, []"
 is "it is listed as that" \
 	"$(field 'sorted((f["name"], f["base"], f["new"]) for f in inlining if f["name"] in ("do_open", "new_sync_read"))')" \
 	"[(do_open, inlined, outlined), (new_sync_read, inlined, outlined)]"
 is "with the flag that did it" "$(field '"-fno-inline-functions-called-once" in differences[0]["new"]')" True
+
+"$INLAY" report -q "${A[@]}" "$hunt/A/run1.txt" >annotated.txt
+run diff --json "${A[@]}" annotated.txt "$hunt/A/run2.txt"
+is "a vmlinux gives inlined frames to the side that lacks them" "$status $(field inlining)" "0 []"
 
 run diff --json -G do_open "${A[@]}" "${B[@]}" "$hunt/A" "$hunt/B"
 is "nor does it in the function of -G" "$(field '[f for f in functions if f["calls_delta"]]')" "[]"

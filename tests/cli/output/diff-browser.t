@@ -24,11 +24,13 @@ mkdir base new inlined outlined
 for i in 1 2 3; do
 	one_run slower:100 faster:400 same:200 gone:150 often:100 >base/$i
 	one_run slower.isra.0:700 faster:100 same:200 fresh:120 often:50 often:50 >new/$i
-	cp "$BUILD/fixture/trace.txt" inlined/$i
-	cp "$BUILD/fixture/other/trace.txt" outlined/$i
+	# Another task each time, or the runs would be copies.
+	sed -i "s/>-10 />-1$i /" base/$i new/$i
 done
+cp "$BUILD/fixture/trace.txt" inlined/
+cp "$BUILD/fixture/other/trace.txt" outlined/
 compare() {
-	"$INLAY" diff -q --overhead=keep --svg "$@" >/dev/null
+	"$INLAY" diff -q --overhead=keep --svg "$@" >/dev/null 2>err
 }
 compare self.svg base new
 compare total.svg --color-by=total base new

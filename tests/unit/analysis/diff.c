@@ -146,6 +146,27 @@ static void test_frameless_inlining(struct result *result, struct diff_side *bas
 	       "more calls from the same code are the callee's own");
 }
 
+static void test_one_build(struct result *result, struct diff_side *base, struct diff_side *new)
+{
+	const struct function *leaf = defined("leaf", "fs/top.c");
+	const struct code_details both = { 90, 16, 1, "cc -O2", &leaf, 1 };
+
+	for (int by_code = 0; by_code <= 1; by_code++) {
+		start(result);
+		if (by_code) {
+			set_top(base, 10000, &both);
+			set_top(new, 10000, &both);
+		}
+		add(base, leaf, 0, 0);
+		for (struct run *run = base->runs; run < base->runs + NR_RUNS; run++)
+			run->stacks[2].kind = FRAME_INLINE;
+		add(new, leaf, 3000, 30);
+		is_str(judge(result, !by_code), "fs/top.c:leaf slower +3000; ",
+		       "a call that one build reached only in NEW has its own time");
+		is_int(result->reasons.nr_inlining, 0, "and is no change in inlining");
+	}
+}
+
 static void test_untraced(struct result *result, struct diff_side *base, struct diff_side *new)
 {
 	start(result);
@@ -178,6 +199,16 @@ static void test_untraced(struct result *result, struct diff_side *base, struct 
 	ok(result->verdict == VERDICT_UNCHANGED && result->warnings.count == 1 &&
 		   strstr(result->warnings.items[0], "wall time rose by 100 us"),
 	   "longer waits are pointed out");
+
+	start(result);
+	set_measure(base, FACT_UNTRACED_WALL_NS, 100000, 1000);
+	set_measure(new, FACT_UNTRACED_WALL_NS, 200000, 1000);
+	set_measure(base, FACT_UNTRACED_COUNTER "task-clock", 50000, 100);
+	set_measure(new, FACT_UNTRACED_COUNTER "task-clock", 50010, 100);
+	ok(!result_judge(result,
+			 &(struct result_config){ .gate = &(struct gate){}, .metric = "wall" }) &&
+		   result->verdict == VERDICT_REGRESSION,
+	   "and the metric that is advised finds them");
 }
 
 static void test_facts(struct result *result, struct diff_side *base, struct diff_side *new)
@@ -217,6 +248,7 @@ int main(void)
 	log_set_level(LOG_SILENT);
 	test_identity(&result, base, new);
 	test_frameless_inlining(&result, base, new);
+	test_one_build(&result, base, new);
 	test_untraced(&result, base, new);
 	test_facts(&result, base, new);
 	return done_testing();

@@ -208,6 +208,8 @@ static int spare_inputs(const struct diff_options *options, const struct suite *
 			err = err ?: spare_input(options, side->path);
 			for (size_t i = 0; i < side->nr_runs && !err; i++)
 				err = spare_input(options, side->runs[i].path);
+			for (size_t i = 0; i < side->copies.count && !err; i++)
+				err = spare_input(options, side->copies.items[i]);
 		}
 	}
 	return err;

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 
 #include "analysis/diff/collect.h"
+#include "analysis/diff/copies.h"
 #include "session/diff_inputs.h"
+#include "session/diff_outline.h"
 #include "session/stacks.h"
 #include "util/log.h"
 #include "util/stats.h"
@@ -114,6 +116,48 @@ static int survey_run(struct loader *loader, struct view *view, struct run *run)
 	loader->has_traces |= info->format != FORMAT_FOLDED;
 	loader->has_exits_only |= (info->content & TRACE_EXITS_ONLY) != 0;
 	loader->lacks_calibration |= !info->cost.inner_ns && !info->cost.outer_ns;
+	return 0;
+}
+
+static int outline_run(struct loader *loader, struct view *view, struct run *run)
+{
+	bool counts_calls = loader->config->tree.weight == WEIGHT_CALLS;
+	bool stays_open = !can_reopen(run->path);
+	struct source *source = view->source;
+	int err;
+
+	if (stays_open && (source->is_stream || source->info.format == FORMAT_FOLDED))
+		return 0;
+	err = outline_read(source, counts_calls, &run->outline);
+	if (err || !stays_open)
+		return err;
+	return source_rewind(source);
+}
+
+/* Before anything else, so that a copy has no say in the tracer's cost either. */
+static int drop_copies(struct loader *loader)
+{
+	int err = for_all_runs(loader, outline_run, false);
+
+	if (err)
+		return err;
+	if (copies_mark(loader->result))
+		return -ENOMEM;
+	for_each_side(id) {
+		struct diff_side *side = &loader->result->sides[id];
+		struct view *views = loader->views[id];
+		size_t kept = 0;
+
+		for (size_t i = 0; i < side->nr_runs; i++) {
+			if (side->runs[i].is_copy) {
+				view_close(&views[i]);
+				continue;
+			}
+			views[kept] = views[i];
+			side->runs[kept++] = side->runs[i];
+		}
+		side->nr_runs = kept;
+	}
 	return 0;
 }
 
@@ -304,6 +348,7 @@ int diff_load(struct result *result, const struct load_config *config, enum unit
 	};
 	int err = list_runs(&loader, SIDE_BASE)			   ?:
 			  list_runs(&loader, SIDE_NEW)		   ?:
+			  drop_copies(&loader)			   ?:
 			  for_all_runs(&loader, survey_run, false) ?:
 			  settle_terms(&loader)			   ?:
 			  for_all_runs(&loader, read_run, true);

@@ -9,6 +9,8 @@
 #define FEWEST_GATED_RUNS 3
 /* The sides did the same work if the usual function's calls are within this factor. */
 #define SAME_WORK 1.05
+/* A call's two records, with arguments and a return value, and some room to spare. */
+#define BYTES_PER_CALL 160
 
 #define object(result, config, side, format, ...)             \
 	((config)->force ?                                    \
@@ -28,6 +30,28 @@ static const char *failed_status(const struct run *run)
 	return NULL;
 }
 
+/* Each way to record has its own name for the size of the buffer. */
+static int doubt_loss(struct result *result, const struct result_config *config, enum side_id side,
+		      const struct run *run)
+{
+	uint64_t nr_lost = max(run->stats.nr_lost, run->info.nr_unmarked_lost);
+	uint64_t bytes = (run->stats.nr_entries + nr_lost) * BYTES_PER_CALL;
+
+	if (run->info.format == FORMAT_TEXT)
+		return object(result, config, side,
+			      "%s lost events: trace it again with a larger buffer_size_kb",
+			      run->path);
+	if (!trace_info_fact(&run->info, FACT_INLAY_VERSION))
+		return object(
+			result, config, side,
+			"%s lost events: record it again with a larger buffer, as by trace-cmd record -b",
+			run->path);
+	return object(
+		result, config, side,
+		"%s lost events: make it again with inlay record -m %lluM or more, or trace less",
+		run->path, (unsigned long long)(bytes >> 20) + 1);
+}
+
 static int doubt_run(struct result *result, const struct result_config *config, enum side_id side,
 		     const struct run *run)
 {
@@ -36,8 +60,7 @@ static int doubt_run(struct result *result, const struct result_config *config, 
 	const struct graph_stats *stats = &run->stats;
 
 	if (stats->nr_lost || stats->nr_uncounted_losses || run->info.nr_unmarked_lost)
-		return object(result, config, side,
-			      "%s lost events: record it again with a larger -m", run->path);
+		return doubt_loss(result, config, side, run);
 	if (stats->nr_omissions)
 		return object(result, config, side, "%s has lines left out", run->path);
 	if (run->info.is_cut)
@@ -60,6 +83,66 @@ static int doubt_run(struct result *result, const struct result_config *config, 
 	if (first_build && run->info.build_id && first_build != run->info.build_id)
 		return object(result, config, side, "%s is of another kernel than %s", run->path,
 			      result->sides[side].runs[0].path);
+	return 0;
+}
+
+/* The shortest of the runs that end alike, if most of @side's do. */
+static const struct run *find_usual_run(const struct diff_side *side)
+{
+	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+		const struct run *shortest = run;
+		size_t count = 0;
+
+		for (const struct run *at = run; at < side->runs + side->nr_runs; at++) {
+			if (at->outline.ending != run->outline.ending)
+				continue;
+			count++;
+			if (at->outline.nr_calls < shortest->outline.nr_calls)
+				shortest = at;
+		}
+		if (2 * count > side->nr_runs)
+			return shortest;
+	}
+	return NULL;
+}
+
+/* A trace ends where its workload exits or tracing is turned off, however much it did before. */
+static bool ends_early(const struct run *run, const struct run *usual)
+{
+	return usual && usual->info.format == FORMAT_TEXT && run->info.format == FORMAT_TEXT &&
+	       run->outline.nr_calls && run->outline.ending != usual->outline.ending &&
+	       (double)run->outline.nr_calls * SAME_WORK < (double)usual->outline.nr_calls;
+}
+
+/* These signs prove nothing, so they stand only in the way of a limit. */
+#define suspect(result, config, side, ...)                                   \
+	((config)->gate->count ? object(result, config, side, __VA_ARGS__) : \
+				 result_warn(result, __VA_ARGS__))
+
+static int doubt_endings(struct result *result, const struct result_config *config, enum side_id id)
+{
+	const struct diff_side *side = &result->sides[id];
+	const struct run *own = find_usual_run(side);
+	const struct run *other = find_usual_run(&result->sides[other_side(id)]);
+
+	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+		const char *ending = run->outline.ending;
+		/* Runs that end alike are whole. One that has no peers is held against the other side. */
+		const struct run *usual = own && side->nr_runs > 1 ? own : other;
+
+		if (run->outline.lacks_newline)
+			return suspect(
+				result, config, id,
+				"%s may be cut inside its last count: if it is whole, end it with a newline",
+				run->path);
+		if (ends_early(run, usual))
+			return suspect(
+				result, config, id,
+				"%s may be cut short: it ends %s%s after %llu calls, and %s ends elsewhere after %llu",
+				run->path, ending ? "at " : "between calls", ending ?: "",
+				(unsigned long long)run->outline.nr_calls, usual->path,
+				(unsigned long long)usual->outline.nr_calls);
+	}
 	return 0;
 }
 
@@ -89,6 +172,8 @@ static int doubt_side(struct result *result, const struct result_config *config,
 
 	for (size_t i = 0; i < side->nr_runs && !err; i++)
 		err = doubt_run(result, config, id, &side->runs[i]);
+	if (!err && !result->refusal)
+		err = doubt_endings(result, config, id);
 	if (!err && lacks_inline_frames(result, id))
 		err = object(result, config, id,
 			     "only %s has inlined frames: give %s its vmlinux, or use --no-inline",
@@ -96,8 +181,9 @@ static int doubt_side(struct result *result, const struct result_config *config,
 	if (!err && config->gate->count && side->nr_runs < FEWEST_GATED_RUNS)
 		err = object(
 			result, config, id,
-			"%s has %zu run%s, and --fail-above needs %d a side: see record --repeat",
-			side->path, side->nr_runs, plural(side->nr_runs), FEWEST_GATED_RUNS);
+			"%s has %zu run%s%s, and --fail-above needs %d a side: see record --repeat",
+			side->path, side->nr_runs, plural(side->nr_runs),
+			side->copies.count ? " without the copies" : "", FEWEST_GATED_RUNS);
 	return err;
 }
 

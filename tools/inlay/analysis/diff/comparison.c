@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/diff/judge.h"
+#include "analysis/diff/stacks.h"
 #include "util/log.h"
 
 #define NR_RUNS(comparison) experiment_size(&(comparison)->experiment)
@@ -203,74 +204,6 @@ static int sum_rows(struct comparison *comparison)
 	return 0;
 }
 
-/* Each row's path is the stack that has the most of its change. */
-static void find_paths(struct comparison *comparison)
-{
-	for (size_t i = 1; i < comparison->match.nr_nodes; i++) {
-		const struct match_node *node = comparison->match.nodes[i];
-		struct row *row = comparison->row_of[node->identity->id];
-		struct typical typical;
-		const double *values;
-		double change, delta;
-
-		if (node->owner != node)
-			continue;
-		noise_summarize(&comparison->experiment, node->runs, &typical);
-		values = comparison_weight(comparison, &typical);
-		delta = values[SIDE_NEW] - values[SIDE_BASE];
-		change = row->typical.self[SIDE_NEW] - row->typical.self[SIDE_BASE];
-		if (!row->path || delta * change > row->path_delta * change) {
-			row->path = node;
-			row->path_delta = delta;
-		}
-	}
-}
-
-static void add_self(struct observation *to, const struct observation *from, size_t nr_runs)
-{
-	for (size_t run = 0; run < nr_runs; run++)
-		to[run].self += from[run].self;
-}
-
-static int find_totals(struct comparison *comparison)
-{
-	const struct match *match = &comparison->match;
-	size_t nr_runs = NR_RUNS(comparison), nr_identities = match->identities.count;
-	struct observation *below __cleanup(memory_release) = calloc(match->nr_nodes,
-								     nr_runs * sizeof(*below));
-	struct observation *totals __cleanup(memory_release) = calloc(nr_identities,
-								      nr_runs * sizeof(*totals));
-	uint32_t *counted_until __cleanup(memory_release) = calloc(nr_identities,
-								   sizeof(*counted_until));
-
-	comparison->totals = new_array(comparison, nr_identities, sizeof(*comparison->totals));
-	if (!below || !totals || !counted_until || !comparison->totals)
-		return -ENOMEM;
-
-	for (size_t i = match->nr_nodes; i-- > 1;) {
-		const struct match_node *node = match->nodes[i];
-
-		if (node->owner == node)
-			add_node(comparison, &below[i * nr_runs], node);
-		add_self(&below[node->parent->id * nr_runs], &below[i * nr_runs], nr_runs);
-	}
-	for (size_t i = 1; i < match->nr_nodes; i++) {
-		uint32_t id = match->nodes[i]->identity->id;
-
-		if (i <= counted_until[id])
-			continue;
-		add_self(&totals[id * nr_runs], &below[i * nr_runs], nr_runs);
-		counted_until[id] = i + match->nodes[i]->nr_below;
-	}
-	for (size_t id = 0; id < nr_identities; id++) {
-		struct typical typical;
-
-		noise_summarize(&comparison->experiment, &totals[id * nr_runs], &typical);
-		memcpy(comparison->totals[id], typical.self, sizeof(typical.self));
-	}
-	return 0;
-}
-
 int comparison_build(struct comparison *comparison, const struct diff_side sides[NR_SIDES],
 		     const struct comparison_config *config, enum side_id *culprit)
 {
@@ -284,10 +217,9 @@ int comparison_build(struct comparison *comparison, const struct diff_side sides
 	if (err)
 		return err;
 	divide_nodes(comparison);
-	err = make_rows(comparison) ?: sum_rows(comparison) ?: find_totals(comparison);
+	err = make_rows(comparison) ?: sum_rows(comparison) ?: stacks_share_out(comparison);
 	if (err)
 		return err;
-	find_paths(comparison);
 	return judge_rows(comparison) ?: judge_origins(comparison);
 }
 
@@ -330,6 +262,7 @@ int comparison_function_total(const struct comparison *comparison, const char *n
 	struct observation *series __cleanup(memory_release) = calloc(match->identities.count,
 								      nr_runs * sizeof(*series));
 	struct sum sum __cleanup(sum_clear) = {};
+	double values[NR_SIDES] = {};
 	int sides;
 
 	if (!chosen || !series || sum_init(&sum, &comparison->experiment))
@@ -339,13 +272,19 @@ int comparison_function_total(const struct comparison *comparison, const char *n
 	for (size_t i = 0; i < match->nr_nodes; i++) {
 		const struct match_node *node = match->nodes[i];
 
-		if (chosen[i])
-			add_node(comparison, &series[node->identity->id * nr_runs], node);
+		if (!chosen[i])
+			continue;
+		add_node(comparison, &series[node->identity->id * nr_runs], node);
+		for_each_side(side)
+			values[side] += comparison->stacks[i].self[side];
 	}
 	for (size_t i = 0; i < comparison->nr_rows; i++)
 		sum_add(&sum, &comparison->experiment,
 			&series[comparison->rows[i]->identity->id * nr_runs]);
 	*ret = sum_estimate(&sum, &comparison->experiment);
+	/* The margin is that of these stacks' own medians, so it grows by the way from those. */
+	ret->margin += fabs(values[SIDE_NEW] - values[SIDE_BASE] - estimate_delta(ret));
+	memcpy(ret->value, values, sizeof(values));
 	return sides;
 }
 

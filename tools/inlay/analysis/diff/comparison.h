@@ -47,6 +47,12 @@ struct row {
 	double path_delta;
 };
 
+/* A stack's part of its function's figures. */
+struct stack_figures {
+	double self[NR_SIDES], calls[NR_SIDES];
+	double total[NR_SIDES]; /* the self of the stack and of all under it */
+};
+
 /* The rows of one subsystem or module. */
 struct origin {
 	const char *name;
@@ -71,6 +77,7 @@ struct comparison {
 	struct row **rows; /* worst first */
 	size_t nr_rows;
 	struct row **row_of; /* by identity; NULL if it has no self time of its own */
+	struct stack_figures *stacks; /* by node; those of a row add up to it */
 	double (*totals)[NR_SIDES]; /* by identity: with its callees; recursion counts once */
 	struct origin *origins; /* worst first */
 	size_t nr_origins;
@@ -100,13 +107,6 @@ void comparison_clear(struct comparison *comparison);
  */
 int comparison_function_total(const struct comparison *comparison, const char *name,
 			      struct estimate *ret);
-
-/* What is compared of a stack, for each side: its self time, or its calls. */
-static inline const double *comparison_weight(const struct comparison *comparison,
-					      const struct typical *stack)
-{
-	return comparison->config.unit == UNIT_CALLS ? stack->calls : stack->self;
-}
 
 const char *change_name(enum change change);
 const char *form_name(enum form forms);

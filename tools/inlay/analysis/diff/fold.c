@@ -15,12 +15,15 @@ struct edge {
 	bool untimed[NR_SIDES]; /* it has a frame without one */
 	bool in_host[NR_SIDES]; /* debug info has a copy of it in the caller's machine code */
 	bool host_changed;
+	bool may_differ; /* the sides may have compiled it differently */
+	bool unseen[NR_SIDES]; /* it is called, but not traced */
 	double calls[NR_SIDES]; /* in the mean run */
 };
 
 struct folder {
 	struct match *match;
 	const struct diff_side *sides;
+	bool same_build, same_code;
 	unsigned int timed_kinds[NR_SIDES];
 	struct map edges;
 	struct arena arena;
@@ -63,6 +66,31 @@ static const struct identity *find_host(const struct match *match, const struct 
 	return NULL;
 }
 
+/* Text has no build ID, but debug info can show that all the code that ran is the same. */
+static bool has_same_code(const struct identities *identities)
+{
+	bool known = false;
+
+	for (size_t i = 0; i < identities->count; i++) {
+		enum code_change change = identity_code_change(identities->items[i]);
+
+		if (change == CODE_DIFFERS)
+			return false;
+		known |= change == CODE_SAME;
+	}
+	return known;
+}
+
+/*
+ * One build may hold both a call of a function and a copy of it, and two runs may take different
+ * ways through it. That is no change in inlining. But a module may be built anew for one kernel.
+ */
+static bool may_differ(const struct folder *folder, const struct match_node *node)
+{
+	return !folder->same_code &&
+	       (!folder->same_build || node->parent->identity->function->module);
+}
+
 static struct edge *find_edge(const struct folder *folder, const struct match_node *node)
 {
 	return map_get(&folder->edges, node->parent->identity->id, node->identity->id);
@@ -79,6 +107,7 @@ static int add_to_edge(struct folder *folder, struct match_node *node)
 		    map_put(&folder->edges, node->parent->identity->id, node->identity->id, edge))
 			return -ENOMEM;
 	}
+	edge->may_differ = may_differ(folder, node);
 	for_each_side(side) {
 		const struct identity *host = find_host(folder->match, node, side);
 		unsigned int kinds = node->kinds[side], timed = folder->timed_kinds[side];
@@ -87,6 +116,7 @@ static int add_to_edge(struct folder *folder, struct match_node *node)
 		node->inlined[side] = kinds ? kinds & BIT(FRAME_INLINE) : host != NULL;
 		edge->timed[side] |= (kinds & timed) != 0;
 		edge->untimed[side] |= (kinds & ~timed & ~BIT(FRAME_MARKER)) != 0;
+		edge->unseen[side] |= (kinds & ~timed & BIT(FRAME_UNTRACED)) != 0;
 		edge->in_host[side] |= host && !(timed & BIT(FRAME_INLINE));
 		edge->host_changed |= host && identity_code_change(host) != CODE_SAME;
 		for (size_t i = 0; i < nr_runs; i++)
@@ -96,7 +126,7 @@ static int add_to_edge(struct folder *folder, struct match_node *node)
 }
 
 /* Whether @side holds in the caller some time that the other side shows in the callee. */
-static bool hides(const struct edge *edge, enum side_id side)
+static bool hides(const struct folder *folder, const struct edge *edge, enum side_id side)
 {
 	enum side_id other = other_side(side);
 	bool other_may_hide = edge->untimed[other] || edge->in_host[other];
@@ -104,31 +134,35 @@ static bool hides(const struct edge *edge, enum side_id side)
 
 	if (!edge->timed[other] || (!edge->untimed[side] && !edge->in_host[side]))
 		return false;
+	if (!edge->may_differ && !edge->unseen[side] &&
+	    folder->timed_kinds[side] == folder->timed_kinds[other])
+		return false;
 	if (!other_may_hide)
 		return edge->untimed[side] || lacks_calls;
 	/* Both have inlined copies. In the same code, more calls are simply more calls. */
 	return lacks_calls && edge->host_changed;
 }
 
-static void note_presence(struct match *match, const struct match_node *node,
+static void note_presence(const struct folder *folder, struct match_node *node,
 			  const struct edge *edge)
 {
-	struct presence *presence = &match->presence[node->identity->id];
+	struct presence *presence = &folder->match->presence[node->identity->id];
 
 	for_each_side(side) {
 		unsigned int outlined = BIT(FRAME_TRACED) | BIT(FRAME_UNTRACED);
-		bool framed = node->kinds[side] & BIT(FRAME_INLINE);
-		bool frameless = edge->in_host[side] && hides(edge, side);
+		unsigned int own = node->kinds[side], other = node->kinds[other_side(side)];
+		bool framed = own & BIT(FRAME_INLINE), hidden = hides(folder, edge, side);
+		bool frameless = edge->in_host[side] && hidden;
+		bool replaces_call = own == BIT(FRAME_INLINE) && other &&
+				     !(other & BIT(FRAME_INLINE));
 
-		if (node->kinds[side] & outlined)
+		if (own & outlined)
 			presence->forms[side] |= FORM_OUTLINED;
 		if (framed || frameless)
 			presence->forms[side] |= FORM_INLINED;
-		if (frameless || (framed && node->folded))
-			presence->reshaped = true;
-		if (node->kinds[side] == BIT(FRAME_INLINE) && node->kinds[other_side(side)] &&
-		    !(node->kinds[other_side(side)] & BIT(FRAME_INLINE)))
-			presence->reshaped = true;
+		node->only_inlines[side] = edge->may_differ &&
+					   (frameless || (framed && node->folded) || replaces_call);
+		presence->reshaped |= node->only_inlines[side];
 	}
 }
 
@@ -139,9 +173,9 @@ static void choose_owner(const struct folder *folder, struct match_node *node)
 	bool timed = node->kinds[SIDE_BASE] & folder->timed_kinds[SIDE_BASE] ||
 		     node->kinds[SIDE_NEW] & folder->timed_kinds[SIDE_NEW];
 
-	node->folded = hides(edge, SIDE_BASE) || hides(edge, SIDE_NEW);
+	node->folded = hides(folder, edge, SIDE_BASE) || hides(folder, edge, SIDE_NEW);
 	node->owner = timed && !node->folded ? node : node->parent->owner;
-	note_presence(folder->match, node, edge);
+	note_presence(folder, node, edge);
 	if (!node->owner || node->owner == node)
 		return;
 
@@ -155,14 +189,15 @@ static void choose_owner(const struct folder *folder, struct match_node *node)
 	}
 }
 
-int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES])
+int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build)
 {
-	struct folder folder __cleanup(folder_clear) = { .match = match, .sides = sides };
+	struct folder folder __cleanup(folder_clear) = { match, sides, same_build };
 
 	match->presence = arena_alloc(&match->arena,
 				      match->identities.count * sizeof(*match->presence));
 	if (!match->presence)
 		return -ENOMEM;
+	folder.same_code = has_same_code(&match->identities);
 	for_each_side(side)
 		folder.timed_kinds[side] = find_timed_kinds(&sides[side]);
 

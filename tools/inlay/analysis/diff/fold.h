@@ -6,6 +6,6 @@
 #include "analysis/diff/match.h"
 
 /* Sets each node's inlined, folded and owner, moves self times to owners, and fills in presence. */
-int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES]);
+int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build);
 
 #endif

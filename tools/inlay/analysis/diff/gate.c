@@ -37,9 +37,14 @@ void gate_clear(struct gate *gate)
 	*gate = (struct gate){};
 }
 
+bool estimate_is_overdrawn(const struct estimate *estimate)
+{
+	return estimate->value[SIDE_BASE] < 0 || estimate->value[SIDE_NEW] < -estimate->margin;
+}
+
 static double allowance(const struct estimate *estimate, double percent)
 {
-	return fmax(estimate->value[SIDE_BASE], 0) * percent / 100;
+	return estimate->value[SIDE_BASE] * percent / 100;
 }
 
 static enum outcome judge_limit(const struct comparison *comparison,
@@ -48,9 +53,13 @@ static enum outcome judge_limit(const struct comparison *comparison,
 	double delta = estimate_delta(estimate), margin = estimate->margin;
 	double allowed = allowance(estimate, percent);
 
+	if (comparison->identical && !delta)
+		return OUTCOME_PASSED;
+	if (estimate_is_overdrawn(estimate))
+		return OUTCOME_UNDECIDED;
 	if (delta - margin > allowed)
 		return OUTCOME_FAILED;
-	if (delta + margin < 0 || (comparison->identical && !delta))
+	if (delta + margin < 0)
 		return OUTCOME_PASSED;
 	/* Neither no change nor one at the limit is ruled out. */
 	if (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed))
@@ -74,7 +83,8 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
 			return sides;
 		if (sides)
 			check->outcome = judge_limit(comparison, &check->estimate, limit->percent);
-		if (force && check->outcome == OUTCOME_UNDECIDED) {
+		if (force && check->outcome == OUTCOME_UNDECIDED &&
+		    !estimate_is_overdrawn(&check->estimate)) {
 			double allowed = allowance(&check->estimate, limit->percent);
 
 			check->outcome = estimate_delta(&check->estimate) > allowed ?
@@ -98,7 +108,7 @@ enum verdict gate_verdict(const struct comparison *comparison, const struct esti
 		if (!checks[i].limit.function)
 			percent = fmin(percent, checks[i].limit.percent);
 	}
-	if (undecided)
+	if (undecided || (estimate_is_overdrawn(total) && !comparison->identical))
 		return VERDICT_INCONCLUSIVE;
 	if (fabs(estimate_delta(total)) > total->margin)
 		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;

@@ -26,7 +26,7 @@ void gate_clear(struct gate *gate);
 enum outcome {
 	OUTCOME_PASSED,
 	OUTCOME_FAILED,
-	OUTCOME_UNDECIDED, /* the noise is too wide to tell */
+	OUTCOME_UNDECIDED, /* the noise is too wide to tell, or the estimate is overdrawn */
 	OUTCOME_ABSENT, /* neither side has the function */
 };
 
@@ -43,6 +43,11 @@ enum verdict {
 	VERDICT_REGRESSION,
 };
 
+/*
+ * Whether more was subtracted for the tracer than there was. No share of such a base means anything,
+ * and a fall to well below zero is no gain.
+ */
+bool estimate_is_overdrawn(const struct estimate *estimate);
 /* Fills in one check for each limit. With @force, the noise leaves none undecided. */
 int gate_check(const struct gate *gate, const struct comparison *comparison,
 	       const struct estimate *total, bool force, struct check *checks);

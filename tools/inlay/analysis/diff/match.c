@@ -128,7 +128,7 @@ int match_build(struct match *match, const struct diff_side sides[NR_SIDES], boo
 			err = add_run(&builder, side, &sides[side].runs[i], column++);
 	}
 	map_clear(&builder.children);
-	return err ?: sort_depth_first(match) ?: fold_hidden_time(match, sides);
+	return err ?: sort_depth_first(match) ?: fold_hidden_time(match, sides, same_build);
 }
 
 void match_clear(struct match *match)

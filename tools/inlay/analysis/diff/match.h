@@ -17,6 +17,7 @@ struct match_node {
 	uint32_t nr_below; /* its descendants, which follow it */
 	uint8_t kinds[NR_SIDES]; /* BIT(enum frame_kind) for each kind seen; 0 if it is absent */
 	bool inlined[NR_SIDES]; /* as frames or debug info show */
+	bool only_inlines[NR_SIDES]; /* this side inlines it here, where the other calls it */
 	bool folded; /* its self time is hidden on one side */
 	/* Who holds its self time: itself, an ancestor, or NULL if nobody can on one side. */
 	struct match_node *owner;

@@ -15,16 +15,16 @@
 #define median_of(experiment, side, series, field) \
 	median_at(experiment, side, series, offsetof(struct observation, field))
 
-static size_t first_run(const struct experiment *experiment, enum side_id side)
+double experiment_round(const struct experiment *experiment, double value)
 {
-	return side == SIDE_BASE ? 0 : experiment->nr_runs[SIDE_BASE];
+	return round(value / experiment->resolution) * experiment->resolution;
 }
 
 /* Leaves one field of @side's runs in the scratch space. */
 static void sort_field(const struct experiment *experiment, enum side_id side,
 		       const struct observation *series, size_t offset)
 {
-	series += first_run(experiment, side);
+	series += experiment_first(experiment, side);
 	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
 		memcpy(&experiment->scratch[i], (const char *)&series[i] + offset, sizeof(double));
 	stats_sort(experiment->scratch, experiment->nr_runs[side]);
@@ -43,7 +43,7 @@ static size_t list_distances(const struct experiment *experiment, enum side_id s
 {
 	size_t count = experiment->nr_runs[side];
 
-	series += first_run(experiment, side);
+	series += experiment_first(experiment, side);
 	for (size_t i = 0; i < count; i++)
 		distances[i] = fabs(series[i].self - median);
 	stats_sort(distances, count);
@@ -94,10 +94,10 @@ void noise_summarize(const struct experiment *experiment, const struct observati
 
 	*ret = (struct typical){};
 	for_each_side(side) {
-		const struct observation *runs = series + first_run(experiment, side);
+		const struct observation *runs = series + experiment_first(experiment, side);
 		double self = median_of(experiment, side, series, self);
 
-		ret->self[side] = round(self / experiment->resolution) * experiment->resolution;
+		ret->self[side] = experiment_round(experiment, self);
 		ret->calls[side] = median_of(experiment, side, series, calls);
 		ret->charges[side] = median_of(experiment, side, series, charges);
 		variance[side] = median_of(experiment, side, series, variance);
@@ -198,7 +198,7 @@ static double pooled_squares(const struct sum *sum, const struct experiment *exp
 	double squares[NR_SIDES] = {};
 
 	for_each_side(side) {
-		const double *deviations = sum->deviations + first_run(experiment, side);
+		const double *deviations = sum->deviations + experiment_first(experiment, side);
 		size_t count = experiment->nr_runs[side];
 		double mean = 0;
 
@@ -225,5 +225,6 @@ struct estimate sum_estimate(const struct sum *sum, const struct experiment *exp
 		.margin = hypot(chance * difference_scale(experiment),
 				subtraction_error(experiment, sum->charges)) +
 			  fmax(sum->suspect[SIDE_BASE], sum->suspect[SIDE_NEW]),
+		.least_margin = subtraction_error(experiment, sum->charges),
 	};
 }

@@ -28,10 +28,19 @@ static inline size_t experiment_size(const struct experiment *experiment)
 	return experiment->nr_runs[SIDE_BASE] + experiment->nr_runs[SIDE_NEW];
 }
 
+/* Where the runs of @side start in a series. */
+static inline size_t experiment_first(const struct experiment *experiment, enum side_id side)
+{
+	return side == SIDE_BASE ? 0 : experiment->nr_runs[SIDE_BASE];
+}
+
+double experiment_round(const struct experiment *experiment, double value);
+
 /* Two values. By chance alone they differ by less than the margin, 19 times in 20. */
 struct estimate {
 	double value[NR_SIDES];
 	double margin;
+	double least_margin; /* of a sum: what would be left of the margin after any number of runs */
 };
 
 static inline double estimate_delta(const struct estimate *estimate)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/diff/result.h"
 
+#include <math.h>
+
 #include "analysis/diff/caveats.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
@@ -48,6 +50,40 @@ int result_refuse(struct result *result, enum side_id culprit, const char *forma
 	return message ? 0 : -ENOMEM;
 }
 
+static int explain_overdrawn(struct result *result, const char *name,
+			     const struct estimate *estimate)
+{
+	enum side_id side = estimate->value[SIDE_BASE] < 0 ? SIDE_BASE : SIDE_NEW;
+
+	return result_warn(
+		result,
+		"%s of %s is %s, so more was subtracted than the tracer cost, and it "
+		"cannot be judged: --overhead=keep compares the times as they were traced",
+		name, side_name(side), format_ns(estimate->value[side]).text);
+}
+
+static int explain_undecided(struct result *result, const struct check *check)
+{
+	const struct estimate *estimate = &check->estimate;
+	const char *name = check->limit.function ?: "the total";
+	double base = estimate->value[SIDE_BASE], percent = check->limit.percent;
+	char remedy[128] = "record more runs, or longer ones";
+
+	if (estimate_is_overdrawn(estimate))
+		return check->limit.function ? explain_overdrawn(result, name, estimate) : 0;
+	if (base > 0 && estimate->least_margin >= base * percent / 100)
+		snprintf(remedy, sizeof(remedy),
+			 "no number of runs would do, but these decide a limit of %.0f%%",
+			 floor(100 *
+			       (estimate->margin +
+				fmin(fmax(estimate_delta(estimate), 0), estimate->margin)) /
+			       base) +
+				 1);
+	return result_warn(result,
+			   "inconclusive: the noise in %s is too wide for a limit of %g%%: %s",
+			   name, percent, remedy);
+}
+
 static int apply_gate(struct result *result, const struct result_config *config)
 {
 	const struct estimate *total = &result->deciding->estimate;
@@ -62,21 +98,18 @@ static int apply_gate(struct result *result, const struct result_config *config)
 		return err;
 	result->verdict = gate_verdict(&result->comparison, total, result->checks,
 				       result->nr_checks);
+	if (estimate_is_overdrawn(total))
+		err = explain_overdrawn(result, "the total", total);
 
 	for (size_t i = 0; i < result->nr_checks; i++) {
 		if (result->checks[i].outcome == OUTCOME_FAILED)
 			result->status = DIFF_FAILED;
 	}
 	for (size_t i = 0; i < result->nr_checks && result->status != DIFF_FAILED && !err; i++) {
-		const struct limit *limit = &result->checks[i].limit;
-
 		if (result->checks[i].outcome != OUTCOME_UNDECIDED)
 			continue;
 		result->status = DIFF_SKIP;
-		err = result_warn(result,
-				  "inconclusive: the noise in %s is too wide for a limit of %g%%: "
-				  "record more runs, or longer ones",
-				  limit->function ?: "the total", limit->percent);
+		err = explain_undecided(result, &result->checks[i]);
 	}
 	return err;
 }

@@ -25,6 +25,7 @@ void diff_side_clear(struct diff_side *side)
 		trace_info_clear(&side->runs[i].info);
 	}
 	free(side->runs);
+	strlist_clear(&side->copies);
 	map_clear(&side->code);
 	arena_clear(&side->arena);
 	*side = (struct diff_side){};

@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "util/containers/arena.h"
+#include "util/containers/array.h"
 #include "util/containers/map.h"
 
 enum side_id {
@@ -34,12 +35,23 @@ struct run_stack {
 	double calls; /* traced ones */
 };
 
+/* Of a whole file, whatever is selected from it. Zeroed if it could be read only once. */
+struct outline {
+	uint64_t fingerprint; /* the same for copies; 0 if separate runs could be just as alike */
+	uint64_t nr_calls;
+	const char
+		*ending; /* the last function entered, unless the last call returned to the top */
+	bool lacks_newline; /* folded text ends in a count */
+};
+
 struct run {
 	const char *path;
 	struct run_stack *stacks; /* parents first */
 	size_t nr_stacks;
 	struct trace_info info; /* its format, content, release, build ID, cost and facts */
 	struct graph_stats stats;
+	struct outline outline;
+	bool is_copy;
 };
 
 /* A zeroed side is empty. */
@@ -47,6 +59,7 @@ struct diff_side {
 	const char *path;
 	struct run *runs;
 	size_t nr_runs;
+	struct strlist copies; /* the files that are left out, as they repeat a run */
 	struct tracer_cost cost; /* what was taken from each call, or is still in it */
 	double cost_gap_ns; /* how far its own cost was from the other side's */
 	bool subtracted;

@@ -179,6 +179,7 @@ int folded_read(struct source *source, int (*visit)(const struct folded_stack *s
 			stream_consume(stream, offset);
 			folded->stack.line++;
 			result = parse_line(folded, line);
+			folded->stack.lacks_newline = line.end == stream->data;
 			source->info.is_cut = folded->bad.count > nr_bad &&
 					      line.end == stream->data;
 			if (result > 0)

@@ -29,6 +29,7 @@ struct folded_stack {
 	bool has_before; /* the file has two counts a line, and @count is the second */
 	double before;
 	uint64_t line;
+	bool lacks_newline; /* it is the last line, and its count may have lost digits */
 };
 
 /*

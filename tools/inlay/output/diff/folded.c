@@ -37,17 +37,12 @@ static int clamp_side(const struct comparison *comparison, enum side_id side, st
 	copies[0] = tree->top;
 	for (size_t i = 1; i < match->nr_nodes; i++) {
 		const struct match_node *node = match->nodes[i];
-		struct typical typical;
 
 		copies[i] = tree_child(tree, copies[node->parent->id], node->identity->function,
 				       node->owner == node ? FRAME_TRACED : FRAME_INLINE);
 		if (!copies[i])
 			return -ENOMEM;
-		if (node->owner != node)
-			continue;
-		noise_summarize(&comparison->experiment, node->runs, &typical);
-		copies[i]->signed_self_ns =
-			llround(comparison_weight(comparison, &typical)[side] / resolution);
+		copies[i]->signed_self_ns = llround(comparison->stacks[i].self[side] / resolution);
 	}
 	if (tree_finish(tree))
 		return -EOVERFLOW;

@@ -58,6 +58,7 @@ static void write_side(struct json *json, const struct result *result, enum side
 	json_begin_object(json, side_keys[id]);
 	json_string(json, "path", side->path);
 	json_uint(json, "runs", side->nr_runs);
+	write_strings(json, "copies", &side->copies);
 	write_number(json, "total_ns", result->comparison.total.value[id]);
 	write_number(json, "calls", result->comparison.calls[id]);
 	write_number(json, "irq_ns", result->measures.irqs.estimate.value[id]);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "output/flame/svg.h"
+#include "util/containers/map.h"
 
 /* A node has these values for time, then the same for calls. */
 enum {
@@ -26,6 +27,11 @@ static const uint32_t shades[] = {
 };
 #define NR_STEPS ((int)ARRAY_SIZE(shades) / 2)
 
+/* A function that one side inlines may have no time to show. It gets this share of the width, */
+#define MARKED_WIDTH 0.001
+/* unless all of them together would get more than this. */
+#define ALL_MARKED_WIDTH 0.05
+
 struct differential {
 	struct flame_picture picture;
 	const struct flame_diff *diff;
@@ -38,10 +44,15 @@ static const struct differential *to_differential(const struct flame_picture *pi
 	return container_of(picture, const struct differential, picture);
 }
 
+static unsigned int compared(const struct flame_diff *diff)
+{
+	return diff->by_calls ? CALLS : TIME;
+}
+
 static uint32_t fill(const struct flame_picture *picture, const struct flame_node *node)
 {
 	const struct differential *own = to_differential(picture);
-	unsigned int value = (own->diff->by_calls ? CALLS : TIME) + SHIFT;
+	unsigned int value = compared(own->diff) + SHIFT;
 	double shift = own->diff->by_total ? node->total[value] : node->self[value];
 	double limit = own->diff->by_total ? own->most_total[value] : own->most_self[value];
 	int step = NR_STEPS;
@@ -51,11 +62,18 @@ static uint32_t fill(const struct flame_picture *picture, const struct flame_nod
 	return shades[NR_STEPS + (shift > 0 ? step : -step)];
 }
 
+static bool is_empty(const double *figures)
+{
+	return !figures[BASE] && !figures[NEW];
+}
+
 static void describe_change(const char *label, const double *figures, const char *unit,
-			    struct writer *out)
+			    bool is_judged, struct writer *out)
 {
 	double change = figures[NEW] - figures[BASE];
 
+	if (is_empty(figures))
+		return;
 	writer_printf(out, "\n%s: ", label);
 	flame_amount_write(out, figures[BASE], unit);
 	writer_str(out, " → ");
@@ -66,21 +84,27 @@ static void describe_change(const char *label, const double *figures, const char
 	flame_amount_write(out, change, unit);
 	if (figures[BASE] > 0)
 		writer_printf(out, ", %+.1f%%", 100 * change / figures[BASE]);
-	writer_str(out, figures[SHIFT] == 0 ? ", within the noise)" : ")");
+	writer_str(out, is_judged && figures[SHIFT] == 0 ? ", within the noise)" : ")");
+}
+
+static bool is_reshaped(const struct flame_node *node)
+{
+	return node->mark == MARK_NOW_INLINED || node->mark == MARK_NO_LONGER_INLINED;
 }
 
 static void describe(const struct flame_picture *picture, const struct flame_node *node,
 		     struct writer *out)
 {
-	bool has_calls = !to_differential(picture)->diff->samples;
+	const struct flame_diff *diff = to_differential(picture)->diff;
 
-	describe_change("total", node->total + TIME, picture->unit, out);
-	if (node->kind != FRAME_MARKER)
-		describe_change("self", node->self + TIME, picture->unit, out);
-	if (has_calls && node->kind != FRAME_MARKER)
-		describe_change("called", node->self + CALLS, "time", out);
-	if (has_calls)
-		describe_change("with callees", node->total + CALLS, "call", out);
+	if (!node->depth)
+		writer_printf(out, "\n%s", diff->verdict);
+	describe_change("total", node->total + TIME, picture->unit, node->depth, out);
+	describe_change("self", node->self + TIME, picture->unit, true, out);
+	if (is_reshaped(node) && is_empty(node->self + TIME) && is_empty(node->self + CALLS))
+		writer_str(out, "\nself: counted in its caller");
+	describe_change("called", node->self + CALLS, "time", true, out);
+	describe_change("with callees", node->total + CALLS, "call", node->depth, out);
 }
 
 static void write_data(const struct flame_picture *picture, struct json *json)
@@ -90,6 +114,7 @@ static void write_data(const struct flame_picture *picture, struct json *json)
 	json_begin_object(json, "diff");
 	json_string(json, "scope", own->diff->by_total ? "total" : "self");
 	json_string(json, "measure", own->diff->by_calls ? "calls" : "time");
+	json_string(json, "verdict", own->diff->verdict);
 	json_begin_array(json, "shades");
 	for (size_t i = 0; i < ARRAY_SIZE(shades); i++)
 		flame_color_write(json, NULL, shades[i]);
@@ -121,6 +146,44 @@ static void sum_totals(struct flame_node *nodes, size_t count, double (*sums)[NR
 	}
 }
 
+/* Makes sure that each function whose inlining changed has a frame that is wide enough to be drawn. */
+static int widen_reshaped(struct flame_node *nodes, size_t count, unsigned int width)
+{
+	struct map widest __cleanup(map_clear) = {};
+	double least;
+
+	for (struct flame_node *node = nodes; node < nodes + count; node++) {
+		const struct flame_node *rival = map_get(&widest, map_key(node->function), 0);
+
+		if (is_reshaped(node) && (!rival || node->total[width] > rival->total[width]) &&
+		    map_put(&widest, map_key(node->function), 0, node))
+			return -ENOMEM;
+	}
+	least = nodes->total[width] *
+		fmin(MARKED_WIDTH, ALL_MARKED_WIDTH / (double)(widest.count + 1));
+	map_for_each(entry, &widest) {
+		struct flame_node *node = entry->value;
+
+		node->self[width] += fmax(least - node->total[width], 0);
+	}
+	return 0;
+}
+
+/* Many small changes can add up to a real one, so the shift of a total is not the sum of shifts. */
+static void shift_totals(struct flame_node *nodes, const struct flame_diff *diff)
+{
+	double *top = nodes->total + compared(diff), most = fmax(fabs(top[NEW] - top[BASE]), 0.001);
+
+	for (size_t i = 1; i <= diff->nr_nodes; i++) {
+		double *figures = nodes[i].total + compared(diff);
+
+		figures[SHIFT] = diff->nodes[i - 1].total_changed ? figures[NEW] - figures[BASE] :
+								    0;
+		most = fmax(most, fabs(figures[SHIFT]));
+	}
+	top[SHIFT] = diff->direction * most;
+}
+
 /* The result has one node more than @diff: the one that spans the picture. */
 static struct flame_node *make_nodes(const struct flame_diff *diff)
 {
@@ -140,11 +203,15 @@ static struct flame_node *make_nodes(const struct flame_diff *diff)
 						.depth = from->depth + 1,
 						.kind = from->kind,
 						.mark = from->mark };
-		set_figures(nodes[i].self + TIME, from->base.self, from->new.self,
-			    from->within_noise);
 		set_figures(nodes[i].self + CALLS, from->base.calls, from->new.calls, false);
+		set_figures(nodes[i].self + compared(diff), from->base.self, from->new.self,
+			    from->within_noise);
 	}
 	sum_totals(nodes, diff->nr_nodes + 1, sums);
+	if (widen_reshaped(nodes, diff->nr_nodes + 1, compared(diff) + WIDTH))
+		return NULL;
+	sum_totals(nodes, diff->nr_nodes + 1, sums);
+	shift_totals(nodes, diff);
 	return take(nodes);
 }
 
@@ -214,7 +281,7 @@ int flame_diff_write(struct writer *out, const struct flame_diff *diff)
 			.source_names = true,
 			.unit = diff->samples ? "sample" : "ns",
 			.nr_values = NR_VALUES,
-			.width_value = (diff->by_calls ? CALLS : TIME) + WIDTH,
+			.width_value = compared(diff) + WIDTH,
 			.first_legend = 2 * diff->by_calls + diff->by_total,
 		},
 		.diff = diff,

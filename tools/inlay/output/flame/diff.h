@@ -27,6 +27,7 @@ struct flame_diff_node {
 	uint8_t kind; /* enum frame_kind: in NEW, or in BASE if NEW lacks the stack */
 	uint8_t mark; /* enum flame_mark */
 	bool within_noise; /* the change of its self time is given, but not coloured */
+	bool total_changed; /* the change of its total is no noise */
 	struct flame_side base, new;
 };
 
@@ -39,9 +40,12 @@ struct flame_diff {
 	const char *subtitle; /* such as the two sides and the verdict; may be NULL */
 	struct strlist warnings; /* a line each */
 
-	/* How it is coloured at first. The picture has switches for both. */
-	bool by_total; /* else by self */
-	bool by_calls; /* else by time */
+	/* The frame that spans the picture is judged by these alone. */
+	const char *verdict;
+	int direction; /* 1 if NEW is worse, -1 if it is better, else 0 */
+
+	bool by_total; /* how it is coloured at first; else by self */
+	bool by_calls; /* the self figures are calls, and there are no times */
 };
 
 /* Returns 0 or -ENOMEM; errors of writing stay in @out. */

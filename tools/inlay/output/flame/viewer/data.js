@@ -20,7 +20,7 @@
  *	row: number, padding: number, character: number, thinnest: number, patterned: number}} layout
  * @property {{sign: string, words: string}[]} marks
  * @property {{coloring: string, reverse: boolean}} [plain]
- * @property {{scope: string, measure: string, shades: string[]}} [diff]
+ * @property {{scope: string, measure: string, verdict: string, shades: string[]}} [diff]
  * @property {Func[]} functions
  * @property {number[][]} nodes depth first: depth, function, mark, inferred, selfs, totals
  *

@@ -43,7 +43,7 @@ function plainMode(start) {
 function diffMode(start) {
 	const [WIDTH, BASE, NEW, SHIFT] = [0, 1, 2, 3],
 		[TIME, CALLS] = [0, 4];
-	const hasCalls = data.unit === "ns",
+	const hasBoth = data.unit === "ns" && start.measure === "time",
 		steps = (start.shades.length - 1) / 2;
 	const scope = menu("scope", ["self", "total"], start.scope);
 	const measure = menu("measure", ["time", "calls"], start.measure);
@@ -54,20 +54,24 @@ function diffMode(start) {
 	/** @type {(frame: Frame) => number} */
 	const shift = (frame) => (byTotal ? frame.total : frame.self)[at + SHIFT];
 
-	/** @type {(values: number[], first: number, unit: string) => string} */
-	function compare(values, first, unit) {
+	/** @type {(values: number[], first: number) => boolean} */
+	const isEmpty = (values, first) => !values[first + BASE] && !values[first + NEW];
+
+	/** @type {(label: string, values: number[], first: number, unit: string, isJudged: boolean) => string[]} */
+	function compare(label, values, first, unit, isJudged) {
+		if (isEmpty(values, first)) return [];
 		const base = values[first + BASE],
 			change = values[first + NEW] - base;
-		const sides = `${amount(base, unit)} → ${amount(values[first + NEW], unit)}`;
+		const sides = `${label}: ${amount(base, unit)} → ${amount(values[first + NEW], unit)}`;
 		const plus = change > 0 ? "+" : "",
 			remarks = [plus + amount(change, unit)];
 		if (base > 0) remarks.push(`${plus}${((100 * change) / base).toFixed(1)}%`);
-		if (!values[first + SHIFT]) remarks.push("within the noise");
-		return change ? `${sides} (${remarks.join(", ")})` : sides;
+		if (isJudged && !values[first + SHIFT]) remarks.push("within the noise");
+		return [change ? `${sides} (${remarks.join(", ")})` : sides];
 	}
 
 	return {
-		controls: [html("label", {}, "Colour by", scope, hasCalls ? measure : "")],
+		controls: [html("label", {}, "Colour by", scope, hasBoth ? measure : "")],
 		prepare(all) {
 			at = measure.value === "calls" ? CALLS : TIME;
 			byTotal = scope.value === "total";
@@ -92,14 +96,19 @@ function diffMode(start) {
 			[BASE, NEW]
 				.map((side) => percent(part[at + side], whole[at + side]))
 				.join(" → "),
-		describe({ func, self, total }) {
-			const lines = [`total: ${compare(total, TIME, data.unit)}`];
-			if (func.kind !== "marker")
-				lines.push(`self: ${compare(self, TIME, data.unit)}`);
-			if (hasCalls && func.kind !== "marker")
-				lines.push(`called: ${compare(self, CALLS, "time")}`);
-			if (hasCalls) lines.push(`with callees: ${compare(total, CALLS, "call")}`);
-			return lines;
+		describe({ parent, mark, self, total }) {
+			const isHidden =
+				data.marks[mark].words.endsWith("inlined") &&
+				isEmpty(self, TIME) &&
+				isEmpty(self, CALLS);
+			return [
+				...(parent ? [] : [start.verdict]),
+				...compare("total", total, TIME, data.unit, !!parent),
+				...compare("self", self, TIME, data.unit, true),
+				...(isHidden ? ["self: counted in its caller"] : []),
+				...compare("called", self, CALLS, "time", true),
+				...compare("with callees", total, CALLS, "call", !!parent),
+			];
 		},
 	};
 }

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The medians of a function's stacks do not add up to the function's own. The rest goes to the
+ * stacks that vary, each by how far its runs reach that way. So a steady stack keeps its median, and
+ * none leaves the range of its runs.
+ */
+#include "analysis/diff/stacks.h"
+
+#include <errno.h>
+#include <math.h>
+
+#include "util/stats.h"
+
+/* One figure of one side. */
+struct column {
+	enum side_id side;
+	bool of_calls;
+};
+
+/* What is left to share out of a row, and the room that is left for it, below and above. */
+struct remainder {
+	double amount, room[2];
+};
+
+struct range {
+	double median, room[2];
+};
+
+static struct range find_range(const struct comparison *comparison, const struct match_node *node,
+			       struct column column)
+{
+	const struct experiment *experiment = &comparison->experiment;
+	const struct observation *runs = node->runs + experiment_first(experiment, column.side);
+	bool of_calls = column.of_calls || comparison->config.unit == UNIT_CALLS;
+	size_t count = experiment->nr_runs[column.side];
+	double *values = experiment->scratch, median;
+
+	for (size_t i = 0; i < count; i++)
+		values[i] = of_calls ? runs[i].calls : runs[i].self;
+	median = stats_median(values, count);
+	return (struct range){
+		column.of_calls ? median : experiment_round(experiment, median),
+		{ median - values[0], values[count - 1] - median },
+	};
+}
+
+static double take_share(struct remainder *rest, const struct range *range, double step)
+{
+	bool up = rest->amount > 0;
+	double share = 0;
+
+	if (range->room[up] > 0 && range->room[up] >= rest->room[up] * (1 - 1e-9))
+		share = rest->amount;
+	else if (range->room[up] > 0)
+		share = trunc(rest->amount * range->room[up] / rest->room[up] / step) * step;
+	rest->amount -= share;
+	rest->room[up] -= range->room[up];
+	return share;
+}
+
+static int share_column(struct comparison *comparison, struct column column)
+{
+	const struct match *match = &comparison->match;
+	struct remainder *rests __cleanup(memory_release) = calloc(match->identities.count,
+								   sizeof(*rests));
+	struct range *ranges __cleanup(memory_release) = calloc(match->nr_nodes, sizeof(*ranges));
+	bool counts = column.of_calls || comparison->config.unit == UNIT_CALLS;
+	double step = counts && !comparison->config.normalize ? 1 :
+								comparison->experiment.resolution;
+
+	if (!rests || !ranges)
+		return -ENOMEM;
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		const struct row *row = comparison->rows[i];
+
+		rests[row->identity->id].amount = column.of_calls ?
+							  row->typical.calls[column.side] :
+							  row->typical.self[column.side];
+	}
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		const struct match_node *node = match->nodes[i];
+		struct remainder *rest = &rests[node->identity->id];
+
+		if (node->owner != node)
+			continue;
+		ranges[i] = find_range(comparison, node, column);
+		rest->amount -= ranges[i].median;
+		rest->room[0] += ranges[i].room[0];
+		rest->room[1] += ranges[i].room[1];
+	}
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		struct stack_figures *stack = &comparison->stacks[i];
+		double value = ranges[i].median +
+			       take_share(&rests[match->nodes[i]->identity->id], &ranges[i], step);
+
+		(column.of_calls ? stack->calls : stack->self)[column.side] = value;
+	}
+	return 0;
+}
+
+static int find_totals(struct comparison *comparison)
+{
+	const struct match *match = &comparison->match;
+	struct stack_figures *stacks = comparison->stacks;
+	uint32_t *counted_until __cleanup(memory_release) = calloc(match->identities.count,
+								   sizeof(*counted_until));
+
+	if (!counted_until)
+		return -ENOMEM;
+	for (size_t i = match->nr_nodes; i-- > 1;) {
+		for_each_side(side) {
+			stacks[i].total[side] += stacks[i].self[side];
+			stacks[match->nodes[i]->parent->id].total[side] += stacks[i].total[side];
+		}
+	}
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		uint32_t id = match->nodes[i]->identity->id;
+
+		if (i <= counted_until[id])
+			continue;
+		for_each_side(side)
+			comparison->totals[id][side] += stacks[i].total[side];
+		counted_until[id] = i + match->nodes[i]->nr_below;
+	}
+	return 0;
+}
+
+/* Each row's path is the stack that has the most of its change. */
+static void find_paths(struct comparison *comparison)
+{
+	for (size_t i = 1; i < comparison->match.nr_nodes; i++) {
+		const struct match_node *node = comparison->match.nodes[i];
+		const double *self = comparison->stacks[i].self;
+		struct row *row = comparison->row_of[node->identity->id];
+		double change, delta = self[SIDE_NEW] - self[SIDE_BASE];
+
+		if (node->owner != node)
+			continue;
+		change = row->typical.self[SIDE_NEW] - row->typical.self[SIDE_BASE];
+		if (!row->path || delta * change > row->path_delta * change) {
+			row->path = node;
+			row->path_delta = delta;
+		}
+	}
+}
+
+int stacks_share_out(struct comparison *comparison)
+{
+	const struct match *match = &comparison->match;
+
+	comparison->stacks = arena_alloc(&comparison->arena,
+					 match->nr_nodes * sizeof(*comparison->stacks));
+	comparison->totals = arena_alloc(&comparison->arena,
+					 match->identities.count * sizeof(*comparison->totals));
+	if (!comparison->stacks || !comparison->totals)
+		return -ENOMEM;
+	for_each_side(side) {
+		if (share_column(comparison, (struct column){ side, .of_calls = false }) ||
+		    share_column(comparison, (struct column){ side, .of_calls = true }))
+			return -ENOMEM;
+	}
+	find_paths(comparison);
+	return find_totals(comparison);
+}
