@@ -5,7 +5,7 @@
 
 /* The time column has microseconds, and is read a little later than the clock of a duration. */
 #define ON_TIME_NS 5000
-/* An interrupt may come between the two readings, and the clocks of two CPUs may differ. */
+/* The clocks of two CPUs may differ. */
 #define MAX_EARLY_NS 100000
 /* How many calls an interrupt and a preemption in the exit hook can make between them. */
 #define MAX_HOOK_CALLS 64
@@ -41,6 +41,7 @@ static bool can_close(struct candidate *candidate, const struct event *exit)
 	const struct call *call = candidate->open;
 	int64_t duration_ns = min(exit->duration_ns, MAX_DURATION_NS), late_ns;
 	int64_t slack_ns = duration_ns / 1000;
+	uint64_t began_ns = exit->time_ns - duration_ns;
 
 	candidate->on_time = false;
 	if (exit->func && exit->func->name != call->func->name)
@@ -52,9 +53,17 @@ static bool can_close(struct candidate *candidate, const struct event *exit)
 	if (!(exit->flags & EVENT_HAS_TIME) || !call->frame.start_ns)
 		return true;
 
-	/* Without sleep-time a call seems to begin later than it did, but never earlier. */
-	late_ns = (int64_t)(exit->time_ns - duration_ns - call->frame.start_ns);
+	late_ns = (int64_t)(began_ns - call->frame.start_ns);
 	candidate->on_time = late_ns >= -ON_TIME_NS && late_ns <= ON_TIME_NS;
+	candidate->ever_on_time |= candidate->on_time;
+	/*
+	 * Without sleep-time a call seems to begin later than it did. It seems to begin earlier if an
+	 * interrupt or a hypervisor held up its entry, but never before its parent's entry.
+	 */
+	if (call->parent)
+		late_ns = (int64_t)(began_ns - call->parent->frame.start_ns);
+	else if (candidate->ever_on_time)
+		return true;
 	return late_ns >= -MAX_EARLY_NS - slack_ns;
 }
 
@@ -135,11 +144,8 @@ static bool continues(struct run *run, struct traits *traits, const struct event
 
 static void take_line(struct fit *fit, struct run *run, const struct event *event)
 {
-	/* No task runs on two CPUs at once. */
-	for (size_t i = fit->count; i--;) {
-		if (fit->candidates[i].busy)
-			rule_out(fit, &fit->candidates[i]);
-	}
+	for (size_t i = 0; i < fit->count; i++)
+		fit->candidates[i].concurrent = fit->candidates[i].busy;
 	if (event->type == EVENT_EXIT && event->depth < run->floor)
 		take_exit(fit, event);
 	run->floor = min(run->floor, (int)event->depth);
@@ -153,8 +159,8 @@ static bool ends_run(const struct run *run, const struct event *event)
 	       (event->type == EVENT_SWITCH && event->cpu == run->first->cpu);
 }
 
-bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *first,
-		const struct event *end)
+static bool read_run(struct fit *fit, struct traits *traits, const struct event *first,
+		     const struct event *end)
 {
 	struct run run = { .first = first, .level = level_before(first) };
 
@@ -176,4 +182,17 @@ bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *firs
 			return true;
 	}
 	return false;
+}
+
+bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *first,
+		const struct event *end)
+{
+	bool done = read_run(fit, traits, first, end);
+
+	/* No task runs on two CPUs at once. But times are surer than a banner's absence. */
+	for (size_t i = fit->count; i--;) {
+		if (fit->candidates[i].concurrent && !fit->candidates[i].ever_on_time)
+			rule_out(fit, &fit->candidates[i]);
+	}
+	return done;
 }

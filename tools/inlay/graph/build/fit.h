@@ -41,8 +41,10 @@ struct candidate {
 	struct task_state *task;
 	const struct call *open; /* what the next exit would close */
 	bool on_time; /* that call began when the latest exit says */
+	bool ever_on_time; /* or an earlier one did */
 	bool seen; /* the task has had a line of its own meanwhile */
 	bool busy; /* and that line went on with this stack */
+	bool concurrent; /* and the lines at hand went on after it */
 };
 
 struct fit {
