@@ -56,6 +56,46 @@ END
 run fold --no-inline trace
 has "... falls back to counting calls, and says so" err "no durations"
 
+for null in '(null)' 0x0 0 0000000000000000; do
+	gives "the wakeup tracer's $null is no call" "<idle>;a 1" <<END
+# tracer: wakeup
+        2 us |   1)    <idle>-0    |  dNs. |   0.000 us    |            $null();
+        5 us |   1)    <idle>-0    |  dNs. |   0.500 us    |  a();
+END
+done
+
+cat >full <<'END'
+             app-77    [000] .....   812.100001: funcgraph_entry:                   |  a() /* <-top */ {
+             app-77    [000] .....   812.100002: funcgraph_entry:        0.500 us   |    b(); /* <-a */ (ret=0x0)
+             app-77    [000] .....   812.100003: funcgraph_entry:        0.500 us   |    c(x=1); (ret=0xffffffffffffffea)
+             app-77    [000] .....   812.100004: funcgraph_exit:         3.000 us   |  } (ret=0xffffffffffffffea)
+END
+gives "trace-cmd's callers and return values" "app;a 1,app;a;b 1,app;a;c 1" <full
+run report --no-inline --error=EINVAL full
+has "... whose errors are found" out 'c\(x=1\);.*EINVAL'
+for column in '\[000' '\.\.\.\.\.' 812 funcgraph; do
+	sed -E "s/^.*($column)/\1/" full >shorter
+	run fold --no-inline --strict --root=none shorter
+	is "trace-cmd's text from ${column//\\/} on" "$(xargs <out)" "a 2000 a;b 500 a;c 500"
+done
+sed 's/|  .*/|  a [[new form]]/' full >future
+refuses "no call, and lines that were not understood" "form that is not understood" fold future
+sed '/entry/s/|  .*/|  a [[new form]]/' full >future
+refuses "... also if the exits were" "no call found, and 3 lines not understood" fold future
+
+gives "trace-cmd's latency format behind line numbers" "hello;a 1" < <(
+	echo '   hello-77      3....   812.100002: funcgraph_entry:        0.500 us   |  a();' | cat -n
+)
+
+for name in '# x' '#' '...' 'PK' '/* x'; do
+	printf ' 0) %-14s |   1.000 us    |  a();\n' "$name-100" cat-101 >trace
+	"$INLAY" fold -q --no-inline trace >stacks
+	run flame stacks -o stacks.svg
+	"$INLAY" flame -q --no-inline trace -o direct.svg
+	has "fold keeps a task named '$name'" stacks "^${name//\*/.};a 1000"
+	has "... and so does flame" stacks.svg '2,?000|2(\.0+)? (us|µs)'
+done
+
 gives "a dump in the kernel's log" "sh;a 1,sh;a;b 1" <<'END'
 [   12.000001] Dumping ftrace buffer:
 [   12.000002] ---------------------------------

@@ -32,6 +32,24 @@ for way in crlf colours quoted dmesg utf-16le tab-stops-4 no-break-spaces; do
 	same "report undoes $way" out trace
 done
 
+# The first column differs with the options, and a prefix must be told from each.
+cut -d'|' -f2- trace >from-cpu
+sed 's/^ *0) //' from-cpu >from-task
+cut -d'|' -f3- trace >from-duration
+for columns in from-cpu from-task from-duration; do
+	"$INLAY" fold -q --no-inline "$columns" >want
+	for prefix in 'run1.txt:' 'web_1  | ' '[  5.000123] ' '09:14:52.123456 ' 'box app[12]: '; do
+		sed "s/^/$prefix/" "$columns" >prefixed
+		run fold --no-inline --strict prefixed
+		same "'$prefix' before the columns $columns" out want
+	done
+done
+cp trace other
+grep -H '' trace other >two
+run fold --no-inline two
+has "a prefix is shown" err "columns start after 'trace:'"
+has "and one that names another file is a warning" err "warning: two:[0-9]+: the prefix changes to 'other:'"
+
 run fold --no-inline - < <(cat mangled/gzip)
 if grep -q "was built without" err; then
 	skip "a compressed pipe" "built without zlib"

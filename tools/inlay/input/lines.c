@@ -57,6 +57,18 @@ int bad_lines_add(struct bad_lines *bad, uint64_t number, struct slice line, con
 	return 0;
 }
 
+int bad_lines_refuse(const struct bad_lines *bad)
+{
+	if (!bad->count)
+		return 0;
+	return log_fail(
+		-EBADMSG,
+		"%s: no call found, and %" PRIu64 " line%s not understood; line %" PRIu64
+		" %s: %s\nuse the text as the kernel or trace-cmd printed it, or the trace.dat",
+		bad->name, bad->count, plural(bad->count), bad->first_number, bad->first_cause,
+		bad->first.text);
+}
+
 void bad_lines_report(struct bad_lines *bad)
 {
 	if (!bad->count || bad->reported)

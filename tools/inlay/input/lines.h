@@ -31,6 +31,8 @@ struct bad_lines {
 
 /* Counts a line, or reports it if strict. The constant @cause follows "line 7": "is cut short". */
 int bad_lines_add(struct bad_lines *bad, uint64_t number, struct slice line, const char *cause);
+/* For input that gave no call: reports them as the cause, if there are any. */
+int bad_lines_refuse(const struct bad_lines *bad);
 /* Warns of them, unless that was done on an earlier pass. */
 void bad_lines_report(struct bad_lines *bad);
 

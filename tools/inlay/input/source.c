@@ -2,6 +2,7 @@
 #include "input/source.h"
 
 #include "input/binary/binary.h"
+#include "input/stacks/folded_line.h"
 #include "input/text/formats.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
@@ -21,7 +22,11 @@ static int refuse_by_magic(const struct stream *stream)
 		{ "PK\003\004", "a zip archive", "unpack it first with unzip" },
 	};
 	struct slice start = { stream->data, stream->data + stream->len };
+	const char *newline = slice_find(start, "\n");
 
+	/* Folded stacks start with whatever name a task has. */
+	if (newline && folded_is_task_stack(text_strip_ends((struct slice){ start.at, newline })))
+		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		if (slice_starts(start, kinds[i].magic))
 			return log_fail(-EINVAL, "%s is not a function_graph trace: it is %s\n%s",

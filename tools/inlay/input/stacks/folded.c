@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/stacks/folded.h"
 
+#include <inttypes.h>
+
 #include "input/lines.h"
 #include "input/stacks/folded_line.h"
 #include "input/text/formats.h"
@@ -18,6 +20,7 @@ struct folded_source {
 	struct source source;
 	struct stream *stream;
 	struct bad_lines bad;
+	bool noted_hash;
 	struct memo known; /* a frame's text to its struct folded_frame */
 
 	/* The last stack, whose start the next one mostly repeats. */
@@ -141,6 +144,21 @@ static bool has_frame(struct slice text)
 	return !slice_empty(text);
 }
 
+/* A stack that was commented out and that of a task named "# x" look the same. */
+static bool is_comment(struct folded_source *folded, struct slice text)
+{
+	if (!slice_starts(text, "# ") && !slice_is(text, "#"))
+		return false;
+	if (!folded_is_task_stack(text))
+		return true;
+	if (!folded->noted_hash)
+		log_note("%s:%" PRIu64 ": read as the stack of a task whose name starts with '# '; "
+			 "if it is a comment, remove it",
+			 folded->stream->name, folded->stack.line);
+	folded->noted_hash = true;
+	return false;
+}
+
 /* Returns 1 if the line is a stack, or 0. */
 static int parse_line(struct folded_source *folded, struct slice line)
 {
@@ -149,7 +167,7 @@ static int parse_line(struct folded_source *folded, struct slice line)
 
 	line = text;
 	scan_spaces(&text);
-	if (slice_empty(text) || slice_starts(text, "# ") || slice_is(text, "#"))
+	if (slice_empty(text) || is_comment(folded, text))
 		return 0;
 	if (!folded_strip_count(&text, &stack->count))
 		return bad_lines_add(&folded->bad, stack->line, line, "does not end in a count");

@@ -3,6 +3,9 @@
 
 #include "util/text/units.h"
 
+/* A name of 15 bytes, each spelled \xNN, and "-PID". */
+#define MAX_TASK_LENGTH 68
+
 static bool is_blank(char c)
 {
 	return c == ' ' || c == '\t';
@@ -49,4 +52,13 @@ bool folded_strip_count(struct slice *text, double *ret)
 	*text = rest;
 	*ret = value;
 	return true;
+}
+
+bool folded_is_task_stack(struct slice text)
+{
+	const char *end = slice_find(slice_head(text, MAX_TASK_LENGTH + 1), ";");
+	double count;
+
+	/* In prose, and after a call, a space follows the semicolon. */
+	return end && folded_strip_count(&text, &count) && end + 1 < text.end && !is_blank(end[1]);
 }

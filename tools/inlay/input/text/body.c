@@ -247,19 +247,36 @@ static bool scan_args(struct slice *text, struct slice *args)
 static bool parse_call_comment(struct slice inside, struct line_body *body)
 {
 	const char *arrow = inside.at;
+	struct line_symbol caller;
 
 	if (!scan_word(&inside, "<-"))
 		return parse_retval(inside, body) || !strip_frame_tag(&inside, body);
 	/* An arrow and then a space or a dash is a reader's. */
 	if (slice_starts(inside, " ") || slice_starts(inside, "-"))
 		return true;
-	if (!text_site_scan(&inside, &body->site))
-		return false;
-	body->site.text.at = arrow;
-	if (slice_is(body->site.symbol.name, "return_to_handler") ||
-	    slice_is(body->site.symbol.name, ".return_to_handler"))
+	/* trace-cmd 3.4 names the caller but no place in it, which is no return address. */
+	if (text_site_scan(&inside, &body->site)) {
+		body->site.text.at = arrow;
+		caller = body->site.symbol;
+	} else {
+		body->site = (struct line_site){};
+		if (!text_symbol_scan(&inside, &caller) || !slice_empty(inside))
+			return false;
+	}
+	if (slice_is(caller.name, "return_to_handler") ||
+	    slice_is(caller.name, ".return_to_handler"))
 		body->flags |= EVENT_TAIL_CALL;
 	return parse_retval(inside, body);
+}
+
+/* " (3)", from trace-cmd's option fgraph:depth. */
+static void scan_depth(struct slice *text)
+{
+	struct slice rest = *text;
+	uint64_t depth;
+
+	if (scan_token(&rest, "(") && scan_decimal(&rest, &depth) && scan_word(&rest, ")"))
+		*text = rest;
 }
 
 static bool parse_call(struct slice text, struct line_body *body)
@@ -274,15 +291,35 @@ static bool parse_call(struct slice text, struct line_body *body)
 	if (!scan_args(&text, &body->args))
 		return false;
 	body->head.end = text.at;
+	/* trace-cmd puts the caller before the brace. */
+	if (scan_comment(&text, &inside)) {
+		body->kind = LINE_ENTRY;
+		return parse_call_comment(inside, body) && scan_token(&text, "{") &&
+		       parse_tail(text, body);
+	}
 	if (scan_word(&text, ";"))
 		body->kind = LINE_LEAF;
 	else if (scan_token(&text, "{"))
 		body->kind = LINE_ENTRY;
 	else
 		return false;
+	scan_depth(&text);
 	if (scan_comment(&text, &inside) && !parse_call_comment(inside, body))
 		return false;
 	return parse_tail(text, body);
+}
+
+/*
+ * The wakeup and irqsoff tracers mark both ends of a latency with a leaf named after a return
+ * address. Where the kernel cannot find that, it is 0, which kernels print in several ways.
+ */
+static bool is_null_leaf(struct slice text)
+{
+	uint64_t addr;
+
+	if (scan_word(&text, "0x") || slice_starts(text, "0"))
+		return scan_hex(&text, &addr) && !addr && slice_starts(text, "();");
+	return slice_starts(text, "(null)();");
 }
 
 bool text_body_parse(struct slice text, struct line_body *body)
@@ -290,10 +327,10 @@ bool text_body_parse(struct slice text, struct line_body *body)
 	*body = (struct line_body){};
 	if (slice_starts(text, "}"))
 		return parse_exit(text, body);
-	if (!slice_starts(text, "/*"))
+	if (!slice_starts(text, "/*") && !is_null_leaf(text))
 		return parse_call(text, body) || parse_frame_open(text, body);
 	body->kind = LINE_COMMENT;
 	body->head = text;
-	body->unclosed = !slice_ends(slice_trim(text), "*/");
+	body->unclosed = slice_starts(text, "/*") && !slice_ends(slice_trim(text), "*/");
 	return true;
 }

@@ -9,6 +9,8 @@
 #define COMM_MAX 15
 #define GRAPH_COMM_MAX 7
 #define GRAPH_TASK_WIDTH 14
+/* How much of it the latency format shows. */
+#define LATENCY_COMM_WIDTH 8
 
 /* All of @field must be "comm-pid", with any padding. */
 bool column_parse_task(struct slice field, struct line_task *task);

@@ -134,7 +134,8 @@ static int find_first_task(struct text_decoder *decoder, unsigned int number)
 	if (!context->stream->is_file || decoder->has_omission)
 		return 0;
 	if (!decoder->lookahead)
-		err = lookahead_new(context->stream, &decoder->lookahead);
+		err = lookahead_new(context->stream, &context->survey.wrapping,
+				    &decoder->lookahead);
 	return err ?: lookahead_first_task(decoder->lookahead, number, &cpu->task);
 }
 
@@ -417,6 +418,10 @@ static enum line_kind kind_in_context(const struct text_context *context, struct
 
 	if (line_has_owner(line) && line_rank(line) < context->survey.rank)
 		return line->columns ? LINE_DAMAGED : LINE_UNKNOWN;
+	/* trace-cmd's line reads well without its left columns, but not among lines that have them. */
+	if (line_is_frame(line) && (line->columns & COLUMN_EVENT) &&
+	    (context->survey.content & ~line_content(line) & (TRACE_HAS_TASK | TRACE_HAS_CPU)))
+		return LINE_DAMAGED;
 	if (kind == LINE_BLANK && !slice_empty(line->text) && is_unterminated(context, raw))
 		return LINE_DAMAGED;
 	return line_is_call(line) && is_cut(context, raw, line) ? LINE_DAMAGED : kind;

@@ -240,6 +240,7 @@ static bool is_chatter(struct slice text)
 		{ "(ftrace buffer empty)", "" },
 		/* trace-cmd */
 		{ "CPU ", " is empty" },
+		{ "CPU:", " [SUBBUFFER START]" },
 		{ "cpus=", "" },
 		{ "version = ", "" },
 		/* perf-tools */

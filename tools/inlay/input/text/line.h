@@ -83,6 +83,7 @@ struct line_body {
 
 struct text_line {
 	struct slice text; /* without what people and logs have wrapped around it */
+	struct slice prefix; /* what came before that */
 	struct line_body body; /* its kind and flags are those of the whole line */
 	unsigned int columns; /* enum line_columns */
 	uint64_t time_ns, duration_ns, cpu, nr_lost;

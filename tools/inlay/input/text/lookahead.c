@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/text/lookahead.h"
 
-#include "input/text/unwrap.h"
 #include "trace/info.h"
 #include "trace/limits.h"
 #include "util/log.h"
@@ -11,6 +10,7 @@
 
 struct lookahead {
 	struct stream *stream;
+	struct wrapping wrapping;
 	struct writer scratch;
 	struct {
 		bool found;
@@ -18,14 +18,17 @@ struct lookahead {
 	} cpus[MAX_CPUS];
 };
 
-int lookahead_new(const struct stream *file, struct lookahead **ret)
+int lookahead_new(const struct stream *file, const struct wrapping *wrapping,
+		  struct lookahead **ret)
 {
 	struct lookahead *lookahead __cleanup(memory_release) = calloc(1, sizeof(*lookahead));
 	int err = lookahead ? stream_reopen(file, &lookahead->stream) : -ENOMEM;
 
-	if (!err)
-		*ret = take(lookahead);
-	return err;
+	if (err)
+		return err;
+	lookahead->wrapping = *wrapping;
+	*ret = take(lookahead);
+	return 0;
 }
 
 void lookahead_free(struct lookahead *lookahead)
@@ -61,7 +64,7 @@ static int examine(struct lookahead *lookahead, const char *window, struct slice
 
 	if (slice_len(text) > MAX_BANNER_LENGTH)
 		return 0;
-	err = text_unwrap_parse(text, TABS_DEFAULT, &lookahead->scratch, &line);
+	err = text_unwrap_parse(text, &lookahead->wrapping, &lookahead->scratch, &line);
 	if (err || line.body.kind != LINE_BANNER || line.cpu >= MAX_CPUS ||
 	    lookahead->cpus[line.cpu].found || in_marker((struct slice){ window, text.at }))
 		return err;
@@ -137,7 +140,7 @@ static int measure_lines(struct lookahead *lookahead, struct slice text, int *mo
 		if (end - at < 2 * max(*most, MIN_KERNEL_FRAMES))
 			continue;
 		lookahead->scratch.len = 0;
-		err = text_unwrap_parse((struct slice){ at, end }, TABS_DEFAULT,
+		err = text_unwrap_parse((struct slice){ at, end }, &lookahead->wrapping,
 					&lookahead->scratch, &line);
 		if (err)
 			return err;
@@ -148,10 +151,10 @@ static int measure_lines(struct lookahead *lookahead, struct slice text, int *mo
 	return 0;
 }
 
-int lookahead_most_frames(const struct stream *file, int *ret)
+int lookahead_most_frames(const struct stream *file, const struct wrapping *wrapping, int *ret)
 {
 	struct lookahead *lookahead = NULL;
-	int most = 0, err = lookahead_new(file, &lookahead);
+	int most = 0, err = lookahead_new(file, wrapping, &lookahead);
 
 	while (!err && (!lookahead->stream->ended || lookahead->stream->len)) {
 		struct slice text;

@@ -4,12 +4,14 @@
 #define INLAY_INPUT_TEXT_LOOKAHEAD_H
 
 #include "input/text/refs.h"
+#include "input/text/unwrap.h"
 #include "util/io/stream.h"
 
 struct lookahead;
 
 /* @file remains the caller's, and is not moved. */
-int lookahead_new(const struct stream *file, struct lookahead **ret);
+int lookahead_new(const struct stream *file, const struct wrapping *wrapping,
+		  struct lookahead **ret);
 /* Accepts NULL. */
 void lookahead_free(struct lookahead *lookahead);
 /*
@@ -19,6 +21,6 @@ void lookahead_free(struct lookahead *lookahead);
 int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct task_id *ret);
 
 /* How many frames the deepest stack in @file has, if that is over MIN_KERNEL_FRAMES; else 0. */
-int lookahead_most_frames(const struct stream *file, int *ret);
+int lookahead_most_frames(const struct stream *file, const struct wrapping *wrapping, int *ret);
 
 #endif

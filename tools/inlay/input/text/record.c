@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Lines in the layout "comm-pid [cpu] flags time: event: ...", which trace-cmd prints for all
- * records, and the kernel for those that are no part of the graph.
+ * records, and the kernel for those that are no part of the graph. People cut columns off its left.
  */
 #include "input/text/columns.h"
+#include "util/clock.h"
 
 /* Room for an instance's name, padding and the task. */
 #define MAX_TASK_END 128
 #define DURATION_WIDTH 13
+#define MARGIN 2
 
 /* "[003] d..1" or, in the latency format, "3d..1". */
 static bool scan_cpu(struct slice *text, struct text_line *line)
 {
+	uint64_t raw_flags;
 	bool bracketed;
 
 	/* The thread group, with the record-tgid option. */
@@ -25,6 +28,9 @@ static bool scan_cpu(struct slice *text, struct text_line *line)
 	scan_spaces(text);
 	if (!scan_decimal(text, &line->cpu) || (bracketed && !scan_word(text, "]")))
 		return false;
+	/* trace-cmd report -R */
+	if (scan_word(text, "-0x"))
+		return scan_hex(text, &raw_flags);
 	scan_spaces(text);
 	if (!column_scan_flags(text, &line->body.flags))
 		return bracketed;
@@ -40,6 +46,11 @@ static bool scan_time(struct slice *text, struct text_line *line)
 	/* A counter clock has no point. */
 	if (!column_scan_time(text, line) && !scan_decimal(text, &line->time_ns))
 		return false;
+	/* The latency tracers print a stack trace's time as "12us+:". */
+	if (slice_empty(line->fraction) && scan_word(text, "us")) {
+		line->time_ns *= NSEC_PER_USEC;
+		text->at += !slice_empty(*text) && is_one_of(*text->at, " +!#*@$");
+	}
 	if (!scan_word(text, ":"))
 		return false;
 	/* trace-cmd report --ts-diff */
@@ -83,6 +94,53 @@ static bool scan_columns(struct slice *text, struct text_line *line)
 		}
 	}
 	return false;
+}
+
+static bool scan_graph_event(struct slice *text, enum line_kind *ret)
+{
+	*ret = LINE_ENTRY;
+	if (scan_token(text, "funcgraph_entry:") || scan_token(text, "fgraph_retaddr_entry:"))
+		return true;
+	*ret = LINE_EXIT;
+	return scan_token(text, "funcgraph_exit:");
+}
+
+/* "irq_handler_entry: " */
+static bool starts_with_event(struct slice text)
+{
+	struct line_symbol name;
+
+	return scan_spaces(&text) && text_symbol_scan(&text, &name) && scan_word(&text, ":");
+}
+
+/* Without the task: any of the CPU, the flags and the time may be left. */
+static bool scan_cut_columns(struct slice *text, struct text_line *line)
+{
+	const struct text_line empty = { .text = line->text };
+	struct slice rest = *text, timed;
+	enum line_kind kind;
+
+	*line = empty;
+	if (scan_cpu(&rest, line)) {
+		line->columns |= COLUMN_CPU;
+	} else {
+		*line = empty;
+		rest = *text;
+		scan_spaces(&rest);
+		if (column_scan_flags(&rest, &line->body.flags))
+			line->columns |= COLUMN_FLAGS;
+	}
+	timed = rest;
+	/* Only its point tells a time from the line number of grep -n. */
+	if (scan_time(&timed, line) && (!slice_empty(line->fraction) || line->columns)) {
+		line->columns |= COLUMN_TIME;
+		line->body.flags |= EVENT_HAS_TIME;
+		*text = timed;
+		return starts_with_event(timed);
+	}
+	line->time_ns = 0;
+	*text = rest;
+	return scan_graph_event(&rest, &kind);
 }
 
 static bool find_number(struct slice text, const char *label, uint64_t *ret)
@@ -176,6 +234,24 @@ static bool parse_undrawn(struct slice text, enum line_kind kind, struct text_li
 	return parsed;
 }
 
+/* trace-cmd 3.4 prints just ") {" for an entry whose symbol it does not know. */
+static bool parse_nameless(struct slice text, struct text_line *line)
+{
+	static const char name[] = "[unknown]";
+	size_t spaces = scan_spaces(&text);
+
+	line->body.kind = LINE_ENTRY;
+	line->body.function = (struct slice){ name, name + strlen(name) };
+	line->body.head = slice_head(text, 1);
+	line->indent = (struct slice){ text.at, text.at };
+	line->depth = DEPTH_UNKNOWN;
+	if (spaces >= MARGIN && spaces % 2 == 0) {
+		line->indent.at -= spaces - MARGIN;
+		line->depth = (spaces - MARGIN) / 2;
+	}
+	return true;
+}
+
 static bool parse_graph(struct slice text, enum line_kind kind, struct text_line *line)
 {
 	struct slice *duration = &line->duration;
@@ -186,20 +262,21 @@ static bool parse_graph(struct slice text, enum line_kind kind, struct text_line
 	/* The rest of the padding belongs to the event's name. */
 	if (slice_len(*duration) > DURATION_WIDTH)
 		scan_spaces_up_to(duration, slice_len(*duration) - DURATION_WIDTH);
-	return column_parse_graph(text, 2, line);
+	if (!slice_starts(slice_trim(text), ") {"))
+		return column_parse_graph(text, MARGIN, line);
+	return parse_nameless(text, line);
 }
 
 bool text_record_parse(struct slice text, struct text_line *line)
 {
+	enum line_kind kind;
 	bool parsed = true;
 
-	if (!scan_columns(&text, line))
+	if (!scan_columns(&text, line) && !scan_cut_columns(&text, line))
 		return false;
 	scan_spaces(&text);
-	if (scan_word(&text, "funcgraph_entry:") || scan_word(&text, "fgraph_retaddr_entry:")) {
-		parsed = parse_graph(text, LINE_ENTRY, line);
-	} else if (scan_word(&text, "funcgraph_exit:")) {
-		parsed = parse_graph(text, LINE_EXIT, line);
+	if (scan_graph_event(&text, &kind)) {
+		parsed = parse_graph(text, kind, line);
 	} else {
 		line->body.kind = LINE_RECORD;
 		line->body.head = text;

@@ -40,6 +40,7 @@ struct frame_tally {
 };
 
 struct tally {
+	struct wrapping first, wrapping; /* before the first line, and by now */
 	size_t offset;
 	uint64_t nr_lines, nr_nonblank, nr_unknown;
 	struct frame_tally ranks[RANK_COLUMNS + 1];
@@ -51,6 +52,12 @@ struct tally {
 	unsigned int nr_cpus;
 	struct excerpt first_line, first_damaged;
 	uint64_t nr_damaged;
+	bool has_damaged_event;
+};
+
+struct polling {
+	struct prefix_poll poll;
+	size_t offset; /* of the first line that is not in it */
 };
 
 static void tally_step(struct frame_tally *tally, const struct text_line *line)
@@ -150,7 +157,10 @@ static int tally_line(struct tally *tally, const struct text_line *line, struct 
 		return 0;
 	if (!tally->nr_nonblank++)
 		tally->first_line = lines_excerpt(line->text);
-	if (line_is_frame(line)) {
+	/* A task's name can make its stack look like a header, a comment or an ellipsis. */
+	if (kind < LINE_DAMAGED && folded_is_task_stack(text_strip_ends(raw)))
+		kind = LINE_UNKNOWN;
+	if (kind <= LINE_FRAME_CLOSE) {
 		tally_frame(&tally->ranks[line_rank(line)], line, raw, tally->nr_lines);
 	} else if (kind == LINE_HEADER) {
 		return tally_header(tally, line->text);
@@ -160,12 +170,13 @@ static int tally_line(struct tally *tally, const struct text_line *line, struct 
 					      slice_starts(line->body.head, "function:");
 	} else if (kind == LINE_CHATTER) {
 		tally_nr_cpus(tally, line->text, "cpus=");
-	} else if (!line_has_owner(line)) {
+	} else if (kind > LINE_IRQ_END) {
 		for (size_t i = 0; i < ARRAY_SIZE(tally->ranks); i++)
 			tally->ranks[i].has_previous = false;
 	}
 	if (kind == LINE_DAMAGED && !tally->nr_damaged++)
 		tally->first_damaged = lines_excerpt(line->text);
+	tally->has_damaged_event |= kind == LINE_DAMAGED && (line->columns & COLUMN_EVENT);
 	if (kind >= LINE_DAMAGED) {
 		tally->nr_unknown++;
 		tally_stack(tally, text_strip_ends(raw));
@@ -219,8 +230,7 @@ static bool is_settled(const struct tally *tally)
 }
 
 /* Takes in the lines that the window has, up to the offset @end. */
-static int tally_window(struct tally *tally, const struct stream *stream, struct tabs tabs,
-			size_t end)
+static int tally_window(struct tally *tally, const struct stream *stream, size_t end)
 {
 	struct writer scratch __cleanup(writer_clear) = {};
 
@@ -234,12 +244,39 @@ static int tally_window(struct tally *tally, const struct stream *stream, struct
 		tally->nr_lines++;
 		if (slice_empty(raw))
 			continue;
-		err = text_unwrap_parse(raw, tabs, &scratch, &line) ?:
-								      tally_line(tally, &line, raw);
+		err = text_unwrap_parse(raw, &tally->wrapping, &scratch, &line);
+		if (!err)
+			err = tally_line(tally, &line, raw);
 		if (err)
 			return err;
 	}
 	return 0;
+}
+
+/* Polls the lines that were tallied, and starts the tally anew if they change the prefix's rule. */
+static int settle_prefix(struct tally *tally, struct polling *polling, const struct stream *stream)
+{
+	struct writer scratch __cleanup(writer_clear) = {};
+	const struct prefix_rule *old = &tally->first.prefix;
+	struct wrapping fresh = { .tabs = TABS_DEFAULT };
+	struct slice raw;
+
+	while (polling->offset < tally->offset && !prefix_poll_is_closed(&polling->poll) &&
+	       lines_next(stream, &polling->offset, 0, &raw) > 0)
+		if (!folded_is_task_stack(text_strip_ends(raw)) &&
+		    text_unwrap_poll(&polling->poll, raw, &scratch))
+			return -ENOMEM;
+	prefix_poll_result(&polling->poll, &fresh.prefix);
+	if (!fresh.prefix.usual && !old->usual) {
+		tally->first = fresh;
+		return 0;
+	}
+	if (fresh.prefix.usual == old->usual && fresh.prefix.spaced == old->spaced &&
+	    fresh.prefix.columns == old->columns &&
+	    !strcmp(fresh.prefix.shape.marks, old->shape.marks))
+		return 0;
+	*tally = (struct tally){ .first = fresh, .wrapping = fresh };
+	return tally_window(tally, stream, SIZE_MAX);
 }
 
 /* How long to wait for more. *@since is when the first telling line came. */
@@ -259,11 +296,14 @@ static int patience_ms(const struct tally *tally, uint64_t *since)
 
 static int tally_stream(struct tally *tally, struct stream *stream)
 {
+	struct polling polling = {};
 	uint64_t since = 0;
 
 	for (;;) {
-		ssize_t result = tally_window(tally, stream, TABS_DEFAULT, SIZE_MAX);
+		ssize_t result = tally_window(tally, stream, SIZE_MAX);
 
+		if (!result)
+			result = settle_prefix(tally, &polling, stream);
 		if (result || stream->ended || has_enough(tally))
 			return result;
 		result = stream_fill(stream, patience_ms(tally, &since));
@@ -281,15 +321,15 @@ static int choose_tabs(const struct stream *stream, size_t end, struct frame_tal
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(others) && best->nr_bad_steps; i++) {
-		struct tally tally = {};
+		struct tally tally = { .wrapping = { others[i], survey->wrapping.prefix } };
 		const struct frame_tally *frames = &tally.ranks[survey->rank];
-		int err = tally_window(&tally, stream, others[i], end);
+		int err = tally_window(&tally, stream, end);
 
 		if (err)
 			return err;
 		if (frames->count >= best->count && frames->nr_bad_steps < best->nr_bad_steps) {
 			*best = *frames;
-			survey->tabs = others[i];
+			survey->wrapping.tabs = others[i];
 		}
 	}
 	survey->flat = best->nr_bad_steps > 2 + best->nr_steps / 10;
@@ -371,6 +411,12 @@ static int refuse(const struct tally *tally, const struct stream *stream)
 				"%s has a function_graph header, but its lines are damaged: %s\n"
 				"use the text as the kernel printed it",
 				stream->name, tally->first_damaged.text);
+	if (!*tracer && tally->has_damaged_event)
+		return log_fail(
+			-EINVAL,
+			"%s holds trace-cmd's function_graph events, in a form that is not understood: %s\n"
+			"use the trace.dat instead",
+			stream->name, tally->first_damaged.text);
 	if (!*tracer && tally->nr_records)
 		tracer = tally->nr_function_records ? "function" : "nop";
 	if (!strcmp(tracer, "nop"))
@@ -389,12 +435,12 @@ static int refuse(const struct tally *tally, const struct stream *stream)
 
 int text_survey(struct stream *stream, struct text_survey *ret)
 {
-	struct tally tally = {};
+	struct tally tally = { .wrapping.tabs = TABS_DEFAULT };
 	int err = tally_stream(&tally, stream);
 
 	if (err)
 		return err;
-	*ret = (struct text_survey){ .format = FORMAT_TEXT, .tabs = TABS_DEFAULT };
+	*ret = (struct text_survey){ .format = FORMAT_TEXT, .wrapping = tally.first };
 	if (trace_rank(&tally) >= 0 ||
 	    (tally.graph_header && !tally.nr_function_records && !tally.nr_damaged))
 		return describe_trace(&tally, stream, ret);

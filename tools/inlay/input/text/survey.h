@@ -16,7 +16,7 @@ struct text_survey {
 	const char *release;
 	unsigned int nr_cpus;
 	enum line_rank rank; /* lines below it are no part of the trace */
-	struct tabs tabs;
+	struct wrapping wrapping;
 	bool flat; /* the indentation means nothing */
 	uint64_t cut_line; /* the number of a first line whose start is missing, or 0 */
 };

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A text trace as a source: reads lines as they come, and hands them to the decoder. */
+#include <inttypes.h>
+
 #include "input/text/columns.h"
 #include "input/text/decoder.h"
 #include "input/text/formats.h"
@@ -12,7 +14,10 @@
 struct text_source {
 	struct source source;
 	struct text_decoder *decoder;
+	struct wrapping wrapping;
 	struct writer scratch;
+	uint64_t origin; /* of the last call's prefix */
+	bool noted_prefix, warned_of_origins, has_calls;
 	int err; /* held back until the events before it are handed over */
 	bool measured; /* the file has been searched for its deepest stack */
 	struct text_context context;
@@ -74,6 +79,29 @@ static int keep_cleaned_line(struct text_source *text, size_t first)
 	return 0;
 }
 
+/* A prefix is a guess, and may be all that tells several traces apart. */
+static void report_prefix(struct text_source *text, const struct text_line *line)
+{
+	const struct text_context *context = &text->context;
+	uint64_t origin;
+
+	if (slice_empty(line->prefix) || !line_is_frame(line) || text->warned_of_origins)
+		return;
+	if (!text->noted_prefix)
+		log_note("%s:%" PRIu64 ": the trace's columns start after '%s'",
+			 context->stream->name, context->number, lines_excerpt(line->prefix).text);
+	text->noted_prefix = true;
+	origin = prefix_origin(line->prefix);
+	text->warned_of_origins = text->origin && origin && origin != text->origin;
+	if (text->warned_of_origins)
+		log_warning("%s:%" PRIu64 ": the prefix changes to '%s'\n"
+			    "if the lines are of several traces, their stacks may be mixed up: "
+			    "pick one with grep",
+			    context->stream->name, context->number,
+			    lines_excerpt(line->prefix).text);
+	text->origin = origin;
+}
+
 /* Returns -EAGAIN if the window holds no whole line. */
 static int read_line(struct text_source *text)
 {
@@ -86,12 +114,14 @@ static int read_line(struct text_source *text)
 	if (result <= 0)
 		return result ?: -EAGAIN;
 	text->scratch.len = 0;
-	result = text_unwrap_parse(raw, context->survey.tabs, &text->scratch, &line) ?:
-			 mend_name(context, &offset, &raw, &line);
+	result = text_unwrap_parse(raw, &text->wrapping, &text->scratch, &line);
+	if (!result)
+		result = mend_name(context, &offset, &raw, &line);
 	if (result < 0)
 		return result;
 	stream_consume(context->stream, offset);
 	context->number += 1 + result;
+	report_prefix(text, &line);
 	result = text_decode(text->decoder, raw, &line);
 	return text->scratch.len ? keep_cleaned_line(text, first) ?: result : result;
 }
@@ -139,6 +169,15 @@ static void check_exits_only(struct trace_info *info, const struct text_batch *b
 			info->content &= ~TRACE_EXITS_ONLY;
 }
 
+/* A bare closing brace is no call. */
+static bool has_call(const struct text_batch *batch)
+{
+	for (size_t i = 0; i < batch->count; i++)
+		if (batch->events[i].type <= EVENT_LEAF && batch->events[i].func)
+			return true;
+	return false;
+}
+
 static void update_info(struct text_source *text)
 {
 	struct trace_info *info = &text->source.info;
@@ -162,7 +201,8 @@ static int measure_depth(struct text_source *text)
 	for (size_t i = 0; i < batch->count && !text->measured; i++)
 		text->measured = batch->events[i].depth + 1 >= MIN_KERNEL_FRAMES;
 	return text->measured ?
-		       lookahead_most_frames(context->stream, &context->info->most_frames) :
+		       lookahead_most_frames(context->stream, &text->context.survey.wrapping,
+					     &context->info->most_frames) :
 		       0;
 }
 
@@ -180,6 +220,9 @@ static int text_read(struct source *source, const struct event **events)
 	if (text->err == -ENOMEM)
 		return text->err;
 	update_info(text);
+	text->has_calls = text->has_calls || has_call(batch);
+	if (!batch->count && !text->err && !text->has_calls)
+		text->err = bad_lines_refuse(&text->context.bad);
 	if (!batch->count && !text->err)
 		bad_lines_report(&text->context.bad);
 	*events = batch->events;
@@ -193,6 +236,8 @@ static int text_rewind(struct source *source)
 	text_decoder_free(text->decoder);
 	text->decoder = text_decoder_new(&text->context);
 	text->err = 0;
+	text->wrapping = text->context.survey.wrapping;
+	text->origin = 0;
 	text->context.number = 0;
 	text->context.bad.count = 0;
 	/* What the first pass has learnt must not make the second one differ. */
@@ -224,6 +269,7 @@ struct source *text_source_new(struct stream *stream, const struct text_survey *
 	text->source.info.content = survey->content;
 	text->source.info.release = survey->release;
 	text->source.info.nr_cpus = survey->nr_cpus;
+	text->wrapping = survey->wrapping;
 	text->context.stream = stream;
 	text->context.survey = *survey;
 	text->context.info = &text->source.info;

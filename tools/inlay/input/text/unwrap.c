@@ -3,169 +3,12 @@
 
 #include <errno.h>
 
-#define MAX_PREFIXES 16
-#define MAX_STAMP_LENGTH 48
-#define ESCAPE '\033'
-
 struct slice text_strip_ends(struct slice text)
 {
 	scan_word(&text, "\ufeff");
 	while (slice_ends(text, "\r"))
 		text.end--;
 	return text;
-}
-
-/* In @pattern, '9' is one or more digits, 'a' a letter and ' ' one or more spaces. */
-static bool scan_pattern(struct slice *text, const char *pattern)
-{
-	struct slice rest = *text;
-	uint64_t number;
-
-	for (; *pattern; pattern++) {
-		if (slice_empty(rest))
-			return false;
-		if (*pattern == '9') {
-			if (!scan_decimal(&rest, &number))
-				return false;
-		} else if (*pattern == ' ') {
-			if (!scan_spaces(&rest))
-				return false;
-		} else if (*pattern == 'a' ? is_letter(*rest.at) : *rest.at == *pattern) {
-			rest.at++;
-		} else {
-			return false;
-		}
-	}
-	*text = rest;
-	return true;
-}
-
-static void scan_nonblank(struct slice *text)
-{
-	while (!slice_empty(*text) && *text->at != ' ')
-		text->at++;
-}
-
-/* "[  12.345678]", "[Fri Dec 25 09:14:52 2026]", and the caller in "[  T123]". */
-static bool scan_bracketed_stamp(struct slice *text)
-{
-	struct slice inside = *text;
-	bool has_digit = false;
-
-	if (!scan_word(&inside, "["))
-		return false;
-	inside.end = slice_find(slice_head(inside, MAX_STAMP_LENGTH), "]");
-	if (!inside.end)
-		return false;
-	for (const char *at = inside.at; at < inside.end; at++)
-		has_digit |= is_digit(*at);
-	/* "[... 20 lines ...]" is no stamp, and nor is "[20 lines left out]". */
-	if (!has_digit || slice_find(inside, "..") || slice_find(inside, " line"))
-		return false;
-	text->at = inside.end + 1;
-	return true;
-}
-
-/* The date of syslog, the journal, ts(1) or a CI log. */
-static bool scan_date(struct slice *text)
-{
-	static const char *const dates[] = {
-		"aaa 9 9:9:9", "9-9-9T9:9:9", "9-9-9 9:9:9", "aaa 9-9-9 9:9:9",
-		"9/9/9 9:9:9", "9-9 9:9:9",   "9:9:9",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(dates); i++) {
-		if (scan_pattern(text, dates[i])) {
-			scan_nonblank(text);
-			return true;
-		}
-	}
-	return false;
-}
-
-/* " kernel:", after at most a time zone, a host and a facility. */
-static void scan_log_source(struct slice *text)
-{
-	struct slice rest = *text;
-
-	for (int words = 0; words < 4 && scan_word(&rest, " "); words++) {
-		if (scan_word(&rest, "kernel:")) {
-			*text = rest;
-			return;
-		}
-		scan_nonblank(&rest);
-	}
-}
-
-static bool scan_prefix(struct slice *text)
-{
-	static const char *const glued[] = {
-		"<9>", /* a log level */
-		"9,9,9,-;", /* /dev/kmsg */
-		"9,9,9,-,caller=a9;",
-	};
-
-	if (slice_starts(*text, " "))
-		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(glued); i++)
-		if (scan_pattern(text, glued[i]))
-			return true;
-	/* A terminal echoes Ctrl-C in front of whatever comes next. */
-	if (slice_len(*text) > strlen("^C") && scan_word(text, "^C"))
-		return true;
-	if (scan_bracketed_stamp(text) || scan_date(text))
-		scan_log_source(text);
-	else if (!scan_word(text, ">") && !scan_word(text, "kernel:") &&
-		 !scan_pattern(text, "aaaa :aaaa :") && !scan_pattern(text, "aaaa :aaaaa :"))
-		return false;
-	scan_spaces_up_to(text, 1);
-	return true;
-}
-
-static struct slice strip_prefixes(struct slice text)
-{
-	for (int i = 0; i < MAX_PREFIXES && scan_prefix(&text); i++)
-		;
-	return text;
-}
-
-/* Of a patch, of a comment in C, and the line numbers of grep -n and cat -n. */
-static bool scan_margin_mark(struct slice *text)
-{
-	uint64_t number;
-
-	if (scan_decimal(text, &number))
-		return scan_word(text, ":") || scan_word(text, "-") || scan_spaces_up_to(text, 2);
-	return scan_word(text, "+") || scan_word(text, "*") || scan_word(text, "//");
-}
-
-/* trace-cmd's lines start with a name, which then takes in any mark before it. */
-static bool name_may_hide_prefix(const struct text_line *line)
-{
-	return (line->columns & COLUMN_EVENT) && slice_find(line->task.comm, "  ");
-}
-
-/* A line's own columns may start like some prefixes, so those go only if that helps. */
-static void parse_unprefixed(struct slice text, struct text_line *line)
-{
-	struct slice rest = strip_prefixes(text);
-	struct text_line retry;
-	bool marked;
-
-	text_line_parse(rest, line);
-	if (line->body.kind < LINE_DAMAGED && !name_may_hide_prefix(line))
-		return;
-	scan_spaces(&rest);
-	text = rest;
-	marked = scan_margin_mark(&rest);
-	rest = strip_prefixes(marked ? rest : text);
-	if (rest.at == text.at)
-		return;
-	text_line_parse(rest, &retry);
-	if (retry.body.kind >= LINE_DAMAGED)
-		return;
-	if (!marked || !line_has_owner(&retry) || (retry.columns & COLUMN_CPU))
-		*line = retry;
 }
 
 static bool scan_odd_space(struct slice *text)
@@ -237,21 +80,51 @@ static bool is_genuine(const struct text_line *line)
 	return line->task.exact || (all_plain(line->task.comm) && all_plain(line->next_task.comm));
 }
 
-int text_unwrap_parse(struct slice text, struct tabs tabs, struct writer *scratch,
-		      struct text_line *line)
+/* Gives @text without odd bytes, in @scratch. */
+static int clean_up(struct slice *text, struct tabs tabs, struct writer *scratch)
 {
-	struct text_line retry;
 	const char *clean;
 
-	text = text_strip_ends(text);
-	parse_unprefixed(text, line);
-	if (is_genuine(line) || all_plain(text))
-		return 0;
-	normalize(text, tabs, scratch);
+	normalize(*text, tabs, scratch);
 	clean = writer_string(scratch);
 	if (!clean)
 		return -ENOMEM;
-	parse_unprefixed((struct slice){ clean, clean + scratch->len }, &retry);
+	*text = (struct slice){ clean, clean + scratch->len };
+	return 0;
+}
+
+/* A terminal echoes Ctrl-C in front of whatever comes next. */
+static struct slice strip_echo(struct slice text)
+{
+	while (slice_len(text) > strlen("^C") && scan_word(&text, "^C"))
+		;
+	return text;
+}
+
+int text_unwrap_poll(struct prefix_poll *poll, struct slice text, struct writer *scratch)
+{
+	text = strip_echo(text_strip_ends(text));
+	if (!all_plain(text) && clean_up(&text, TABS_DEFAULT, scratch))
+		return -ENOMEM;
+	if (!slice_empty(slice_trim(text)))
+		prefix_poll_add(poll, text);
+	return 0;
+}
+
+int text_unwrap_parse(struct slice text, struct wrapping *wrapping, struct writer *scratch,
+		      struct text_line *line)
+{
+	struct text_line retry;
+	bool plain;
+
+	text = strip_echo(text_strip_ends(text));
+	plain = all_plain(text);
+	prefix_parse(&wrapping->prefix, text, plain, line);
+	if (plain || is_genuine(line))
+		return 0;
+	if (clean_up(&text, wrapping->tabs, scratch))
+		return -ENOMEM;
+	prefix_parse(&wrapping->prefix, text, true, &retry);
 	if (retry.body.kind == LINE_UNKNOWN || (retry.body.unclosed && line->body.unclosed))
 		return 0;
 	*line = retry;
