@@ -61,6 +61,8 @@ kill $inlay
 finish prompt
 
 step list inlay -F 'vfs_rea*'
+step either inlay -F 'vfs_read|vfs_write'
+step no-inherit $count --no-inherit -- task-workload 50
 for option in G g T N F; do
 	step unmatched-$option inlay -$option no_such_function -- touch ran
 done
@@ -98,6 +100,8 @@ is "a command is traced with its threads and children" "$(tally tasks.out)" "50 
 is "-p takes new threads, and ends with its process" "$(tally pid.out)" "50 50 0"
 is "--tid takes one thread" "$(tally tid.out)" "50 0 0"
 is "--inherit takes children too" "$(tally inherit.out)" "50 50 50"
+is "--no-inherit takes a command's first thread" "$(tally no-inherit.out)" "50 0 0"
+is "-F joins patterns" "$(xargs <either.out)" "vfs_read vfs_write"
 lacks "a task that existed has its name" pid.out '^[^t]'
 is "-C takes one CPU" "$(calls cpu.out '.*sys_chdir') $(cut -d';' -f1 cpu.out | sort -u | wc -l)" "0 1"
 has "-D leaves out the start" delay.out sys_umask

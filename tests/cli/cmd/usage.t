@@ -27,9 +27,37 @@ for command in $commands; do
 	is "the page of $command has all its options" "$missing" ""
 done
 
+cat >calls <<'END'
+ 0)               |  a() {
+ 0)   1.000 us    |    irq_enter_rcu();
+ 0)   1.000 us    |    irq_exit_rcu();
+ 0)   5.000 us    |  } /* a ret=0x40 */
+ 1)   1.000 us    |  b();
+prose
+END
+# means 'OPTIONS' 'OTHERS': both succeed with one report.
+# shellcheck disable=SC2086
+means() {
+	"$INLAY" report --no-inline $2 calls >others 2>/dev/null
+	run report --no-inline $1 calls
+	same "'$1' means '$2'" out others
+}
+means "--graph-opts noirqs=1,verbose=1," "--irqs=drop"
+means "--graph-opts noirqs,noirqs=0" ""
+means "--graph-opts retval,retval-hex=0" "--graph-opts retval"
+means "--graph-o depth=1" "--graph-opts depth=1"
+means "--nograph=a" "-g a"
+means "-C all" ""
+means "--inherit --no-inherit" ""
+means "--strict --no-strict" ""
+
 refuses "a mistyped command gets a suggestion" "did you mean 'report'" reprot
 refuses "so does a mistyped option" "did you mean --srcline" report --srclien x
-refuses "an option is not abbreviated" "did you mean --srcline" report --src x
+refuses "an ambiguous abbreviation lists its options" "could be --inline or --inherit" fold --in x
+for expr in 'a|' '&a' '(a' '(a)b' '!' 'a||b' '()'; do
+	refuses "-F '$expr' is no expression" "join patterns with" -F "$expr"
+done
+refuses "a graph option's value is a number" "thresh=US" report --graph-opts noirqs=x x
 refuses "a missing value is named" "--vmlinux needs a value" report x -k
 refuses "a choice lists its words" "keep.separate.drop, not 'no'" report --irqs=no x
 refuses "a size needs its unit" "16M" report -m 16 x

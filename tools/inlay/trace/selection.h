@@ -16,6 +16,7 @@ struct selection {
 	struct strlist comms; /* --comm: globs */
 	bool all_tasks; /* -a */
 	bool inherit; /* --inherit: the children of selected tasks too */
+	bool no_inherit; /* --no-inherit: not even those of a command */
 	uint64_t delay_ms; /* -D */
 
 	/* Patterns, as in pattern.h. */

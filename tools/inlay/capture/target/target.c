@@ -84,7 +84,7 @@ static int exclude_inlay(struct setup *setup, bool in_recorder)
 int target_apply(struct target *target, struct setup *setup, pid_t workload)
 {
 	struct writer list __cleanup(writer_clear) = {};
-	struct pid_lists pids = { "COMMAND_PID", "", true };
+	struct pid_lists pids = { "COMMAND_PID", "", !target->selection->no_inherit };
 	int err;
 
 	if (target->kind == TARGET_ALL)
@@ -100,7 +100,8 @@ int target_apply(struct target *target, struct setup *setup, pid_t workload)
 	if (!list.len)
 		return log_fail(-ESRCH, "the tasks to trace have ended");
 	pids.traced = list.data;
-	pids.follow_forks = target->kind == TARGET_WORKLOAD || target->selection->inherit;
+	if (target->kind == TARGET_TASKS)
+		pids.follow_forks = target->selection->inherit;
 	return setup_target(setup, &pids);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/tracefs/functions.h"
 
-#include "trace/pattern.h"
+#include "trace/pattern_expr.h"
 #include "trace/rust.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
@@ -85,6 +85,7 @@ struct copy {
 };
 
 struct copies {
+	const char *expr; /* NULL if every copy that is found is wanted */
 	struct copy *items;
 	size_t count, capacity;
 };
@@ -100,6 +101,9 @@ static int add_copy(const struct function *inlined, const struct symbol *host, v
 {
 	struct copies *copies = context;
 
+	if (copies->expr &&
+	    !pattern_expr_matches(copies->expr, inlined->name, host->function->module))
+		return 0;
 	if (array_reserve(&copies->items, &copies->capacity, copies->count + 1))
 		return -ENOMEM;
 	copies->items[copies->count++] =
@@ -116,8 +120,8 @@ static void print_function(struct writer *out, const struct traceable *function)
 /* Returns how many there are, or a negative errno. */
 static ssize_t print_inlined(struct symbols *symbols, const char *pattern, struct writer *out)
 {
-	struct copies copies = {};
-	int err = symbols_list_inlined(symbols, pattern, add_copy, &copies);
+	struct copies copies = { .expr = pattern_expr_is_plain(pattern) ? NULL : pattern };
+	int err = symbols_list_inlined(symbols, copies.expr ? "*" : pattern, add_copy, &copies);
 
 	array_sort(copies.items, copies.count, sizeof(*copies.items), by_inlined_name);
 	for (size_t i = 0; !err && i < copies.count; i++) {
@@ -139,7 +143,7 @@ int functions_print(const struct functions *functions, struct symbols *symbols, 
 	for (size_t i = 0; i < functions->count; i++) {
 		const struct traceable *function = &functions->items[i];
 
-		if (!pattern_matches(pattern, function->name, function->module))
+		if (!pattern_expr_matches(pattern, function->name, function->module))
 			continue;
 		found = true;
 		if (!i || by_name(function - 1, function))

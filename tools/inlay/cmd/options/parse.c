@@ -11,7 +11,9 @@
 #include "util/text/suggest.h"
 #include "util/text/units.h"
 
-#define MAX_OPTIONS 96
+/* Each flag counts twice, as it has a negation. */
+#define MAX_OPTIONS 160
+#define MAX_NAME_SIZE 64
 /* What getopt_long() returns for an operand, and for the first option without a letter. */
 #define OPERAND 1
 #define FIRST_LONG 256
@@ -34,6 +36,7 @@ struct parser {
 	struct {
 		const struct option_spec *spec;
 		void *field;
+		char negation[MAX_NAME_SIZE]; /* "no-NAME", if this entry turns a flag off */
 	} known[MAX_OPTIONS];
 	struct option longs[MAX_OPTIONS + 1];
 	char letters[3 * MAX_OPTIONS + 3];
@@ -71,6 +74,23 @@ static void add_group(struct parser *parser, const struct option_group *group)
 		if (spec->letter)
 			sprintf(strchr(parser->letters, '\0'), "%c%.*s", spec->letter, has_value,
 				"::");
+	}
+}
+
+/* As in perf, --no-NAME takes back an earlier --NAME. */
+static void add_negations(struct parser *parser)
+{
+	for (int i = 0, count = parser->count; i < count && parser->count < MAX_OPTIONS; i++) {
+		const struct option_spec *spec = parser->known[i].spec;
+		int index = parser->count;
+		char *name = parser->known[index].negation;
+
+		if (spec->type != OPTION_FLAG || starts_with(spec->name, "no-"))
+			continue;
+		parser->known[index] = parser->known[i];
+		snprintf(name, MAX_NAME_SIZE, "no-%s", spec->name);
+		parser->longs[index] = (struct option){ name, .val = FIRST_LONG + index };
+		parser->count++;
 	}
 }
 
@@ -138,8 +158,13 @@ static const char *expectation(const struct option_spec *spec)
 static int set_option(const struct parser *parser, int index, const char *value)
 {
 	const struct option_spec *spec = parser->known[index].spec;
-	int err = store(spec, parser->known[index].field, value);
+	int err;
 
+	if (*parser->known[index].negation) {
+		*(bool *)parser->known[index].field = false;
+		return 0;
+	}
+	err = store(spec, parser->known[index].field, value);
 	if (err != -EINVAL)
 		return err;
 	if (spec->type != OPTION_CUSTOM)
@@ -149,11 +174,30 @@ static int set_option(const struct parser *parser, int index, const char *value)
 			   spec->name, spec->value_name ?: "", spec->name, spec->help);
 }
 
+/* Returns 0 unless @name starts several options. */
+static int refuse_ambiguous(const struct parser *parser, const char *name)
+{
+	struct writer list __cleanup(writer_clear) = {};
+	int count = 0;
+
+	for (int i = 0; *name && i < parser->count; i++) {
+		if (starts_with(parser->longs[i].name, name))
+			writer_printf(&list, "%s--%s", count++ ? " or " : "",
+				      parser->longs[i].name);
+	}
+	if (count < 2)
+		return 0;
+	if (!writer_string(&list))
+		return -ENOMEM;
+	return usage_error(parser->command, "--%s is ambiguous: it could be %s", name, list.data);
+}
+
 static int refuse_option(const struct parser *parser, int code, const char *word)
 {
 	int index = optopt ? find_option(parser, optopt) : -1;
-	char name[64];
+	char name[MAX_NAME_SIZE];
 	struct suggestion suggestion = { .typed = name };
+	int err;
 
 	if (index >= 0 && code == ':')
 		return usage_error(parser->command, "--%s needs a value: %s",
@@ -167,18 +211,15 @@ static int refuse_option(const struct parser *parser, int code, const char *word
 
 	word += strspn(word, "-");
 	snprintf(name, sizeof(name), "%.*s", (int)strcspn(word, "="), word);
-	for (int i = 0; i < parser->count; i++)
+	err = refuse_ambiguous(parser, name);
+	if (err)
+		return err;
+	for (int i = 0; i < parser->count && !*parser->known[i].negation; i++)
 		suggestion_offer(&suggestion, parser->longs[i].name);
 	if (!suggestion.best)
 		return usage_error(parser->command, "unknown option --%s", name);
 	return usage_error(parser->command, "unknown option --%s; did you mean --%s?", name,
 			   suggestion.best);
-}
-
-/* getopt_long() takes abbreviations, which a new option would then break in old scripts. */
-static bool is_abbreviated(const char *word, const char *name)
-{
-	return starts_with(word, "--") && strcspn(word + 2, "=") != strlen(name);
 }
 
 /* @argv[0] is ignored, as by getopt_long(). */
@@ -201,10 +242,6 @@ static int parse_words(const struct parser *parser, int argc, char **argv, struc
 		index = find_option(parser, code);
 		if (index < 0)
 			return refuse_option(parser, code, word);
-		if (is_abbreviated(word, parser->longs[index].name)) {
-			optopt = 0;
-			return refuse_option(parser, code, word);
-		}
 
 		/* As in "perf ftrace -F PATTERN", a letter's optional value may be the next word. */
 		value = optarg;
@@ -230,6 +267,7 @@ int options_parse(const struct command *command, const struct option_group *grou
 	for (const struct option_group *group = groups; group->specs; group++)
 		add_group(&parser, group);
 	add_group(&parser, &general_group);
+	add_negations(&parser);
 
 	err = parse_words(&parser, argc + 1, argv - 1, ret);
 	if (err)

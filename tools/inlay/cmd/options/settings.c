@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "trace/limits.h"
+#include "trace/pattern_expr.h"
 #include "util/clock.h"
 #include "util/text/units.h"
 
@@ -28,15 +29,39 @@ static int parse_ids(void *set, const char *value)
 	return idset_parse(set, value, MAX_LIVE_TASKS + 1);
 }
 
-static int parse_cpus(void *set, const char *value)
+static int set_inherit(void *field, const char *value)
 {
-	return idset_parse(set, value, MAX_CPUS);
+	struct selection *selection = field;
+
+	selection->inherit = true;
+	selection->no_inherit = false;
+	return 0;
+}
+
+static int set_no_inherit(void *field, const char *value)
+{
+	struct selection *selection = field;
+
+	selection->inherit = false;
+	selection->no_inherit = true;
+	return 0;
+}
+
+static int parse_cpus(void *field, const char *value)
+{
+	struct selection *selection = field;
+
+	if (strcmp(value, "all") != 0)
+		return idset_parse(&selection->cpus, value, MAX_CPUS);
+	idset_clear(&selection->cpus);
+	selection->all_tasks = true;
+	return 0;
 }
 
 static int parse_listing(void *pattern, const char *value)
 {
 	*(const char **)pattern = value ?: "*";
-	return 0;
+	return !value || pattern_expr_is_valid(value) ? 0 : -EINVAL;
 }
 
 static int check_tracer(void *unused, const char *value)
@@ -62,23 +87,29 @@ static int parse_graph_word(struct settings *settings, const char *word, const c
 	} switches[] = {
 		{ "args", GRAPH_OPT_ARGS },
 		{ "retval", GRAPH_OPT_RETVAL },
-		{ "retval-hex", GRAPH_OPT_RETVAL | GRAPH_OPT_RETVAL_HEX },
+		{ "retval-hex", GRAPH_OPT_RETVAL_HEX },
 		{ "retaddr", GRAPH_OPT_RETADDR },
 		{ "nosleep-time", GRAPH_OPT_NOSLEEP_TIME },
 		{ "noirqs", GRAPH_OPT_NOIRQS },
 		{ "verbose", GRAPH_OPT_VERBOSE },
 		{ "tail", GRAPH_OPT_TAIL },
 	};
+	uint64_t on = 1;
 
 	if (value && strcmp(word, "depth") == 0)
 		return parse_uint(value, &settings->selection.max_depth);
 	if (value && strcmp(word, "thresh") == 0)
 		return parse_thresh(value, &settings->selection.thresh_ns);
-	for (size_t i = 0; i < ARRAY_SIZE(switches) && !value; i++) {
-		if (strcmp(word, switches[i].word) == 0) {
+	if (value && parse_uint(value, &on))
+		return -EINVAL;
+	for (size_t i = 0; i < ARRAY_SIZE(switches); i++) {
+		if (strcmp(word, switches[i].word) != 0)
+			continue;
+		if (on)
 			settings->graph_opts |= switches[i].flags;
-			return 0;
-		}
+		else
+			settings->graph_opts &= ~switches[i].flags;
+		return 0;
 	}
 	return -EINVAL;
 }
@@ -92,7 +123,8 @@ static int parse_graph_opts(void *settings, const char *list)
 		char *value = strsep(&rest, ",");
 		const char *word = strsep(&value, "=");
 
-		err = parse_graph_word(settings, word, value);
+		if (*word || value)
+			err = parse_graph_word(settings, word, value);
 	}
 	return err;
 }
@@ -122,11 +154,13 @@ const struct option_spec selection_options[] = {
 	  parse_ids },
 	{ 0, "comm", "GLOB", OPTION_LIST, FIELD(selection.comms),
 	  "tasks of this name; may repeat" },
-	{ 0, "inherit", NULL, OPTION_FLAG, FIELD(selection.inherit),
-	  "also the children of -p and --tid" },
+	{ 0, "inherit", NULL, OPTION_CUSTOM, FIELD(selection), "also the children of -p and --tid",
+	  set_inherit },
+	{ 0, "no-inherit", NULL, OPTION_CUSTOM, FIELD(selection),
+	  "no children, not even those of a command", set_no_inherit },
 	{ 'a', "all-cpus", NULL, OPTION_FLAG, FIELD(selection.all_tasks),
 	  "every task on every CPU" },
-	{ 'C', "cpu", "LIST", OPTION_CUSTOM, FIELD(selection.cpus), "these CPUs, such as 0,2-3",
+	{ 'C', "cpu", "LIST", OPTION_CUSTOM, FIELD(selection), "these CPUs, such as 0,2-3, or all",
 	  parse_cpus },
 	{ 'D', "delay", "MS", OPTION_UINT, FIELD(selection.delay_ms),
 	  "skip the first milliseconds" },
@@ -150,7 +184,8 @@ const struct option_spec live_options[] = {
 	{ 0, "duration", "SECONDS", OPTION_REAL, FIELD(duration), "stop after this long" },
 	{ 0, "max-size", "SIZE", OPTION_SIZE, FIELD(max_size), "stop when this much is on disk" },
 	{ 'F', "funcs", "[FUNCTION]", OPTION_CUSTOM, FIELD(list_functions),
-	  "list what can be traced, and inlined functions with their hosts", parse_listing },
+	  "list what can be traced, and inlined functions with their hosts; join patterns with | & ! ( )",
+	  parse_listing },
 	{ 't', "tracer", "NAME", OPTION_CUSTOM, SETTINGS,
 	  "only function_graph; for perf's command lines", check_tracer },
 	{ 0, "dry-run", NULL, OPTION_FLAG, FIELD(dry_run),
@@ -175,6 +210,8 @@ int settings_parse(struct settings *settings, const struct command *command,
 
 	if (err)
 		return err;
+	if (settings->graph_opts & GRAPH_OPT_RETVAL_HEX)
+		settings->graph_opts |= GRAPH_OPT_RETVAL;
 	if (settings->graph_opts & GRAPH_OPT_NOIRQS)
 		settings->irqs = IRQS_DROP;
 	if (settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME)
