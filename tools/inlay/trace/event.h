@@ -3,6 +3,7 @@
 #ifndef INLAY_TRACE_EVENT_H
 #define INLAY_TRACE_EVENT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "trace/refs.h"
@@ -123,5 +124,12 @@ struct event {
 	const struct event_line *line;
 	uint64_t place; /* for messages: the line number in text, else the offset in the file */
 };
+
+/*
+ * An event's line and arguments last only until the next read. event_copy() puts them into @room,
+ * which has event_extra_size() bytes and is aligned for a uint64_t.
+ */
+size_t event_extra_size(const struct event *event);
+void event_copy(struct event *to, const struct event *from, void *room);
 
 #endif
