@@ -30,10 +30,7 @@ feature_pkgs := $(foreach f,$(features),$(lastword $(subst :, ,$(f))))
 linked_pkgs := $(required_pkgs) $(filter-out libdebuginfod libiberty,$(feature_pkgs))
 pkg_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(linked_pkgs) 2>/dev/null))
 pkg_libs := $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(linked_pkgs) 2>/dev/null)
-ifneq ($(libiberty_header),)
-pkg_cflags += -DLIBIBERTY_HEADER='<$(libiberty_header)>'
-pkg_libs += -liberty
-endif
+pkg_libs += $(if $(libiberty_header),-liberty)
 
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wformat=2 \
 	-Wno-format-nonliteral -Wno-unused-parameter -Wno-missing-field-initializers \

@@ -59,7 +59,11 @@ size_t rust_path_length(const char *text, size_t len)
 
 /* Else the header declares basename() again, differently. */
 #define HAVE_DECL_BASENAME 1
-#include LIBIBERTY_HEADER
+#if __has_include(<libiberty/demangle.h>)
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 /* A symbol can refer back to its own parts, and so stand for gigabytes. */
 static void append(const char *text, size_t len, void *context)
