@@ -65,15 +65,26 @@ kill -KILL -$inlay
 await is_gone $recorder
 check KILL
 
+# The command does not outlive the recorder, even if it ignores SIGTERM.
+trap '' TERM
 start recorder $few
-kill -KILL $(recorder) $(cat /tmp/begun)
+trap - TERM
+kill -KILL $(recorder)
+await is_gone $(cat /tmp/begun)
 finish recorder
 check recorder
 
+# As when a container is killed: its /run goes with it, and another may be read-only.
+mount -t tmpfs container /run
 start both $few
 kill_both
+await is_gone $(cat /tmp/begun)
+umount /run
 check both
+mount -t tmpfs -o ro container /run
 step reset inlay reset
+step read-only inlay $few -- true
+umount /run
 check reset
 start both $few
 kill_both
@@ -95,8 +106,32 @@ exec 3<&-
 step released inlay reset
 check released
 
+# The journals of version 0.1: a run whose instance is open, one that has only a setting left to
+# restore, and one of an earlier boot.
+old_journal() {
+	printf "inlay-journal 1 %s\n$3" "$2" >/run/inlay/$1.journal
+}
+mkdir -p /run/inlay $TRACING/instances/inlay-90001
+read -r boot </proc/sys/kernel/random/boot_id
+old_journal 90001 $boot 'rmdir instances/inlay-90001 0\n\nset tracing_thresh 3\n500\n'
+old_journal 90002 $boot 'set max_graph_depth 1\n3\ngiven max_graph_depth 1\n9\n'
+old_journal 90003 earlier 'set max_graph_depth 1\n7\n'
+echo 9 >$TRACING/max_graph_depth
+echo 0 >$TRACING/tracing_thresh
+exec 3<$TRACING/instances/inlay-90001/trace_pipe
+step old-open inlay reset
+cp $TRACING/tracing_thresh old.thresh
+echo 600 >$TRACING/tracing_thresh
+exec 3<&-
+step old inlay reset
+cat $TRACING/tracing_thresh >>old.thresh
+echo 500 >$TRACING/tracing_thresh
+ls /run/inlay >old.journals
+check old
+
 start living $few
 step spare inlay reset
+step spare-namespace unshare -pf inlay reset
 check living
 kill $inlay
 finish living
@@ -111,6 +146,15 @@ await grep -q pipe_write /proc/$inlay/wchan
 kill $inlay
 await is_gone $recorder
 check stuck
+
+# Nor does a killed recorder have to wait for that reader.
+start stuck -a -T 'vfs_*' -T '*schedule*'
+recorder=$(recorder)
+await grep -q pipe_write /proc/$inlay/wchan
+kill -KILL $recorder
+await test ! -e $TRACING/instances/inlay-$recorder-journal
+await is_gone $(cat /tmp/begun)
+check stuck-killed
 rm stuck.out
 
 # Nor the messages, and yet the run comes to its end.
@@ -120,7 +164,7 @@ dd if=/dev/zero bs=4096 count=16 >&3 2>/dev/null
 inlay fold --no-inline -T vfs_read -- sh -c 'echo $PPID >/tmp/recorder' >/dev/null 2>&3 &
 inlay=$!
 await test -s /tmp/recorder
-await test ! -e /run/inlay/$(cat /tmp/recorder).journal
+await test ! -e $TRACING/instances/inlay-$(cat /tmp/recorder)-journal
 check unheard
 exec 4</tmp/messages 3<&-
 tr -d '\0' <&4 >unheard.err
@@ -129,6 +173,17 @@ finish unheard
 step namespace unshare -pf inlay -- touch ran
 step namespace-check unshare -pf inlay check
 check namespace
+
+# Somebody has removed a journal by hand.
+start both $few
+kill_both
+rmdir $TRACING/instances/inlay-$recorder-journal
+step lost inlay reset
+ls $TRACING/instances >lost.instances
+# A task that stops the tracer inside a function of -g stays hidden, and so do its children.
+(echo nop >$TRACING/current_tracer)
+echo >$TRACING/set_event
+echo >$TRACING/trace
 
 umount $TRACING
 step unmounted inlay fold --weight=calls -T vfs_read -- head -c 1 /proc/version
@@ -153,8 +208,8 @@ expanded() {
 expanded first.settings >got
 expanded untouched.settings >want
 same "a first run leaves only an expanded buffer" got want
-for ending in normal error dry-run head INT TERM HUP KILL recorder reset next released stuck \
-	unheard namespace; do
+for ending in normal error dry-run head INT TERM HUP KILL recorder reset next released old stuck \
+	stuck-killed unheard namespace; do
 	same "tracefs is as it was after: $ending" $ending.settings before.settings
 done
 has "a running inlay shows in the settings" running.settings '^set_graph_function:vfs_read'
@@ -172,11 +227,18 @@ done
 refused "a killed recorder is an error" recorder 'recorder process died'
 has "reset says what it did" reset.err 'undid what 1 killed run'
 has "and so does the next run" next.err 'undid what 1 killed run'
+exited "/run may be read-only" read-only 0
+refused "without a journal, reset names the settings in doubt" lost 'left alone in .*set_graph_function'
+is "and removes the instances" "$(cat lost.instances)" ''
 is "a setting that was changed since is left alone" "$(cat changed.list)" vfs_open
 has "and named, alone" changed.err 'left alone in .*: set_graph_function$'
 refused "an instance that is open cannot be removed" changed 'switched off, but cannot be removed'
 has "but is not in the way of a run" beside.out 'vfs_read 1$'
 exited "and goes once it is closed" released 0
+refused "a journal of version 0.1 stays while its instance does" old-open 'cannot be removed'
+is "its settings are restored once" "$(xargs <old.thresh)" '500 600'
+exited "a second try succeeds" old 0
+is "and no such journal is left" "$(cat old.journals)" ''
 has "messages that had to wait come in the end" unheard.err 'call sites come from'
 exited "after a run that succeeded" unheard 0
 is "a CPU that comes online is warned of, once" "$(grep -c 'CPU 1 came online' late-cpu.err)" 1
@@ -186,6 +248,7 @@ is "and is not afterwards" "$(cat mounts)" 0
 if kernel_has PID_NS; then
 	refused "a PID namespace is refused" namespace 'PID namespace'
 	has "by check too" namespace-check.out '^PID namespace +MISSING'
+	has "reset in one spares an inlay that it cannot see" spare-namespace.err 'left alone: 1 run'
 else
 	skip "a PID namespace is refused" "the kernel has none"
 fi

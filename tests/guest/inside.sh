@@ -27,7 +27,7 @@ await() {
 	done
 }
 
-# Every setting of tracefs, what it has hooked and recorded, and inlay's own files.
+# Every setting of tracefs, and what it has hooked and recorded.
 settings() (
 	cd $TRACING || exit
 	{
@@ -37,7 +37,6 @@ settings() (
 		grep -h '^entries' per_cpu/*/stats
 		grep '' /proc/sys/kernel/kptr_restrict /proc/mounts
 		ls instances
-		ls /run/inlay
 	} 2>/dev/null | sort
 )
 
@@ -69,12 +68,11 @@ is_gone() (
 	! grep -qs '^State:.[^Z]' "/proc/$1"/task/*/status
 )
 
-# Kills that inlay, its recorder and its workload, and lets neither of the two notice.
-# Sets $recorder.
+# Kills that inlay and its recorder, and lets neither of the two notice. Sets $recorder.
 kill_both() {
 	recorder=$(recorder)
 	kill -STOP "$inlay"
-	kill -KILL "$recorder" "-$inlay"
+	kill -KILL "$recorder" "$inlay"
 	wait "$inlay"
 	await is_gone "$recorder"
 }

@@ -18,11 +18,11 @@ KERNEL_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/inlay
 DEBIAN_SUITE ?= bookworm
 GUEST_TESTS ?= $(sort $(wildcard tests/guest/*.t))
 # What differs on a distribution's kernel: the buffer, the source of call sites, the debug files.
-DEBIAN_TESTS ?= tests/guest/endings.t tests/guest/frames.t
+DEBIAN_TESTS ?= tests/guest/bpf.t tests/guest/endings.t tests/guest/frames.t
 
 prove_in_guests = BUILD=$(abspath $(O)) TEST_KERNEL=$(1) $(PROVE) -j1 --timer --exec '' $(2)
 
-.PHONY: vmcheck vmcheck-debian
+.PHONY: vmcheck vmcheck-debian vmcheck-faults
 vmcheck: $(O)/inlay guest-programs
 ifeq ($(TEST_KERNEL),)
 	$(Q)scripts/build-test-kernel $(KERNEL_CACHE)/test-kernel $(KERNEL_SOURCE)
@@ -34,5 +34,10 @@ endif
 vmcheck-debian: $(O)/inlay guest-programs
 	$(Q)scripts/fetch-debian-kernel $(KERNEL_CACHE)/debian-$(DEBIAN_SUITE) $(DEBIAN_SUITE)
 	$(Q)$(call prove_in_guests,$(KERNEL_CACHE)/debian-$(DEBIAN_SUITE),$(DEBIAN_TESTS))
+
+# What faults.t does for a few system calls, for each of them.
+vmcheck-faults:
+	$(Q)FAULT_CALLS='1 1' FAULT_LIMITS="$$(seq -s ' ' 4 24)" GUEST_TIMEOUT=20000 \
+		$(MAKE) vmcheck GUEST_TESTS=tests/guest/faults.t
 
 bench: guest-programs

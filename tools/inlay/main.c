@@ -69,6 +69,8 @@ static int exit_status(int result, int failure_status)
 		return 0;
 	if (result == -ENOMEM)
 		log_error("out of memory");
+	if (result == -EMFILE)
+		log_error("raise the limit on open files, with ulimit -n");
 	return result >= 0 ? result : failure_status ?: EXIT_TROUBLE;
 }
 

@@ -2,14 +2,20 @@
 /* Saving and restoring settings, on a directory of plain files that stands in for tracefs. */
 #include "capture/journal/journal.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "capture/journal/old_file.h"
+#include "capture/journal/recovery.h"
+#include "capture/journal/store.h"
 #include "capture/tracefs/conflicts.h"
 #include "capture/tracefs/file_value.h"
 #include "support/tap.h"
@@ -17,25 +23,105 @@
 #include "util/io/writer.h"
 #include "util/log.h"
 
-#define JOURNALS "journals"
-
 static struct tracing *tracing;
-static bool instance_is_busy, tracer_is_busy;
+static bool instance_is_busy, tracer_is_busy, writes_are_lost;
 
-/* These two stand in for libc's, to fail as tracefs does while a pipe is open. */
-int rmdir(const char *path)
+enum fault {
+	FAIL_ONCE,
+	FAIL_FROM_THEN_ON,
+	DIE,
+};
+
+/* Strikes at the call that brings calls_left to 0. */
+static enum fault fault;
+static unsigned int calls_left;
+
+static bool is_struck(void)
 {
-	errno = EBUSY;
-	return instance_is_busy ? -1 : unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
+	if (!calls_left || --calls_left)
+		return false;
+	if (fault == DIE)
+		_exit(1);
+	calls_left = fault == FAIL_FROM_THEN_ON;
+	errno = ENOMEM;
+	return true;
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the names are libc's. */
+static const char *const instance_files[] = { "trace", "tracing_on", "buffer_size_kb",
+					      "trace_marker" };
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the names are libc's. */
+
+/* These stand in for libc's, to act as tracefs does, and to fail. */
+int mkdir(const char *path, mode_t mode)
+{
+	if (is_struck() || mkdirat(AT_FDCWD, path, mode))
+		return -1;
+	if (symlink("trace", tracing_path("%s/trace_marker", path).text))
+		abort();
+	for (size_t i = 0; i < ARRAY_SIZE(instance_files); i++)
+		close(creat(tracing_path("%s/%s", path, instance_files[i]).text, 0600));
+	return 0;
+}
+
+int rmdir(const char *path)
+{
+	if (is_struck())
+		return -1;
+	if (instance_is_busy && !strstr(path, "-journal")) {
+		errno = EBUSY;
+		return -1;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(instance_files); i++)
+		unlink(tracing_path("%s/%s", path, instance_files[i]).text);
+	return unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
+}
+
 ssize_t write(int fd, const void *data, size_t len)
 {
+	if (is_struck())
+		return -1;
+	if (writes_are_lost)
+		return len;
 	if (!tracer_is_busy || len != strlen("nop\n") || memcmp(data, "nop\n", len) != 0)
 		return syscall(SYS_write, fd, data, len);
 	errno = EBUSY;
 	return -1;
+}
+
+/* Real journals of version 0.1 must not be played back into this directory. */
+DIR *opendir(const char *path)
+{
+	int fd = open(strcmp(path, OLD_FILE_DIRECTORY) ? path : "none", O_RDONLY);
+
+	return fd < 0 ? NULL : fdopendir(fd);
+}
+
+int flock(int fd, int operation)
+{
+	return is_struck() ? -1 : syscall(SYS_flock, fd, operation);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+/* The headers may define open() inline, under either name. */
+int open_or_fail(const char *path, int flags) __asm__("open");
+int open64_or_fail(const char *path, int flags) __asm__("open64");
+
+int open_or_fail(const char *path, int flags)
+{
+	return is_struck() ? -1 : syscall(SYS_openat, AT_FDCWD, path, flags, 0600);
+}
+
+int open64_or_fail(const char *path, int flags)
+{
+	return open_or_fail(path, flags);
+}
+
+/* The pauses between tries. */
+int usleep(useconds_t microseconds)
+{
+	return 0;
 }
 
 static void put_file(const char *path, const char *text, size_t len)
@@ -80,40 +166,65 @@ static void test_values(void)
 	ok(!setting_is(tracing, "set_event_pid", ""), "a PID list is never known to be unset");
 }
 
+static struct census census;
+
+static int reset(void)
+{
+	census_clear(&census);
+	return recovery_run(tracing, &census);
+}
+
+static size_t count_instances(void)
+{
+	glob_t found __cleanup(globfree) = {};
+
+	glob("instances/*", 0, NULL, &found);
+	return found.gl_pathc;
+}
+
+static void put_first_values(void)
+{
+	put("depth", "3\n");
+	put("set_graph_function", "f\ng\n");
+}
+
+static int change(struct journal *journal)
+{
+	int err = journal_make_instance(journal, tracing_path("instances/inlay-%d", getpid()).text);
+
+	err = err ?: journal_set(journal, "depth", "0");
+	err = err ?: journal_set(journal, "depth", "9");
+	err = err ?: journal_set(journal, "set_graph_function", "");
+	return err ?: journal_settled(journal);
+}
+
 static struct journal *make_changes(void)
 {
 	struct journal *journal = NULL;
 
-	put("depth", "3\n");
-	put("set_graph_function", "f\ng\n");
-	journal_open(tracing, JOURNALS, &journal);
-	must(journal);
-	journal_set(journal, "depth", "0");
-	journal_set(journal, "depth", "9");
-	journal_set(journal, "set_graph_function", "");
-	journal_make_instance(journal, "instance");
-	journal_settled(journal);
+	put_first_values();
+	journal_open(tracing, &journal);
+	change(must(journal));
 	return journal;
 }
 
 static bool is_restored(void)
 {
 	return setting_is(tracing, "depth", "3") &&
-	       setting_is(tracing, "set_graph_function", "f\ng") && access("instance", F_OK);
+	       setting_is(tracing, "set_graph_function", "f\ng") && !count_instances();
 }
 
 static void test_close(void)
 {
 	struct journal *journal = make_changes();
-	struct journal_census census;
 
-	journal_survey(tracing, JOURNALS, true, &census);
-	ok(census.nr_living == 1 && !census.nr_stale && setting_is(tracing, "depth", "9"),
+	reset();
+	ok(census.nr_living == 1 && !census.nr_dead && setting_is(tracing, "depth", "9"),
 	   "a living journal is left alone");
 	ok(!journal_close(journal) && is_restored(), "closing it restores the first values");
 }
 
-static void die_with_changes(void)
+static pid_t die_with_changes(void)
 {
 	pid_t pid = fork();
 
@@ -122,19 +233,16 @@ static void die_with_changes(void)
 		_exit(0);
 	}
 	waitpid(pid, NULL, 0);
+	return pid;
 }
 
 static void test_recovery(void)
 {
-	struct journal_census census;
-
 	die_with_changes();
 	ok(!is_restored(), "a process that dies leaves its changes");
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && census.nr_stale == 1 &&
-		   is_restored(),
-	   "the next one undoes them");
-	journal_survey(tracing, JOURNALS, true, &census);
-	is_int(census.nr_stale, 0, "once");
+	ok(!reset() && census.nr_dead == 1 && is_restored(), "the next one undoes them");
+	reset();
+	is_int(census.nr_dead, 0, "once");
 }
 
 /* Journals are named by process. Returns whether opening and closing one failed. */
@@ -144,25 +252,22 @@ static bool fails_to_run(void)
 	int status;
 
 	if (!fork())
-		_exit(journal_open(tracing, JOURNALS, &journal) || journal_close(journal));
+		_exit(journal_open(tracing, &journal) || journal_close(journal));
 	return wait(&status) < 0 || status;
 }
 
 static void test_changes_since(void)
 {
-	struct journal_census census;
-
 	die_with_changes();
 	put("depth", "7\n");
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && setting_is(tracing, "depth", "7"),
+	ok(!reset() && setting_is(tracing, "depth", "7"),
 	   "recovery leaves alone what somebody has set since");
 	put("depth", "3\n");
 	ok(is_restored(), "and undoes the rest");
 
 	die_with_changes();
 	put("set_graph_function", "h [ext2]\n");
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored(),
-	   "a module that comes or goes is no such change");
+	ok(!reset() && is_restored(), "a module that comes or goes is no such change");
 }
 
 /* As on a kernel that has function_graph in no instance. */
@@ -181,7 +286,7 @@ static void die_in_top_level(const char *tracer)
 		put("trace", "records\n");
 		return;
 	}
-	if (journal_open(tracing, JOURNALS, &journal) || journal_clear_later(journal, "trace"))
+	if (journal_open(tracing, &journal) || journal_clear_later(journal, "trace"))
 		_exit(1);
 	for (size_t i = 0; i < ARRAY_SIZE(changes); i++) {
 		put(changes[i][0], changes[i][1]);
@@ -196,9 +301,8 @@ static void recover(const char *want, const char *name)
 	static const char *const files[] = { "current_tracer", "trace_clock", "trace",
 					     "set_ftrace_pid", "set_event",   "depth" };
 	struct writer got __cleanup(writer_clear) = {};
-	struct journal_census census;
 
-	journal_survey(tracing, JOURNALS, true, &census);
+	reset();
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		char *now __cleanup(memory_release) = NULL;
 
@@ -242,24 +346,21 @@ static void test_top_level(void)
 static void test_busy_instance(void)
 {
 	struct journal *journal = make_changes();
-	struct journal_census census;
 
 	instance_is_busy = true;
 	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "depth", "3"),
 	   "a busy instance does not keep the settings from being restored");
-	ok(journal_survey(tracing, JOURNALS, true, &census) == -EBUSY, "reset fails for it");
+	ok(reset() == -EBUSY, "reset fails for it");
 	ok(!fails_to_run(), "but another run starts");
 	instance_is_busy = false;
 	put("depth", "7\n");
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && access("instance", F_OK),
-	   "the next try removes it");
+	ok(!reset() && !count_instances(), "the next try removes it");
 	ok(setting_is(tracing, "depth", "7"), "and keeps what was set in between");
 }
 
 static void test_busy_tracer(void)
 {
 	struct journal *journal = make_changes();
-	struct journal_census census;
 
 	put("tracing_on", "1\n");
 	put("current_tracer", "nop\n");
@@ -271,8 +372,7 @@ static void test_busy_tracer(void)
 	   "a tracer that cannot be replaced stays off, and keeps its filters");
 	ok(fails_to_run(), "it keeps another run from starting");
 	tracer_is_busy = false;
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored() &&
-		   setting_is(tracing, "tracing_on", "1") &&
+	ok(!reset() && is_restored() && setting_is(tracing, "tracing_on", "1") &&
 		   setting_is(tracing, "current_tracer", "nop"),
 	   "until the next try");
 }
@@ -281,19 +381,16 @@ static void test_busy_tracer(void)
 static void test_overlap(void)
 {
 	struct journal *first = make_changes();
-	struct journal_census census;
 	pid_t pid = fork();
 
 	if (!pid) {
 		struct journal *second;
 
-		_exit(journal_open(tracing, JOURNALS, &second) ||
-		      journal_set(second, "depth", "5"));
+		_exit(journal_open(tracing, &second) || journal_set(second, "depth", "5"));
 	}
 	waitpid(pid, NULL, 0);
-	ok(setting_is(tracing, "depth", "5") && !journal_close(first) &&
-		   !journal_survey(tracing, JOURNALS, true, &census) && census.nr_stale == 1 &&
-		   is_restored(),
+	ok(setting_is(tracing, "depth", "5") && !journal_close(first) && !reset() &&
+		   census.nr_dead == 1 && is_restored(),
 	   "a run that outlasts another does not bring back that one's values");
 }
 
@@ -308,58 +405,216 @@ static void test_growing_list(void)
 	   "a PID list is restored even if it began with the wanted value");
 }
 
-static void test_snapshot(void)
+static const char *top_level_use(void)
 {
+	bool has_bpf_messages;
+	const char *use = conflicts_top_level_use(tracing, &has_bpf_messages);
+
+	return use ?: has_bpf_messages ? "messages" : "free";
+}
+
+static void test_conflicts(void)
+{
+	static const char message[] =
+		"# tracer: nop\n  sh-1 [000] ..... 1.0: bpf_trace_printk: hi\n\n";
+	static const char marker[] = "  sh-1 [000] ..... 1.0: tracing_mark_write: precious\n";
+
 	put("current_tracer", "nop\n");
-	put("set_event", "");
+	put("set_event", BPF_PRINTK_EVENT "\nirq:softirq_entry\n");
+	is_str(top_level_use(), "events are enabled in it (see set_event)",
+	       "an event is a conflict");
+	put("set_event", BPF_PRINTK_EVENT "\n");
+	is_str(top_level_use(), "free", "but not the one that loading a BPF program enables");
+
+	mkdirat(AT_FDCWD, "per_cpu", 0700);
+	mkdirat(AT_FDCWD, "per_cpu/cpu0", 0700);
+	put("per_cpu/cpu0/stats", "entries: 2\n");
+	put("trace", message);
+	is_str(top_level_use(), "messages", "nor are its messages");
+	put("trace", tracing_path("%s%s", message, marker).text);
+	is_str(top_level_use(), "it holds data (see trace)", "any other record is");
+	put("per_cpu/cpu0/stats", "entries: 0\n");
+
 	put("snapshot", "# tracer: nop\n#\n# * Snapshot is allocated *\n");
-	ok(!conflicts_top_level_use(tracing), "an empty snapshot is no conflict");
-	put("snapshot", "# tracer: nop\n#\n  sh-1 [000] ..... 1.0: tracing_mark_write: precious\n");
-	is_str(conflicts_top_level_use(tracing), "it holds a snapshot (see snapshot)",
-	       "one with records is");
+	is_str(top_level_use(), "free", "an empty snapshot is no conflict");
+	put("snapshot", marker);
+	is_str(top_level_use(), "it holds a snapshot (see snapshot)", "one with records is");
+}
+
+static void test_bpf_program_loaded_meanwhile(void)
+{
+	struct journal *journal = make_changes();
+
+	put("set_event", "");
+	journal_set(journal, "set_event", "sched:sched_switch");
+	put("set_event", "sched:sched_switch\n" BPF_PRINTK_EVENT "\n");
+	ok(!journal_close(journal) && setting_is(tracing, "set_event", BPF_PRINTK_EVENT),
+	   "a BPF program that was loaded during a run keeps its event");
+}
+
+/* Leaves a dead run's journal with the first @len bytes of @text. */
+static void put_journal(const char *text, size_t len)
+{
+	char *part __cleanup(memory_release) = must(strndup(text, len));
+
+	close(store_create(tracing, 1));
+	store_write(tracing, 1, 0, part);
 }
 
 static void test_damage(void)
 {
-	char *text __cleanup(memory_release) = NULL;
-	glob_t files __cleanup(globfree) = {};
-	struct journal_census census;
+	struct writer text __cleanup(writer_clear) = {};
 	size_t nr_wrong = 0;
-	ssize_t len;
 
-	die_with_changes();
-	glob(JOURNALS "/*", 0, NULL, &files);
-	len = file_read_all(must(files.gl_pathv[0]), &text);
-	must(text);
-	for (ssize_t cut = 0; cut <= len; cut++) {
-		put_file(files.gl_pathv[0], text, cut);
+	store_read(tracing, die_with_changes(), &text);
+	writer_string(&text);
+	reset();
+	for (size_t cut = 0; cut <= text.len; cut++) {
+		put_journal(text.data, cut);
 		put("set_graph_function", "");
-		nr_wrong += journal_survey(tracing, JOURNALS, true, &census) ||
-			    !(setting_is(tracing, "set_graph_function", "") ||
-			      setting_is(tracing, "set_graph_function", "f\ng"));
+		nr_wrong += reset() || !(setting_is(tracing, "set_graph_function", "") ||
+					 setting_is(tracing, "set_graph_function", "f\ng"));
 	}
 	ok(!nr_wrong && is_restored(), "a journal cut at any byte restores no half value");
 
-	put(files.gl_pathv[0], "inlay-journal 1 another-boot\nset depth 1\n5\n");
-	ok(!journal_survey(tracing, JOURNALS, true, &census) && is_restored(),
-	   "one of another boot is dropped");
-	put(files.gl_pathv[0], "inlay-journal 2 \n");
-	ok(journal_survey(tracing, JOURNALS, true, &census) == -EINVAL &&
-		   !access(files.gl_pathv[0], F_OK),
+	put_journal("inlay-journal 2 \n", SIZE_MAX);
+	ok(reset() == -EINVAL && count_instances() == 1,
 	   "one of another version is refused, and kept");
+	store_remove(tracing, 1);
+}
+
+static void test_long_value(void)
+{
+	struct writer list __cleanup(writer_clear) = {};
+	struct journal *journal;
+
+	for (int i = 0; i < 5000; i++)
+		writer_printf(&list, "%sjournal@0\\n%d\\", i ? "\n" : "", i);
+	put("set_ftrace_filter", writer_string(&list));
+	if (!fork())
+		_exit(journal_open(tracing, &journal) ||
+		      journal_set(journal, "set_ftrace_filter", "f"));
+	wait(NULL);
+	ok(setting_is(tracing, "set_ftrace_filter", "f") && !reset() &&
+		   setting_is(tracing, "set_ftrace_filter", list.data),
+	   "a long value comes back whole, whatever it holds");
+	put("set_ftrace_filter", "");
+}
+
+static void test_lost_journal(void)
+{
+	store_remove(tracing, die_with_changes());
+	put("max_graph_depth", "9\n");
+	mkdir("instances/inlay-7-mine", 0700);
+	instance_is_busy = true;
+	ok(!reset() && census.nr_living == 1,
+	   "without a journal, a run whose instance is open lives");
+	instance_is_busy = false;
+	ok(reset() && census.in_doubt && setting_is(tracing, "max_graph_depth", "9"),
+	   "the settings of a dead one cannot be known, which is an error");
+	ok(count_instances() == 1 && !rmdir("instances/inlay-7-mine"),
+	   "its instances go, and no others");
+	put("max_graph_depth", "0\n");
+}
+
+static void test_verification(void)
+{
+	struct journal *journal = make_changes();
+	int err;
+
+	writes_are_lost = true;
+	err = journal_close(journal);
+	writes_are_lost = false;
+	ok(err == -EBUSY && count_instances() == 1, "a journal stays if a value is not back");
+	put_first_values();
+	reset();
+}
+
+static void test_no_spare_fd(void)
+{
+	struct rlimit limit = { 64, 64 };
+	int status;
+
+	if (!fork()) {
+		struct journal *journal = make_changes();
+
+		setrlimit(RLIMIT_NOFILE, &limit);
+		while (dup(STDOUT_FILENO) >= 0)
+			;
+		_exit(!!journal_close(journal));
+	}
+	ok(wait(&status) > 0 && !status && is_restored(), "a run without a spare fd restores all");
+}
+
+static int run(void)
+{
+	struct journal *journal;
+	int err = journal_open(tracing, &journal);
+
+	if (err)
+		return err;
+	err = change(journal);
+	return journal_close(journal) ?: err;
+}
+
+/* Returns whether the job had a call @nr, after it has checked what the job left. */
+static bool strike(int (*job)(void), unsigned int nr, unsigned int *nr_wrong)
+{
+	enum {
+		SUCCEEDED,
+		FAILED,
+		NOT_STRUCK
+	};
+	int status;
+
+	if (!fork()) {
+		int err;
+
+		calls_left = nr;
+		err = job();
+		_exit(err ? FAILED : calls_left > 1 ? NOT_STRUCK : SUCCEEDED);
+	}
+	wait(&status);
+	if (!WIFEXITED(status) || (WEXITSTATUS(status) == FAILED && reset()) || !is_restored())
+		++*nr_wrong;
+	return WEXITSTATUS(status) != NOT_STRUCK;
+}
+
+static void test_faults(void)
+{
+	static const char *const names[] = { "fails", "and all after it fail", "is fatal" };
+
+	for (fault = FAIL_ONCE; fault <= DIE; fault++) {
+		unsigned int nr_wrong = 0, nr = 0;
+
+		do
+			put_first_values();
+		while (strike(run, ++nr, &nr_wrong) && nr < 1000);
+		ok(!nr_wrong && nr > 40 && nr < 1000,
+		   "all is restored, by reset if the run fails, if any of its calls %s",
+		   names[fault]);
+
+		nr_wrong = nr = 0;
+		do
+			die_with_changes();
+		while (strike(reset, ++nr, &nr_wrong) && nr < 1000);
+		ok(!nr_wrong && nr > 15 && nr < 1000, "and if any of reset's calls %s",
+		   names[fault]);
+	}
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
-	return remove(path);
+	return unlinkat(AT_FDCWD, path, type == FTW_DP ? AT_REMOVEDIR : 0);
 }
 
 int main(void)
 {
-	char directory[] = "/tmp/inlay-journal.XXXXXX";
+	char directory[] = "/tmp/inlay-tracefs.XXXXXX";
 
 	log_set_level(LOG_SILENT);
-	if (chdir(must(mkdtemp(directory))) || tracing_open_at(directory, &tracing))
+	if (chdir(must(mkdtemp(directory))) || mkdirat(AT_FDCWD, "instances", 0700) ||
+	    tracing_open_at(directory, &tracing))
 		return 1;
 	test_values();
 	test_close();
@@ -370,8 +625,15 @@ int main(void)
 	test_busy_tracer();
 	test_overlap();
 	test_growing_list();
-	test_snapshot();
+	test_conflicts();
+	test_bpf_program_loaded_meanwhile();
 	test_damage();
+	test_long_value();
+	test_lost_journal();
+	test_verification();
+	test_no_spare_fd();
+	test_faults();
+	census_clear(&census);
 	tracing_close(tracing);
 	nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	return done_testing();

@@ -6,9 +6,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 #include "capture/machine.h"
+#include "capture/recorder/guard.h"
 #include "capture/recorder/recorder.h"
 #include "capture/target/workload.h"
 #include "util/log.h"
@@ -19,7 +19,7 @@ struct capture {
 	struct plan plan;
 	const char *name;
 	struct recorder_status *status;
-	pid_t recorder; /* 0 unless it runs */
+	struct guard *guard; /* NULL unless the recorder runs */
 	int socket;
 };
 
@@ -40,6 +40,14 @@ static void kernel_code_clear(struct kernel_code *code)
 static int refuse(const char *problem)
 {
 	return problem ? log_fail(-ENOTSUP, "%s", problem) : 0;
+}
+
+static int require_tracer(const struct tracing *tracing)
+{
+	const char *problem = support_tracer_problem(tracing);
+	int err = tracing_check(tracing);
+
+	return err ? err : refuse(problem);
 }
 
 int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod,
@@ -82,7 +90,7 @@ int capture_list_functions(const struct capture_config *config, const char *patt
 	struct kernel_code code __cleanup(kernel_code_clear) = {};
 	int err = tracing_open(&tracing);
 
-	err = err ?: refuse(support_tracer_problem(tracing));
+	err = err ?: require_tracer(tracing);
 	err = err ?: open_symbols(&code, config);
 	err = err ?: functions_load(&code.functions, tracing);
 	return err ?: functions_print(&code.functions, code.symbols, pattern, out);
@@ -101,7 +109,7 @@ int capture_new(const struct capture_config *config, struct capture **ret)
 	plan->config = *config;
 
 	err = tracing_open(&plan->tracing);
-	err = err ?: refuse(support_tracer_problem(plan->tracing));
+	err = err ?: require_tracer(plan->tracing);
 	err = err ?: refuse(support_pid_problem());
 	err = err ?: target_init(&plan->target, config);
 	if (!err && config->workload)
@@ -112,23 +120,14 @@ int capture_new(const struct capture_config *config, struct capture **ret)
 	return err;
 }
 
-/* Waits for the recorder's end, and stands in for it if it was killed. */
 static void reap(struct capture *capture)
 {
-	struct journal_census census;
-	int status = 0;
+	int err;
 
 	signals_notify(-1);
-	while (waitpid(capture->recorder, &status, 0) < 0 && errno == EINTR)
-		;
-	capture->recorder = 0;
-	if (capture->status->finished)
-		return;
-	/* This comes first, as a message may have to wait for its reader. */
-	journal_survey(capture->plan.tracing, JOURNAL_DIRECTORY, true, &census);
-	capture->status->err = log_fail(-ECHILD, "the recorder process died: %s",
-					WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
-							      "it failed");
+	err = guard_finish(take(capture->guard));
+	if (err)
+		capture->status->err = err;
 }
 
 /* Asks for an orderly end, as a signal does. A workload that still runs gets SIGTERM. */
@@ -141,7 +140,7 @@ void capture_free(struct capture *capture)
 {
 	if (!capture)
 		return;
-	if (capture->recorder) {
+	if (capture->guard) {
 		ask_to_stop(capture);
 		reap(capture);
 	}
@@ -164,12 +163,16 @@ static int fork_recorder(struct capture *capture, int fd)
 {
 	void *status = mmap(NULL, sizeof(*capture->status), PROT_READ | PROT_WRITE,
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct guard *guard __cleanup(memory_release) = NULL;
 	int sockets[2], err = 0;
 	pid_t pid;
 
 	if (status == MAP_FAILED)
 		return -ENOMEM;
 	capture->status = status;
+	guard = guard_new(capture->plan.tracing, status);
+	if (!guard)
+		return -ENOMEM;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, sockets))
 		return log_errno("cannot start the recorder process");
 	capture->socket = sockets[0];
@@ -186,8 +189,11 @@ static int fork_recorder(struct capture *capture, int fd)
 	if (pid < 0)
 		err = log_errno("cannot start the recorder process");
 	close(sockets[1]);
-	capture->recorder = max(pid, 0);
-	return err;
+	if (err)
+		return err;
+	guard_start(guard, pid);
+	capture->guard = take(guard);
+	return 0;
 }
 
 /* Waits for a word from the recorder, or for its end. */
@@ -217,18 +223,20 @@ int capture_start(struct capture *capture, int fd, const char *name)
 		return err;
 	/* The caller may be held up for good, as by a pager, when the signal comes. */
 	signals_notify(capture->socket);
-	while (capture->recorder && !capture->status->started)
+	while (capture->guard && !capture->status->started)
 		listen_to_recorder(capture, -1);
+	if (capture->guard)
+		guard_watch_workload(capture->guard);
 	/* A short run may be over by now: if it failed at its end, the stream still counts. */
 	return capture->status->started ? 0 : capture->status->err;
 }
 
 int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size)
 {
-	if (capture->recorder)
+	if (capture->guard)
 		listen_to_recorder(capture, capture->status->size > *size ? 0 : timeout_ms);
 	*size = capture->status->size;
-	return capture->recorder ? 0 : capture->status->err ?: 1;
+	return capture->guard ? 0 : capture->status->err ?: 1;
 }
 
 const struct capture_result *capture_result(const struct capture *capture)

@@ -58,11 +58,17 @@ unsigned int machine_nr_cpus(void)
 int machine_online_cpus(struct idset *cpus)
 {
 	static const char path[] = "/sys/devices/system/cpu/online";
-	char *list __cleanup(memory_release) = read_text(path);
-	int err = list ? idset_parse(cpus, list, MAX_CPUS) : -ENOENT;
+	char *list __cleanup(memory_release) = NULL;
+	ssize_t len = file_read_all(path, &list);
+	int err;
 
+	if (len < 0)
+		return log_fail(len, "cannot read %s: %s%s", path, strerror(-len),
+				len == -ENOENT ? "\nis sysfs mounted?" : "");
+	list[strcspn(list, "\n")] = '\0';
+	err = idset_parse(cpus, list, MAX_CPUS);
 	if (err && err != -ENOMEM)
-		return log_fail(err, "cannot read the CPUs from %s\nis sysfs mounted?", path);
+		return log_fail(err, "%s holds no list of CPUs", path);
 	return err;
 }
 
@@ -151,9 +157,13 @@ static int add_module_line(struct trace_info *info, char *line)
 /* All modules, or the one called @only. */
 static int add_modules(struct trace_info *info, const char *only)
 {
-	char *text __cleanup(memory_release) = read_text("/proc/modules");
+	char *text __cleanup(memory_release) = NULL;
+	ssize_t size = file_read_all("/proc/modules", &text);
 	int err = 0;
 
+	/* A kernel without modules has no such file. */
+	if (size < 0 && size != -ENOENT)
+		return log_fail(size, "cannot read /proc/modules: %s", strerror(-size));
 	for (char *rest = text, *line; !err && (line = strsep(&rest, "\n")) && *line;) {
 		size_t len = strcspn(line, " ");
 

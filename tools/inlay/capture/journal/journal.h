@@ -1,30 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Every change to tracefs goes through a journal, which writes down how to undo it before making
- * it. A journal's file is locked for as long as its process lives; one that is not locked is
- * stale, and whoever finds it plays it back, but for what others have changed since. All errors
- * are reported here.
+ * it. Whoever finds the journal of a process that has died plays it back: see recovery.h. All
+ * errors are reported here. Nothing is changed once tracing_check() fails.
  */
 #ifndef INLAY_CAPTURE_JOURNAL_JOURNAL_H
 #define INLAY_CAPTURE_JOURNAL_JOURNAL_H
 
 #include "capture/tracefs/tracing.h"
 
-#define JOURNAL_DIRECTORY "/run/inlay"
-
 struct journal;
 
 /*
- * Recovers stale journals in @directory, then starts one. Until journal_settled(), no other inlay
- * can change or restore anything. A stale instance that cannot be removed is no error.
+ * Undoes dead runs, then starts a journal. Until journal_settled(), no other inlay
+ * can change or restore anything. A dead run's instance that cannot be removed is no error.
  */
-int journal_open(const struct tracing *tracing, const char *directory, struct journal **ret);
+int journal_open(const struct tracing *tracing, struct journal **ret);
 /* A journal that prints each change as a shell command, and makes none. */
 int journal_open_dry(const struct tracing *tracing, struct journal **ret);
 bool journal_is_dry(const struct journal *journal);
 /* Notes what the saved files hold now, so that a recovery can tell what others have changed. */
 int journal_settled(struct journal *journal);
-/* Undoes all changes, and frees the journal. Accepts NULL. */
+/* Undoes all changes, and frees the journal. What fails is left for a recovery. Accepts NULL. */
 int journal_close(struct journal *journal);
 
 int journal_make_instance(struct journal *journal, const char *path);
@@ -40,16 +37,5 @@ int journal_write(struct journal *journal, const char *path, const char *value);
 int journal_set(struct journal *journal, const char *path, const char *value);
 /* Whether another living inlay will restore @path when it ends. */
 bool journal_is_held(const struct journal *journal, const char *path);
-
-/* Whether the process @pid still keeps a journal in @directory. */
-bool journal_is_living(const char *directory, long pid);
-
-struct journal_census {
-	unsigned int nr_stale, nr_living;
-};
-
-/* Counts the journals in @directory and, with @recover, plays back the stale ones. */
-int journal_survey(const struct tracing *tracing, const char *directory, bool recover,
-		   struct journal_census *ret);
 
 #endif

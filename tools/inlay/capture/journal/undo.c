@@ -5,38 +5,28 @@
 
 #include "capture/tracefs/file_value.h"
 #include "util/containers/array.h"
-#include "util/io/file.h"
 #include "util/log.h"
+#include "util/text/prefix.h"
 #include "util/text/units.h"
 
-#define SIGNATURE "inlay-journal 1 "
 /* A process that was killed takes a moment to close its files. */
 #define BUSY_TRIES 20
-#define BUSY_PAUSE_US 50000
+#define OTHER_TRIES 2
+#define PAUSE_US 50000
 
 struct undo_entry {
 	enum undo_action action;
-	const char *path, *value;
-	const char *given; /* NULL if the run did not get as far as to note it */
+	char *path, *value;
+	char *given; /* NULL if the run did not get as far as to note it */
 	bool spared;
-	bool done; /* or failed for good, or spared */
+	bool done; /* or refused for good, or spared */
+	bool was_done; /* by an earlier try */
 };
 
 static const char *const action_names[] = {
-	[UNDO_SET] = "set",
-	[UNDO_CLEAR] = "clear",
-	[UNDO_RMDIR] = "rmdir",
-	[UNDO_GIVEN] = "given",
+	[UNDO_SET] = "set",	[UNDO_CLEAR] = "clear", [UNDO_RMDIR] = "rmdir",
+	[UNDO_GIVEN] = "given", [UNDO_DONE] = "done",
 };
-
-void undo_put_header(struct writer *out)
-{
-	char *boot_id __cleanup(memory_release) = NULL;
-
-	writer_str(out, SIGNATURE);
-	writer_str(out,
-		   file_read_all("/proc/sys/kernel/random/boot_id", &boot_id) > 0 ? boot_id : "\n");
-}
 
 void undo_put_entry(struct writer *out, enum undo_action action, const char *path,
 		    const char *value)
@@ -70,60 +60,89 @@ static int parse_entry(char **rest, const char *end, struct undo_entry *entry)
 	return -EINVAL;
 }
 
-static int refuse_file(const char *file)
+static int replace_string(char **string, const char *text)
 {
-	return log_fail(-EINVAL,
-			"%s is damaged, or was written by a newer inlay\n"
-			"run \"inlay reset\" with that version, or remove the file",
-			file);
-}
+	char *copy = strdup(text);
 
-static int add_entry(struct undo *undo, const struct undo_entry *entry)
-{
-	if (entry->action == UNDO_GIVEN) {
-		for (size_t i = 0; i < undo->count; i++) {
-			if (!strcmp(undo->entries[i].path, entry->path))
-				undo->entries[i].given = entry->value;
-		}
-		return 0;
-	}
-	if (array_reserve(&undo->entries, &undo->capacity, undo->count + 1))
+	if (!copy)
 		return -ENOMEM;
-	undo->entries[undo->count++] = *entry;
+	free(*string);
+	*string = copy;
 	return 0;
 }
 
-int undo_load(const char *file, struct undo *undo)
+static int annotate(struct undo *undo, enum undo_action action, const char *path, const char *value)
 {
-	struct writer header __cleanup(writer_clear) = {};
-	ssize_t len = file_read_all(file, &undo->text);
-	struct undo_entry entry = {};
-	char *rest;
-	int found;
-
-	if (len < 0)
-		return log_fail(len, "cannot read %s: %s", file, strerror(-len));
-	undo_put_header(&header);
-	if (header.err)
-		return header.err;
-	if (strncmp(undo->text, SIGNATURE, min((size_t)len, strlen(SIGNATURE))) != 0)
-		return refuse_file(file);
-	if (strncmp(undo->text, header.data, header.len) != 0)
-		return 0;
-
-	rest = undo->text + header.len;
-	while ((found = parse_entry(&rest, undo->text + len, &entry)) > 0) {
-		if (add_entry(undo, &entry))
+	for (struct undo_entry *entry = undo->entries; entry < undo->entries + undo->count;
+	     entry++) {
+		if (strcmp(entry->path, path) != 0)
+			continue;
+		if (action == UNDO_DONE)
+			entry->done = entry->was_done = true;
+		else if (replace_string(&entry->given, value))
 			return -ENOMEM;
 	}
-	return found ? refuse_file(file) : 0;
+	return 0;
+}
+
+int undo_add(struct undo *undo, enum undo_action action, const char *path, const char *value)
+{
+	struct undo_entry *entry;
+
+	if (action == UNDO_GIVEN || action == UNDO_DONE)
+		return annotate(undo, action, path, value);
+	if (array_reserve(&undo->entries, &undo->capacity, undo->count + 1))
+		return -ENOMEM;
+	entry = &undo->entries[undo->count++];
+	*entry = (struct undo_entry){ action, strdup(path), strdup(value) };
+	if (entry->path && entry->value)
+		return 0;
+	undo_drop_last(undo);
+	return -ENOMEM;
+}
+
+void undo_drop_last(struct undo *undo)
+{
+	struct undo_entry *entry = &undo->entries[--undo->count];
+
+	free(entry->path);
+	free(entry->value);
+	free(entry->given);
+}
+
+static int refuse_text(const char *name)
+{
+	return log_fail(-EINVAL,
+			"%s is damaged, or was written by a newer inlay\n"
+			"run \"inlay reset\" with that version, or remove it",
+			name);
+}
+
+int undo_parse(struct undo *undo, char *text, const char *name)
+{
+	const char *end = text + strlen(text);
+	char *rest = strchr(text, '\n');
+	struct undo_entry entry = {};
+	int found;
+
+	if (!rest++)
+		return 0;
+	if (!starts_with(text, UNDO_SIGNATURE))
+		return refuse_text(name);
+	undo->stored_len = rest - text;
+	while ((found = parse_entry(&rest, end, &entry)) > 0) {
+		if (undo_add(undo, entry.action, entry.path, entry.value))
+			return -ENOMEM;
+		undo->stored_len = rest - text;
+	}
+	return found ? refuse_text(name) : 0;
 }
 
 void undo_clear(struct undo *undo)
 {
-	free(undo->text);
+	while (undo->count)
+		undo_drop_last(undo);
 	free(undo->entries);
-	writer_clear(&undo->foreign_events);
 	*undo = (struct undo){};
 }
 
@@ -144,16 +163,21 @@ const char *undo_original(const struct undo *undo, const char *path)
 }
 
 /* The kernel expands patterns and rounds sizes, so what was written would not do. */
-void undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing)
+int undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing)
 {
 	for (size_t i = 0; i < undo->count; i++) {
 		const struct undo_entry *entry = &undo->entries[i];
 		char *value __cleanup(memory_release) = NULL;
+		int err;
 
-		if (entry->action == UNDO_SET && entry == first_entry(undo, entry->path) &&
-		    !setting_read_steady(tracing, entry->path, &value))
-			undo_put_entry(out, UNDO_GIVEN, entry->path, value);
+		if (entry->action != UNDO_SET || entry != first_entry(undo, entry->path))
+			continue;
+		err = setting_read_steady(tracing, entry->path, &value);
+		if (err)
+			return tracing_fail(tracing, "read", entry->path, err);
+		undo_put_entry(out, UNDO_GIVEN, entry->path, value);
 	}
+	return 0;
 }
 
 static bool has_line(const char *text, const char *line)
@@ -176,18 +200,31 @@ static bool shares_a_line(char *text, const char *other)
 	return false;
 }
 
-/* Whether the file holds neither what the run gave it nor what it would get back. */
+static bool is_part_of(char *text, const char *other)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (*line && !has_line(other, line))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Whether the file holds neither what the run gave it nor what it would get back. A list comes
+ * back line by line, so a try that was cut short leaves a part of it.
+ */
 static bool was_changed(const struct undo *undo, const struct tracing *tracing, const char *path)
 {
 	const struct undo_entry *entry = first_entry(undo, path);
 	char *value __cleanup(memory_release) = NULL;
 
-	if (!entry || !entry->given || setting_read_steady(tracing, path, &value))
+	if (!entry || !entry->given ||
+	    tracing_note(tracing, path, setting_read_steady(tracing, path, &value)))
 		return false;
 	/* Tasks leave a list as they end, and join it as they fork. */
 	if (setting_lists_tasks(path))
 		return *value && !shares_a_line(value, entry->given);
-	return strcmp(value, entry->given) != 0 && !setting_is(tracing, path, entry->value);
+	return strcmp(value, entry->given) != 0 && !is_part_of(value, entry->value);
 }
 
 /* Whether the top-level buffer records for somebody else. To stop the tracer is not to use it. */
@@ -195,7 +232,7 @@ static bool is_top_level_taken(const struct undo *undo, const struct tracing *tr
 {
 	const struct undo_entry *tracer = first_entry(undo, "current_tracer");
 
-	if (!tracer || !tracer->given)
+	if (!tracer || !tracer->given || tracer->was_done)
 		return false;
 	if (setting_is(tracing, tracer->path, "nop"))
 		return was_changed(undo, tracing, "set_event");
@@ -203,20 +240,22 @@ static bool is_top_level_taken(const struct undo *undo, const struct tracing *tr
 }
 
 /* The run's own events must go all the same: without its list of tasks they would record all. */
-static void keep_foreign_events(struct undo *undo, struct undo_entry *entry,
-				const struct tracing *tracing)
+static int keep_foreign_events(struct undo_entry *entry, const struct tracing *tracing)
 {
-	struct writer *foreign = &undo->foreign_events;
+	struct writer foreign __cleanup(writer_clear) = {};
 	char *enabled __cleanup(memory_release) = NULL;
+	int err = setting_read(tracing, entry->path, &enabled);
 
-	if (setting_read(tracing, entry->path, &enabled))
-		return;
+	if (err)
+		return tracing_fail(tracing, "read", entry->path, err);
+	if (has_line(entry->value, BPF_PRINTK_EVENT))
+		writer_str(&foreign, BPF_PRINTK_EVENT);
 	for (char *rest = enabled, *line; (line = strsep(&rest, "\n"));) {
 		if (!has_line(entry->given, line))
-			writer_printf(foreign, "%s%s", foreign->len ? "\n" : "", line);
+			writer_printf(&foreign, "%s%s", foreign.len ? "\n" : "", line);
 	}
-	entry->value = writer_string(foreign) ?: entry->value;
 	entry->done = false;
+	return writer_string(&foreign) ? replace_string(&entry->value, foreign.data) : -ENOMEM;
 }
 
 /* Whether a write to the file stops the top-level buffer, or costs it records. */
@@ -232,7 +271,7 @@ static bool disturbs_buffer(const char *path)
 	return false;
 }
 
-void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
+int undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 {
 	struct undo_entry *events = first_entry(undo, "set_event");
 	bool taken = is_top_level_taken(undo, tracing);
@@ -244,14 +283,21 @@ void undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 			      !strcmp(entry->path, "current_tracer") ||
 			      setting_lists_tasks(entry->path);
 
+		if (entry->was_done)
+			continue;
 		if (taken && disturbs_buffer(entry->path))
 			entry->spared = true;
 		else if (taken || !varies)
 			entry->spared = was_changed(undo, tracing, entry->path);
 		entry->done = entry->spared;
 	}
-	if (events && events->spared)
-		keep_foreign_events(undo, events, tracing);
+	if (events && events->spared) {
+		int err = keep_foreign_events(events, tracing);
+
+		if (err)
+			return err;
+	}
+	return tracing_check(tracing);
 }
 
 static void tell_spared(const struct undo *undo, const struct tracing *tracing)
@@ -283,58 +329,105 @@ static int remove_instance(const struct tracing *tracing, const char *path)
 	return err;
 }
 
+/* A BPF program that was loaded during the run relies on its event. */
+static int restore_events(const struct undo_entry *entry, const struct tracing *tracing)
+{
+	char *enabled __cleanup(memory_release) = NULL;
+	bool keep = !setting_read(tracing, entry->path, &enabled) &&
+		    has_line(enabled, BPF_PRINTK_EVENT);
+	int err = tracing_write(tracing, entry->path, entry->value);
+
+	return !err && keep ? tracing_append(tracing, entry->path, BPF_PRINTK_EVENT) : err;
+}
+
 static int try_entry(const struct undo_entry *entry, const struct tracing *tracing)
 {
+	int err;
+
 	if (entry->action == UNDO_RMDIR)
 		return remove_instance(tracing, entry->path);
 	if (entry->action == UNDO_SET && setting_is(tracing, entry->path, entry->value))
 		return 0;
-	return tracing_write(tracing, entry->path, entry->value);
+	if (!strcmp(entry->path, "set_event"))
+		err = restore_events(entry, tracing);
+	else
+		err = tracing_write(tracing, entry->path, entry->value);
+	if (err || entry->action == UNDO_CLEAR)
+		return err;
+	return setting_verify(tracing, entry->path, entry->value);
 }
 
-/* Returns the worse of @so_far and its own result. */
-static int apply_entry(struct undo_entry *entry, const struct tracing *tracing, int so_far)
+/* As for a function or an event of a module that was unloaded. */
+static bool is_refused_for_good(const struct undo_entry *entry, int err)
 {
-	struct tracing_path full = tracing_full_path(tracing, entry->path);
+	return entry->action == UNDO_SET && (err == -EINVAL || err == -ENOENT);
+}
+
+static int apply_entry(struct undo_entry *entry, const struct tracing *tracing)
+{
 	int err = entry->done ? 0 : try_entry(entry, tracing);
 
-	for (int i = 0; err == -EBUSY && i < BUSY_TRIES; i++) {
-		usleep(BUSY_PAUSE_US);
+	for (int i = 0; err && i < (err == -EBUSY ? BUSY_TRIES : OTHER_TRIES); i++) {
+		usleep(PAUSE_US);
 		err = try_entry(entry, tracing);
 	}
+	entry->done = !err || is_refused_for_good(entry, err);
 	if (err == -EBUSY && entry->action == UNDO_RMDIR)
 		log_warning("%s is switched off, but cannot be removed while it is open",
-			    full.text);
+			    tracing_full_path(tracing, entry->path).text);
 	else if (err)
-		log_error("cannot %s %s: %s", entry->action == UNDO_RMDIR ? "remove" : "restore",
-			  full.text, strerror(-err));
-	entry->done = err != -EBUSY;
-	return so_far == -EBUSY || !err ? so_far : err;
+		tracing_fail(tracing, entry->action == UNDO_RMDIR ? "remove" : "restore",
+			     entry->path, err);
+	return err;
+}
+
+static int stop_top_level(const struct undo *undo, const struct tracing *tracing)
+{
+	char path[] = "current_tracer", value[] = "nop";
+	const struct undo_entry *tracer = first_entry(undo, path);
+	struct undo_entry *on = first_entry(undo, "tracing_on");
+
+	if (!tracer || tracer->done)
+		return 0;
+	if (on)
+		on->done = false;
+	tracing_write(tracing, "tracing_on", "0");
+	return apply_entry(&(struct undo_entry){ UNDO_SET, path, value }, tracing);
 }
 
 int undo_apply(struct undo *undo, const struct tracing *tracing)
 {
-	struct undo_entry no_tracer = { UNDO_SET, "current_tracer", "nop" };
-	const struct undo_entry *tracer = first_entry(undo, no_tracer.path);
-	bool tracer_is_stuck;
-	int err = 0;
-
 	/* The tracers go first: without their filters they would hook everything. */
-	if (tracer && !tracer->spared) {
-		tracing_write(tracing, "tracing_on", "0");
-		err = apply_entry(&no_tracer, tracing, err);
-	}
-	tracer_is_stuck = err == -EBUSY;
+	bool tracer_is_stuck = stop_top_level(undo, tracing);
+	bool failed = tracer_is_stuck;
+
 	for (size_t i = undo->count; i--;) {
-		if (undo->entries[i].action == UNDO_RMDIR)
-			err = apply_entry(&undo->entries[i], tracing, err);
+		if (undo->entries[i].action == UNDO_RMDIR &&
+		    apply_entry(&undo->entries[i], tracing))
+			failed = true;
 	}
 	for (size_t i = undo->count; !tracer_is_stuck && i--;) {
-		if (undo->entries[i].action != UNDO_RMDIR)
-			err = apply_entry(&undo->entries[i], tracing, err);
+		struct undo_entry *entry = &undo->entries[i];
+
+		/* A later entry of a path holds a value of the run's own. */
+		if (entry != first_entry(undo, entry->path))
+			entry->done = true;
+		else if (entry->action != UNDO_RMDIR && apply_entry(entry, tracing))
+			failed = true;
 	}
 	tell_spared(undo, tracing);
-	return err;
+	/* Where a value could not be read, it was written. */
+	tracing_forgive(tracing);
+	return failed ? -EIO : 0;
+}
+
+bool undo_is_done(const struct undo *undo)
+{
+	for (size_t i = 0; i < undo->count; i++) {
+		if (!undo->entries[i].done)
+			return false;
+	}
+	return true;
 }
 
 bool undo_holds_settings(const struct undo *undo)
@@ -346,16 +439,12 @@ bool undo_holds_settings(const struct undo *undo)
 	return false;
 }
 
-void undo_put_remainder(struct writer *out, const struct undo *undo)
+void undo_put_done(struct writer *out, const struct undo *undo)
 {
-	undo_put_header(out);
 	for (size_t i = 0; i < undo->count; i++) {
 		const struct undo_entry *entry = &undo->entries[i];
 
-		if (entry->done)
-			continue;
-		undo_put_entry(out, entry->action, entry->path, entry->value);
-		if (entry->given)
-			undo_put_entry(out, UNDO_GIVEN, entry->path, entry->given);
+		if (entry->done && !entry->was_done && entry == first_entry(undo, entry->path))
+			undo_put_entry(out, UNDO_DONE, entry->path, "");
 	}
 }

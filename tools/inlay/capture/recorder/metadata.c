@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/recorder/metadata.h"
 
-#include <glob.h>
-
 #include "capture/machine.h"
 #include "format/bytes.h"
 #include "trace/facts.h"
-#include "util/io/file.h"
 #include "util/log.h"
 
 #define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_"
@@ -32,34 +29,41 @@ static int write_layout(const struct setup *setup, struct spool *spool)
 }
 
 /* @events is "SYSTEM/GLOB". */
-static int write_formats_of(const struct tracing *tracing, struct part_writer *part,
-			    const char *events)
+static int write_formats_of(const struct tracing *tracing, struct spool *spool, const char *events)
 {
 	struct tracing_path system = tracing_path("%.*s", (int)strcspn(events, "/"), events);
 	glob_t files __cleanup(globfree) = {};
 	int err = 0;
 
-	glob(tracing_full_path(tracing, tracing_path("events/%s/format", events).text).text, 0,
-	     NULL, &files);
+	tracing_find(tracing, tracing_path("events/%s/format", events).text, &files);
 	for (size_t i = 0; !err && i < files.gl_pathc; i++) {
 		char *format __cleanup(memory_release) = NULL;
 
-		if (file_read_all(files.gl_pathv[i], &format) > 0)
-			err = part_write_format(part, system.text, format);
+		err = tracing_read(tracing, files.gl_pathv[i], &format);
+		if (err == -ENOENT)
+			err = 0;
+		else if (err)
+			return tracing_fail(tracing, "read", files.gl_pathv[i], err);
+		else if (*format)
+			err = spool_report(spool,
+					   part_write_format(spool->part, system.text, format));
 	}
 	return err;
 }
 
-static int write_formats(const struct tracing *tracing, struct part_writer *part)
+static int write_formats(const struct tracing *tracing, struct spool *spool)
 {
 	char *printk_formats __cleanup(memory_release) = NULL;
-	int err = write_formats_of(tracing, part, "ftrace/*");
+	int err = write_formats_of(tracing, spool, "ftrace/*");
 
 	for (size_t i = 0; !err && setup_events[i]; i++)
-		err = write_formats_of(tracing, part, setup_events[i]);
-	if (!err && !tracing_read(tracing, "printk_formats", &printk_formats))
-		err = part_write_printk_formats(part, printk_formats);
-	return err;
+		err = write_formats_of(tracing, spool, setup_events[i]);
+	if (err)
+		return err;
+	printk_formats = tracing_text(tracing, "printk_formats");
+	if (!printk_formats)
+		return tracing_check(tracing);
+	return spool_report(spool, part_write_printk_formats(spool->part, printk_formats));
 }
 
 static void put_shell_word(struct writer *out, const char *word)
@@ -122,7 +126,7 @@ int metadata_write(const struct setup *setup, struct names *names)
 	struct spool *spool = names->spool;
 	int err = write_layout(setup, spool);
 
-	err = err ?: spool_report(spool, write_formats(setup->tracing, spool->part));
+	err = err ?: write_formats(setup->tracing, spool);
 	err = err ?: names_write(names, &info);
 	err = err ?: machine_identify(&info);
 	err = err ?: machine_describe(&info);

@@ -82,6 +82,8 @@ int names_write(struct names *names, struct trace_info *info)
 	char *kallsyms __cleanup(memory_release) = NULL;
 	ssize_t len = file_read_all(KALLSYMS, &kallsyms);
 
+	if (len < 0 && len != -ENOENT && len != -EACCES && len != -EPERM)
+		return log_fail(len, "cannot read " KALLSYMS ": %s", strerror(-len));
 	info->stext = len > 0 ? find_stext(kallsyms) : 0;
 	return info->stext ? write_complete(names, kallsyms, len) : write_hidden(names, info);
 }

@@ -23,9 +23,10 @@ struct page_cursor {
 static struct tep_event *load_event(struct page_format *format, const struct tracing *tracing,
 				    const char *name)
 {
-	char *text __cleanup(memory_release) = NULL;
+	char *text __cleanup(memory_release) =
+		tracing_text(tracing, tracing_path("events/ftrace/%s/format", name).text);
 
-	if (tracing_read(tracing, tracing_path("events/ftrace/%s/format", name).text, &text))
+	if (!text)
 		return NULL;
 	tep_parse_event(format->tep, text, strlen(text), "ftrace");
 	return tep_find_event_by_name(format->tep, "ftrace", name);
@@ -33,11 +34,10 @@ static struct tep_event *load_event(struct page_format *format, const struct tra
 
 static bool load_formats(struct page_format *format, const struct tracing *tracing)
 {
-	char *header __cleanup(memory_release) = NULL;
+	char *header __cleanup(memory_release) = tracing_text(tracing, "events/header_page");
 	struct tep_event *entry, *retaddr_entry, *exit;
 
-	if (tracing_read(tracing, "events/header_page", &header) ||
-	    tep_parse_header_page(format->tep, header, strlen(header), sizeof(long)))
+	if (!header || tep_parse_header_page(format->tep, header, strlen(header), sizeof(long)))
 		return false;
 	format->long_size = tep_get_header_page_size(format->tep);
 
@@ -58,13 +58,19 @@ static bool load_formats(struct page_format *format, const struct tracing *traci
 int page_format_load(const struct tracing *tracing, struct page_format **ret)
 {
 	struct page_format *format __cleanup(page_format_release) = calloc(1, sizeof(*format));
+	bool understood;
+	int err;
 
 	if (!format)
 		return -ENOMEM;
 	format->tep = tep_alloc();
 	if (!format->tep)
 		return -ENOMEM;
-	if (!load_formats(format, tracing))
+	understood = load_formats(format, tracing);
+	err = tracing_check(tracing);
+	if (err)
+		return err;
+	if (!understood)
 		return log_fail(-ENOTSUP,
 				"cannot understand the formats in %s/events/ftrace\n"
 				"this kernel needs a newer inlay",

@@ -272,17 +272,6 @@ static int start_thread(struct reader *reader)
 	return errnum;
 }
 
-/* Many CPUs take more files than the usual soft limit. */
-static void raise_file_limit(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
-}
-
 DEFINE_RELEASE(readers_release, struct readers *, readers_free)
 
 int readers_start(const struct readers_config *config, struct readers **ret)
@@ -300,7 +289,6 @@ int readers_start(const struct readers_config *config, struct readers **ret)
 	if (readers->stop_fd < 0)
 		return log_errno("cannot start the readers");
 
-	raise_file_limit();
 	for (long cpu = -1; !err && (cpu = idset_next(config->setup->cpus, cpu + 1)) >= 0;)
 		err = open_reader(readers, cpu);
 	for (; !err && readers->nr_running < readers->count; readers->nr_running++) {

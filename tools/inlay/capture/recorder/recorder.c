@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include "capture/machine.h"
@@ -21,8 +22,6 @@
 #include "util/log.h"
 #include "util/signals.h"
 
-/* How long a workload gets to end after SIGTERM. */
-#define TERMINATION_MS 2000
 #define NEVER UINT64_MAX
 
 struct recorder {
@@ -84,6 +83,17 @@ static void detach(void)
 	dup2(null, STDOUT_FILENO);
 }
 
+/* Each CPU's buffers take fds. The workload exists by now, and keeps the limit that it was given. */
+static void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 static struct setup setup_of(struct plan *plan)
 {
 	return (struct setup){ &plan->config, &plan->filters, &plan->target.cpus, plan->tracing };
@@ -104,14 +114,15 @@ static int configure(struct recorder *recorder)
 	struct setup *setup = &recorder->setup;
 	struct plan *plan = recorder->plan;
 	pid_t workload = recorder->workload ? workload_pid(recorder->workload) : 0;
-	int err = journal_open(plan->tracing, JOURNAL_DIRECTORY, &setup->journal);
+	int err = journal_open(plan->tracing, &setup->journal);
 
 	err = err ?: side_open(&recorder->side, plan->tracing, setup->journal);
 	if (err)
 		return err;
 	support_probe(plan->tracing, recorder->side.path.text, &setup->support);
 
-	err = setup_begin(setup);
+	err = tracing_check(plan->tracing);
+	err = err ?: setup_begin(setup);
 	err = err ?: page_format_load(plan->tracing, &recorder->format);
 	err = err ?: side_watch_modules(&recorder->side);
 	/* Before the tracers, which slow the whole kernel down. */
@@ -245,6 +256,7 @@ static int trace(struct recorder *recorder)
 	struct capture_result *result = &recorder->status->result;
 	int err = start(recorder);
 
+	recorder->status->workload = recorder->workload ? workload_pid(recorder->workload) : 0;
 	recorder->status->started = !err;
 	while (!err && !has_ended(recorder, &result->end)) {
 		err = keep_up(recorder);
@@ -305,6 +317,7 @@ static int record(struct recorder *recorder)
 	machine_trace_time();
 	err = spawn_workload(recorder);
 	detach();
+	raise_file_limit();
 	/* A process that waits to be heard would leave the tracer on. */
 	err = err ?: relay_start(&recorder->relay);
 	err = err ?: spool_report(spool, part_writer_new(spool->fd, &spool->part));
@@ -316,7 +329,7 @@ static int record(struct recorder *recorder)
 	restore_err = restore(recorder);
 	if (recorder->workload)
 		recorder->status->result.exit_status = workload_reap(recorder->workload,
-								     TERMINATION_MS);
+								     WORKLOAD_TERMINATION_MS);
 	return err ?: write_ending(recorder) ?: restore_err;
 }
 

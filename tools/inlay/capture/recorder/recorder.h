@@ -20,6 +20,7 @@ struct plan {
 /* In memory that the recorder shares with its parent. */
 struct recorder_status {
 	_Atomic uint64_t size; /* of the stream */
+	_Atomic pid_t workload; /* 0 if there is none */
 	atomic_bool started, finished;
 	/* Valid once it has finished. */
 	int err; /* already reported, unless it is -ENOMEM */

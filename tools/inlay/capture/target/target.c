@@ -76,7 +76,9 @@ static int exclude_inlay(struct setup *setup, bool in_recorder)
 
 	if (!err && in_recorder)
 		err = tasks_add_threads(&tids, getppid());
-	if (err || !tasks_format(&list, &tids))
+	if (err)
+		return err;
+	if (!tasks_format(&list, &tids))
 		return -ENOMEM;
 	return setup_target(setup, &(struct pid_lists){ "", list.data, true });
 }
@@ -94,7 +96,9 @@ int target_apply(struct target *target, struct setup *setup, pid_t workload)
 
 	err = target->kind == TARGET_WORKLOAD ? idset_add(&target->tids, workload) :
 						add_selected(target->selection, &target->tids);
-	if (err || !tasks_format(&list, &target->tids))
+	if (err)
+		return err;
+	if (!tasks_format(&list, &target->tids))
 		return -ENOMEM;
 	/* To the kernel, an empty list means every task. */
 	if (!list.len)
@@ -136,7 +140,9 @@ int target_follow_threads(struct target *target, const struct setup *setup, stru
 		else
 			err = idset_add(&target->tids, tid);
 	}
-	if (err || !tasks_format(&list, added))
+	if (err)
+		return err;
+	if (!tasks_format(&list, added))
 		return -ENOMEM;
 	err = list.len ? setup_add_pids(setup, list.data) : 0;
 	return err ? log_fail(err, "cannot add to set_ftrace_pid: %s", strerror(-err)) : 0;

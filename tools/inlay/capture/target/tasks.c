@@ -7,6 +7,7 @@
 #include "capture/tracefs/tracing.h"
 #include "util/containers/array.h"
 #include "util/io/file.h"
+#include "util/log.h"
 
 static char *read_task_file(pid_t tid, const char *file)
 {
@@ -16,19 +17,39 @@ static char *read_task_file(pid_t tid, const char *file)
 	return text;
 }
 
+static bool means_gone(int errnum)
+{
+	return errnum == ENOENT || errnum == ESRCH;
+}
+
 bool task_is_alive(pid_t tid)
 {
-	char *stat __cleanup(memory_release) = read_task_file(tid, "stat");
-	const char *after_name = stat ? strrchr(stat, ')') : NULL;
+	char *stat __cleanup(memory_release) = NULL;
+	ssize_t len = file_read_all(tracing_path("/proc/%d/stat", tid).text, &stat);
+	const char *after_name = len > 0 ? strrchr(stat, ')') : NULL;
 
+	if (len < 0)
+		return !means_gone(-len);
 	return after_name && after_name[1] && after_name[2] != 'Z' && after_name[2] != 'X';
+}
+
+/* Tells glob() whether to give up. A /proc with hidepid refuses the tasks of others. */
+static int report_unreadable(const char *path, int errnum)
+{
+	if (means_gone(errnum) || errnum == EACCES || errnum == EPERM)
+		return 0;
+	log_error("cannot read %s: %s", path, strerror(errnum));
+	return 1;
 }
 
 static int add_matching(struct idset *tids, const char *pattern)
 {
 	glob_t found __cleanup(globfree) = {};
-	int err = glob(pattern, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? -ENOMEM : 0;
+	int result = glob(pattern, GLOB_NOSORT, report_unreadable, &found);
+	int err = result == GLOB_NOSPACE ? -ENOMEM : 0;
 
+	if (result == GLOB_ABORTED)
+		return -EIO;
 	for (size_t i = 0; !err && i < found.gl_pathc; i++)
 		err = idset_add(tids, strtoul(basename(found.gl_pathv[i]), NULL, 10));
 	return err;

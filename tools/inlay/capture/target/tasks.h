@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tasks as /proc shows them. Nothing here reports an error. */
+/* Tasks as /proc shows them. */
 #ifndef INLAY_CAPTURE_TARGET_TASKS_H
 #define INLAY_CAPTURE_TARGET_TASKS_H
 
@@ -7,9 +7,9 @@
 #include "util/containers/idset.h"
 #include "util/io/writer.h"
 
-/* False for a zombie. */
+/* False for a zombie, and true if it cannot be told. */
 bool task_is_alive(pid_t tid);
-/* Adds the threads of the process that @pid belongs to; none if it is gone. */
+/* Adds the threads of the process that @pid belongs to; none if it is gone. Reports its errors. */
 int tasks_add_threads(struct idset *tids, pid_t pid);
 int tasks_add_all(struct idset *tids);
 /* Writes the IDs on one line, and returns that as a string. NULL if out of memory. */

@@ -39,11 +39,15 @@ struct workload {
 	_Alignas(16) char stack[STACK_SIZE];
 };
 
+/* Sets errno if it is not. */
 static bool is_program(const char *path)
 {
 	struct stat status;
 
-	return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+	if (stat(path, &status))
+		return false;
+	errno = EACCES;
+	return S_ISREG(status.st_mode) && !access(path, X_OK);
 }
 
 int workload_find(const char *name, char **ret)
@@ -53,8 +57,9 @@ int workload_find(const char *name, char **ret)
 	if (strchr(name, '/')) {
 		if (!is_program(name))
 			return log_fail(-ENOENT, "cannot run %s: %s", name,
-					access(name, F_OK) ? strerror(errno) :
-							     "not an executable file");
+					errno == EACCES && !access(name, F_OK) ?
+						"not an executable file" :
+						strerror(errno));
 		*ret = strdup(name);
 		return *ret ? 0 : -ENOMEM;
 	}
@@ -68,6 +73,8 @@ int workload_find(const char *name, char **ret)
 			*ret = take(candidate);
 			return 0;
 		}
+		if (errno == ENOMEM || errno == EIO)
+			return log_errno("cannot run %s", candidate);
 		path += len;
 	} while (*path++);
 	return log_fail(-ENOENT, "cannot run %s: no such command in PATH", name);
@@ -81,6 +88,9 @@ static int run_child(void *context)
 
 	/* The first part of the exec is traced under the name that the task had before. */
 	prctl(PR_SET_NAME, basename(workload->program));
+	/* The parent is the thread look_after(). If that is dead already, the pipe is at its end. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	signal(SIGTERM, SIG_DFL);
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, SIG_DFL);
 	if (!workload->keep_stdout)

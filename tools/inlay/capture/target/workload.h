@@ -8,6 +8,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* How long a workload gets to end after SIGTERM. */
+#define WORKLOAD_TERMINATION_MS 2000
+
 struct workload;
 
 /* Searches PATH for the program @name, or reports. The caller frees *@ret. */
@@ -15,7 +18,8 @@ int workload_find(const char *name, char **ret);
 
 /*
  * Without @keep_stdout, its standard output is standard error. @event_fd, an eventfd, is signalled
- * when it ends. The result lasts as long as this process. Reports its errors, as does the next.
+ * when it ends. The result lasts as long as this process, at whose end the kernel sends the
+ * workload SIGTERM. Reports its errors, as does the next.
  */
 int workload_spawn(const char *program, char **argv, bool keep_stdout, int event_fd,
 		   struct workload **ret);

@@ -118,14 +118,24 @@ static struct tracer_cost work_out(struct calibration *calibration)
 				     max(spread / 2, total * MIN_RELATIVE_ERROR) };
 }
 
-static int open_buffer(const struct setup *setup, enum part_stream stream, int cpu)
+static int open_buffers(const struct setup *setup, int cpu, int fds[NR_STREAMS])
 {
 	struct tracing_path file = tracing_path("per_cpu/cpu%d/trace_pipe_raw", cpu);
 
-	if (stream >= setup->nr_streams)
-		return -1;
-	return tracing_open_file(setup->tracing, setup_path(setup, stream, file.text).text,
-				 O_RDONLY | O_NONBLOCK);
+	for (unsigned int stream = 0; stream < setup->nr_streams; stream++) {
+		struct tracing_path path = setup_path(setup, stream, file.text);
+
+		fds[stream] = tracing_open_file(setup->tracing, path.text, O_RDONLY | O_NONBLOCK);
+		if (fds[stream] < 0)
+			return tracing_fail(setup->tracing, "open", path.text, fds[stream]);
+	}
+	return 0;
+}
+
+static void close_buffers(int (*fds)[NR_STREAMS])
+{
+	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+		fd_release(&(*fds)[stream]);
 }
 
 /*
@@ -143,15 +153,17 @@ static void wait_as_reader(int graph_fd, int sites_fd)
 static int run_traced(struct calibration *calibration, struct setup *setup,
 		      const struct page_format *format, int cpu)
 {
-	int graph_fd __cleanup(fd_release) = open_buffer(setup, STREAM_GRAPH, cpu);
-	int sites_fd __cleanup(fd_release) = open_buffer(setup, STREAM_FUNCTION, cpu);
-	int err = setup_switch(setup, true);
+	int fds[NR_STREAMS] __cleanup(close_buffers) = { -1, -1 };
+	int err = open_buffers(setup, cpu, fds);
 
 	if (err)
 		return err;
-	wait_as_reader(graph_fd, sites_fd);
+	err = setup_switch(setup, true);
+	if (err)
+		return err;
+	wait_as_reader(fds[STREAM_GRAPH], fds[STREAM_FUNCTION]);
 	run_batches(calibration, calibration->traced);
-	return setup_switch(setup, false) ?: read_records(calibration, format, graph_fd);
+	return setup_switch(setup, false) ?: read_records(calibration, format, fds[STREAM_GRAPH]);
 }
 
 static int measure(struct setup *setup, const struct page_format *format, int cpu,

@@ -39,10 +39,17 @@ static void put_list(struct writer *out, char *text, bool steady)
 	}
 }
 
+static void put_events(struct writer *out, char *text, bool steady)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (*line && !(steady && !strcmp(line, BPF_PRINTK_EVENT)))
+			writer_printf(out, "%s%s", out->len ? "\n" : "", line);
+	}
+}
+
 static void put_value(struct writer *out, const char *file, char *text, bool steady)
 {
 	static const char expanded[] = "(expanded: ";
-	size_t len = strlen(text);
 
 	if (!strcmp(file, "trace_clock") && strchr(text, '['))
 		put_until(out, strchr(text, '[') + 1, "]");
@@ -53,7 +60,7 @@ static void put_value(struct writer *out, const char *file, char *text, bool ste
 	else if (!strcmp(file, "filter") && !strcmp(text, "none\n"))
 		writer_char(out, '0');
 	else if (!strcmp(file, "set_event"))
-		writer_bytes(out, text, len ? len - 1 : 0);
+		put_events(out, text, steady);
 	else if (starts_with(file, "set_"))
 		put_list(out, text, steady);
 	else
@@ -97,5 +104,21 @@ bool setting_is(const struct tracing *tracing, const char *path, const char *val
 	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
 	if (!*value && setting_lists_tasks(path))
 		return false;
-	return !setting_read(tracing, path, &current) && !strcmp(current, value);
+	return !tracing_note(tracing, path, setting_read(tracing, path, &current)) &&
+	       !strcmp(current, value);
+}
+
+int setting_verify(const struct tracing *tracing, const char *path, const char *value)
+{
+	const char *file = basename(path);
+	char *current __cleanup(memory_release) = NULL;
+	int err;
+
+	/* The kernel rounds sizes, and a list may come back with more items or fewer. */
+	if (!strcmp(file, "buffer_size_kb") || (*value && starts_with(file, "set_")))
+		return 0;
+	err = setting_read_steady(tracing, path, &current);
+	if (err)
+		return err;
+	return strcmp(current, value) ? -EIO : 0;
 }

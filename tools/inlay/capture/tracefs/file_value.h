@@ -5,6 +5,9 @@
 
 #include "capture/tracefs/tracing.h"
 
+/* The kernel enables it at the top level whenever a program that calls bpf_printk() is loaded. */
+#define BPF_PRINTK_EVENT "bpf_trace:bpf_trace_printk"
+
 struct assignment {
 	const char *file, *value;
 };
@@ -15,12 +18,14 @@ struct assignment {
  */
 int setting_read(const struct tracing *tracing, const char *path, char **ret);
 /*
- * The same without the functions of modules, which the kernel adds to a list and takes from it as
- * modules come and go.
+ * The same without what the kernel changes by itself: BPF_PRINTK_EVENT, and the functions of
+ * modules, which come and go.
  */
 int setting_read_steady(const struct tracing *tracing, const char *path, char **ret);
 bool setting_lists_tasks(const char *path);
-/* False also if it cannot be read, or if reading cannot tell. */
+/* False also if reading cannot tell, or fails: see tracing_check(). */
 bool setting_is(const struct tracing *tracing, const char *path, const char *value);
+/* After @value was written: 0, -EIO if the file shows that it has another, or a negative errno. */
+int setting_verify(const struct tracing *tracing, const char *path, const char *value);
 
 #endif

@@ -10,7 +10,10 @@ static int refuse_shared(const struct setup *setup, const char *file)
 {
 	const char *user = *setup->others.running.text ? setup->others.running.text :
 							 "another inlay";
+	int err = tracing_check(setup->tracing);
 
+	if (err)
+		return err;
 	if (setup->config->force) {
 		log_warning("%s is shared with the tracer of %s, whose trace may change", file,
 			    user);

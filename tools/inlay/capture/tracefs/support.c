@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/tracefs/support.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "capture/journal/journal.h"
+#include "capture/journal/store.h"
 #include "util/io/file.h"
 
 /* The kernel's PROC_PID_INIT_INO. */
@@ -29,14 +31,13 @@ void support_probe(const struct tracing *tracing, const char *instance, struct s
 
 int support_probe_fully(const struct tracing *tracing, struct support *ret)
 {
-	struct tracing_path instance = tracing_path("instances/inlay-%d-probe", getpid());
 	struct journal *journal;
-	int err = journal_open(tracing, JOURNAL_DIRECTORY, &journal);
+	int err = journal_open(tracing, &journal);
 
 	if (err)
 		return err;
-	err = journal_make_instance(journal, instance.text);
-	support_probe(tracing, instance.text, ret);
+	support_probe(tracing, store_path(getpid()).text, ret);
+	err = tracing_check(tracing);
 	return journal_close(journal) ?: err;
 }
 
@@ -59,7 +60,7 @@ const char *support_pid_problem(void)
 {
 	struct stat status;
 
-	if (stat("/proc/self", &status))
+	if (stat("/proc/self", &status) && errno == ENOENT)
 		return "/proc is not mounted\nrun: mount -t proc proc /proc";
 	/* A kernel without PID namespaces has no such file. */
 	if (stat("/proc/self/ns/pid", &status) || status.st_ino == INITIAL_PID_NAMESPACE)

@@ -17,7 +17,10 @@ void support_probe(const struct tracing *tracing, const char *instance, struct s
 /* The same with an instance that it makes and removes again. Reports its errors. */
 int support_probe_fully(const struct tracing *tracing, struct support *ret);
 
-/* Each of these returns NULL, or a line on what stands in the way of tracing and one with the remedy. */
+/*
+ * Each of these returns NULL, or a line on what stands in the way of tracing and one with the
+ * remedy. The first holds only if tracing_check() passes.
+ */
 const char *support_tracer_problem(const struct tracing *tracing);
 const char *support_pid_problem(void);
 

@@ -7,12 +7,19 @@
 
 static int check_top_level(const struct setup *setup)
 {
-	const char *use = conflicts_top_level_use(setup->tracing);
+	bool has_bpf_messages;
+	const char *use = conflicts_top_level_use(setup->tracing, &has_bpf_messages);
+	int err = tracing_check(setup->tracing);
 
+	if (err)
+		return err;
 	/* Not even --force helps here: that inlay would restore its settings under this one. */
 	if (journal_is_held(setup->journal, "current_tracer"))
 		return log_fail(-EBUSY, "another inlay is tracing, and this kernel has "
 					"function_graph in one buffer only\nwait until it ends");
+	if (!use && has_bpf_messages)
+		log_warning(
+			"discarding the unread messages of bpf_printk() in the top-level buffer");
 	if (!use)
 		return 0;
 	if (setup->config->force) {

@@ -4,13 +4,23 @@
 #include <linux/mount.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <tracefs.h>
 
 #include "util/io/file.h"
 #include "util/log.h"
 
+/* The kernel takes less than a page in one write. */
+#define MAX_LINE 4096
+
+struct failure {
+	int err;
+	struct tracing_path path;
+};
+
 struct tracing {
+	struct failure *failure; /* apart, as it changes under a const handle */
 	struct tracefs_instance *top;
 	int private_mount;
 };
@@ -43,25 +53,54 @@ struct tracing_path tracing_full_path(const struct tracing *tracing, const char 
 
 int tracing_open_at(const char *directory, struct tracing **ret)
 {
-	struct tracing *tracing = malloc(sizeof(*tracing));
+	struct tracing *tracing __cleanup(tracing_release) = calloc(1, sizeof(*tracing));
 
 	if (!tracing)
 		return -ENOMEM;
 	tracing->private_mount = -1;
+	tracing->failure = calloc(1, sizeof(*tracing->failure));
+	if (!tracing->failure)
+		return -ENOMEM;
 	tracing->top = tracefs_instance_alloc(directory, NULL);
-	if (!tracing->top) {
-		free(tracing);
+	if (!tracing->top)
 		return log_errno("cannot use %s", directory);
-	}
-	*ret = tracing;
+	*ret = take(tracing);
 	return 0;
 }
 
 void tracing_close(struct tracing *tracing)
 {
-	tracefs_instance_free(tracing->top);
+	if (tracing->top)
+		tracefs_instance_free(tracing->top);
 	fd_release(&tracing->private_mount);
+	free(tracing->failure);
 	free(tracing);
+}
+
+int tracing_fail(const struct tracing *tracing, const char *action, const char *path, int err)
+{
+	return log_fail(err, "cannot %s %s: %s", action, tracing_full_path(tracing, path).text,
+			log_strerror(-err));
+}
+
+int tracing_note(const struct tracing *tracing, const char *path, int err)
+{
+	if (err && err != -ENOENT && !tracing->failure->err)
+		*tracing->failure = (struct failure){ err, tracing_path("%s", path) };
+	return err;
+}
+
+void tracing_forgive(const struct tracing *tracing)
+{
+	tracing->failure->err = 0;
+}
+
+int tracing_check(const struct tracing *tracing)
+{
+	int err = tracing->failure->err;
+
+	tracing_forgive(tracing);
+	return err ? tracing_fail(tracing, "read", tracing->failure->path.text, err) : 0;
 }
 
 static int refuse_unprivileged(void)
@@ -115,6 +154,8 @@ static int check_access(const struct tracing *tracing)
 
 	if (fd >= 0)
 		return 0;
+	if (fd != -EACCES && fd != -EPERM && fd != -EROFS && fd != -ENOENT)
+		return tracing_fail(tracing, "open", "tracing_on", fd);
 	if (geteuid())
 		return refuse_unprivileged();
 	return log_fail(fd,
@@ -149,12 +190,30 @@ int tracing_open(struct tracing **ret)
 
 bool tracing_has(const struct tracing *tracing, const char *path)
 {
-	return tracefs_file_exists(tracing->top, path) || tracefs_dir_exists(tracing->top, path);
+	struct stat status;
+
+	return !tracing_note(tracing, path,
+			     stat(tracing_full_path(tracing, path).text, &status) ? -errno : 0);
 }
 
+void tracing_find(const struct tracing *tracing, const char *pattern, glob_t *found)
+{
+	size_t prefix = strlen(tracing_directory(tracing)) + 1;
+	int result = glob(tracing_full_path(tracing, pattern).text, GLOB_ERR, NULL, found);
+
+	if (result && result != GLOB_NOMATCH)
+		tracing_note(tracing, pattern, result == GLOB_NOSPACE ? -ENOMEM : -errno);
+	for (size_t i = 0; i < found->gl_pathc; i++) {
+		char *path = found->gl_pathv[i];
+
+		memmove(path, path + prefix, strlen(path + prefix) + 1);
+	}
+}
+
+/* libtracefs would allocate, and a run must be undone without memory too. */
 int tracing_open_file(const struct tracing *tracing, const char *path, int flags)
 {
-	int fd = tracefs_instance_file_open(tracing->top, path, flags | O_CLOEXEC);
+	int fd = open(tracing_full_path(tracing, path).text, flags | O_CLOEXEC);
 
 	return fd < 0 ? -errno : fd;
 }
@@ -167,12 +226,17 @@ int tracing_read(const struct tracing *tracing, const char *path, char **ret)
 	return len < 0 ? len : 0;
 }
 
+char *tracing_text(const struct tracing *tracing, const char *path)
+{
+	char *text;
+
+	return tracing_note(tracing, path, tracing_read(tracing, path, &text)) ? NULL : text;
+}
+
 bool tracing_lists(const struct tracing *tracing, const char *path, const char *word)
 {
-	char *text __cleanup(memory_release) = NULL;
+	char *text __cleanup(memory_release) = tracing_text(tracing, path);
 
-	if (tracing_read(tracing, path, &text))
-		return false;
 	for (char *rest = text, *item; (item = strsep(&rest, " \n"));) {
 		if (!strcmp(item, word))
 			return true;
@@ -184,24 +248,25 @@ bool tracing_lists(const struct tracing *tracing, const char *path, const char *
 static int write_lines(const struct tracing *tracing, const char *path, const char *text, int flags)
 {
 	int fd __cleanup(fd_release) = tracing_open_file(tracing, path, O_WRONLY | flags);
-	int first_err = 0;
+	int worst = 0;
 
 	if (fd < 0)
 		return fd;
 	while (*text) {
 		size_t len = strcspn(text, "\n");
-		char *line __cleanup(memory_release) = malloc(len + 1);
-		int err;
+		char line[MAX_LINE];
+		int err = -EINVAL;
 
-		if (!line)
-			return -ENOMEM;
-		memcpy(line, text, len);
-		line[len] = '\n';
-		err = file_write_all(fd, line, len + 1);
-		first_err = first_err ?: err;
+		if (len < sizeof(line)) {
+			memcpy(line, text, len);
+			line[len] = '\n';
+			err = file_write_all(fd, line, len + 1);
+		}
+		if (err && (!worst || worst == -EINVAL))
+			worst = err;
 		text += len + (text[len] == '\n');
 	}
-	return first_err;
+	return worst;
 }
 
 int tracing_write(const struct tracing *tracing, const char *path, const char *text)

@@ -3,6 +3,7 @@
 #ifndef INLAY_CAPTURE_TRACEFS_TRACING_H
 #define INLAY_CAPTURE_TRACEFS_TRACING_H
 
+#include <glob.h>
 #include <stdbool.h>
 
 #include "util/compiler.h"
@@ -24,16 +25,37 @@ const char *tracing_lockdown_problem(void);
 const char *tracing_directory(const struct tracing *tracing);
 bool tracing_is_private(const struct tracing *tracing);
 
+/* Reports "cannot @action FILE" with the cause, and returns an error to pass up. */
+int tracing_fail(const struct tracing *tracing, const char *action, const char *path, int err);
+
+/*
+ * A question such as tracing_has() is answered with "no" also if the file cannot be read, as for
+ * want of an fd. That failure is kept. Call this before acting on answers: it reports and returns
+ * the first one since the last call.
+ */
+int tracing_check(const struct tracing *tracing);
+/* Keeps @err for tracing_check(), unless it only says that there is no such file. Returns it. */
+int tracing_note(const struct tracing *tracing, const char *path, int err);
+/* Drops the failure that is kept. */
+void tracing_forgive(const struct tracing *tracing);
+
 /* The rest return a negative errno, and do not report it. */
 
 bool tracing_has(const struct tracing *tracing, const char *path);
+/* Like glob(), with paths below the top. For failures, see tracing_check(). */
+void tracing_find(const struct tracing *tracing, const char *pattern, glob_t *found);
 /* Returns an fd. */
 int tracing_open_file(const struct tracing *tracing, const char *path, int flags);
 /* The caller frees *@ret. */
 int tracing_read(const struct tracing *tracing, const char *path, char **ret);
+/* The same for a file that may not exist: NULL then. For failures, see tracing_check(). */
+char *tracing_text(const struct tracing *tracing, const char *path);
 /* Whether the file can be read, and has @word between white space. */
 bool tracing_lists(const struct tracing *tracing, const char *path, const char *word);
-/* Replaces the content. Goes on after a line that is refused, and returns the first error. */
+/*
+ * Replaces the content, and allocates nothing. Goes on after a line that is refused, and returns
+ * -EINVAL only if there was no other error.
+ */
 int tracing_write(const struct tracing *tracing, const char *path, const char *text);
 int tracing_append(const struct tracing *tracing, const char *path, const char *text);
 

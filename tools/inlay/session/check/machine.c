@@ -2,7 +2,6 @@
 #include "session/check/machine.h"
 
 #include "capture/capture.h"
-#include "capture/journal/journal.h"
 #include "capture/machine.h"
 #include "capture/recorder/names.h"
 #include "capture/tracefs/conflicts.h"
@@ -77,13 +76,20 @@ static void check_call_sites(struct checkup *checkup, const struct support *supp
 						     "are inferred from the machine code");
 }
 
-static void check_other_users(struct checkup *checkup, const struct tracing *tracing,
-			      const struct support *support)
+static int check_other_users(struct checkup *checkup, const struct tracing *tracing,
+			     const struct support *support)
 {
-	const char *use = support->graph_in_instance ? NULL : conflicts_top_level_use(tracing);
+	bool has_bpf_messages = false;
+	const char *use = support->graph_in_instance ?
+				  NULL :
+				  conflicts_top_level_use(tracing, &has_bpf_messages);
 	struct graph_users users;
+	int err;
 
 	conflicts_find_graph_users(tracing, false, &users);
+	err = tracing_check(tracing);
+	if (err)
+		return err;
 	if (use)
 		tell(checkup, "other users", VERDICT_MISSING,
 		     "the top-level buffer is needed, and %s\nclear it, or trace with --force",
@@ -92,16 +98,24 @@ static void check_other_users(struct checkup *checkup, const struct tracing *tra
 		tell(checkup, "other users", VERDICT_LIMITED,
 		     "function_graph is running in %s\n-G and -g cannot be used until it ends",
 		     users.running.text);
+	else if (has_bpf_messages)
+		tell(checkup, "other users", VERDICT_LIMITED,
+		     "the top-level buffer holds messages of bpf_printk(), which a run discards\n"
+		     "save those that you need from %s/trace",
+		     tracing_directory(tracing));
 	else
 		tell(checkup, "other users", VERDICT_OK, "none in the way");
+	return 0;
 }
 
 static int check_tracer(struct checkup *checkup, const struct tracing *tracing)
 {
 	const char *problem = support_tracer_problem(tracing);
 	struct support support;
-	int err;
+	int err = tracing_check(tracing);
 
+	if (err)
+		return err;
 	if (problem) {
 		require(checkup, "tracer", problem, NULL);
 		return 0;
@@ -119,12 +133,11 @@ static int check_tracer(struct checkup *checkup, const struct tracing *tracing)
 		     "Linux 6.15 and CONFIG_FUNCTION_TRACE_ARGS=y");
 	if (names_are_hidden())
 		tell(checkup, "addresses", VERDICT_LIMITED,
-		     "/proc/kallsyms hides them, so calls in modules get no inlined frames\n"
+		     "/proc/kallsyms hides them; before Linux 6.5, calls in modules then get no inlined frames\n"
 		     "run: sysctl kernel.kptr_restrict=1");
 	else
 		tell(checkup, "addresses", VERDICT_OK, "/proc/kallsyms");
-	check_other_users(checkup, tracing, &support);
-	return 0;
+	return check_other_users(checkup, tracing, &support);
 }
 
 static int check_tracing(struct checkup *checkup)
