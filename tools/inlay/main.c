@@ -71,7 +71,9 @@ static int exit_status(int result, int failure_status)
 		log_error("out of memory");
 	if (result == -EMFILE)
 		log_error("raise the limit on open files, with ulimit -n");
-	return result >= 0 ? result : failure_status ?: EXIT_TROUBLE;
+	if (result >= 0)
+		return result;
+	return failure_status ?: EXIT_TROUBLE;
 }
 
 static int run(const struct command *command, int argc, char **argv)

@@ -119,15 +119,16 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 
 static void load(struct trace *trace, const char *samples, int run)
 {
-	struct settings settings = { .inline_mode = INLINE_OFF,
-				     .irqs = IRQS_DROP,
-				     .sleep = SLEEP_DROP };
-	struct view view __cleanup(view_close) = {};
+	struct session_options options = { .inline_mode = INLINE_OFF,
+					   .irqs = IRQS_DROP,
+					   .sleep = SLEEP_DROP };
+	struct session session __cleanup(session_close) = {};
 	char path[4096];
 
 	snprintf(path, sizeof(path), "%s/hunt/A/run%d.txt", samples, run + 1);
 	trace->sink = (struct sink){ .open = open_frame, .close = close_frame };
-	if (view_open_file(&view, &settings, 0, path, NULL) || view_run(&view, &trace->sink))
+	if (session_open_file(&session, &options, 0, path, NULL) ||
+	    session_run(&session, &trace->sink))
 		must(NULL);
 }
 

@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The options of inlay check. */
 #include "cmd/commands.h"
+#include "cmd/options/common.h"
 #include "session/check/machine.h"
 #include "session/check/trace.h"
 
 static int run(const struct command *command, int argc, char **argv)
 {
-	struct settings settings __cleanup(settings_clear) = {};
-	const struct option_group groups[] = { { "Debug info", debuginfo_options, &settings }, {} };
-	const struct strlist *operands = &settings.arguments.operands;
-	int err = settings_parse(&settings, command, groups, argc, argv);
+	struct session_options options __cleanup(options_clear) = {};
+	const struct option_group groups[] = { { "Debug info", debuginfo_options, &options }, {} };
+	int err = common_options_parse(&options, command, groups, argc, argv);
 
 	if (err)
 		return err;
-	if (operands->count > 1 || settings.arguments.workload)
+	if (options.inputs.count > 1 || options.workload)
 		return usage_error(command, "check takes one trace, or none");
-	return operands->count ? check_trace(&settings, operands->items[0]) :
-				 check_machine(&settings);
+	if (options.inputs.count)
+		return check_trace(&options, options.inputs.items[0]);
+	return check_machine(&options);
 }
 
 const struct command cmd_check = {

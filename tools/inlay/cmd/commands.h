@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every command. Each is defined in the file of its name. */
+/* Every command. Each is defined in the file of its name, and trace in report's. */
 #ifndef INLAY_CMD_COMMANDS_H
 #define INLAY_CMD_COMMANDS_H
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* inlay diff: what got slower between two runs or two kernels, and why. */
 #include "cmd/commands.h"
+#include "cmd/options/common.h"
 #include "output/diff/diff.h"
 #include "session/diff_suite.h"
-#include "session/stacks.h"
+#include "session/summary.h"
 #include "util/io/outfile.h"
 #include "util/log.h"
 
@@ -67,12 +68,12 @@ static const struct option_spec side_options[] = {
 	{},
 };
 
-static void diff_options_clear(struct diff_options *options)
+static void diff_options_clear(struct diff_options *diff)
 {
-	strlist_clear(&options->vmlinux);
+	strlist_clear(&diff->vmlinux);
 	for_each_side(side)
-		strlist_clear(&options->modules[side]);
-	gate_clear(&options->gate);
+		strlist_clear(&diff->modules[side]);
+	gate_clear(&diff->gate);
 }
 
 static bool is_stdout(const char *path)
@@ -80,63 +81,62 @@ static bool is_stdout(const char *path)
 	return !path || !strcmp(path, "-");
 }
 
-static int check_usage(const struct command *command, const struct diff_options *options,
-		       const struct arguments *arguments)
+static int check_usage(const struct command *command, const struct diff_options *diff,
+		       const struct strlist *operands)
 {
-	const struct strlist *operands = &arguments->operands;
-	int nr_formats = options->json + options->markdown + options->folded;
+	int nr_formats = diff->json + diff->markdown + diff->folded;
 
 	if (operands->count != NR_SIDES)
 		return usage_error(command,
 				   "name BASE and NEW: each a trace, or a directory of them");
 	if (!strcmp(operands->items[SIDE_BASE], "-") && !strcmp(operands->items[SIDE_NEW], "-"))
 		return usage_error(command, "only one side can be standard input");
-	if (options->vmlinux.count > NR_SIDES)
+	if (diff->vmlinux.count > NR_SIDES)
 		return usage_error(command, "-k goes once, or twice: for BASE, then for NEW");
 	if (nr_formats > 1)
 		return usage_error(command, "choose one of --json, --markdown and --folded");
-	if (nr_formats && options->svg && is_stdout(options->svg) && is_stdout(options->output))
+	if (nr_formats && diff->svg && is_stdout(diff->svg) && is_stdout(diff->output))
 		return usage_error(command, "--svg - takes standard output: use -o for the rest");
-	if (!is_stdout(options->svg) && options->output && !strcmp(options->svg, options->output))
+	if (!is_stdout(diff->svg) && diff->output && !strcmp(diff->svg, diff->output))
 		return usage_error(command, "-o and --svg need a file each");
 	return 0;
 }
 
-static int parse(const struct command *command, int argc, char **argv, struct diff_options *options,
-		 struct settings *settings, struct tree_config *tree)
+static int parse(const struct command *command, int argc, char **argv, struct diff_options *diff,
+		 struct session_options *options, struct tree_config *tree)
 {
 	const struct option_group groups[] = {
-		{ "Judgement", judge_options, options },
-		{ "Output", output_options, options },
+		{ "Judgement", judge_options, diff },
+		{ "Output", output_options, diff },
 		{ "Stacks", stacks_options, tree },
-		{ "Frames and times (default: subtract, drop, drop)", view_options, settings },
-		{ "Debug info of each side", side_options, options },
+		{ "Frames and times (default: subtract, drop, drop)", view_options, options },
+		{ "Debug info of each side", side_options, diff },
 		/* The first is -k, which here may come twice. */
-		{ "Debug info", debuginfo_options + 1, settings },
-		{ "What to compare", selection_options, settings },
+		{ "Debug info", debuginfo_options + 1, options },
+		{ "What to compare", selection_options, options },
 		{},
 	};
-	int err = settings_parse(settings, command, groups, argc, argv);
+	int err = common_options_parse(options, command, groups, argc, argv);
 
 	/* There is no command to trace, so "--" only ends the options. */
-	for (char **word = settings->arguments.workload; !err && word && *word; word++)
-		err = strlist_add(&settings->arguments.operands, *word);
-	settings->arguments.workload = NULL;
-	return err ?: check_usage(command, options, &settings->arguments);
+	for (char **word = options->workload; !err && word && *word; word++)
+		err = strlist_add(&options->inputs, *word);
+	options->workload = NULL;
+	return err ?: check_usage(command, diff, &options->inputs);
 }
 
-/* The result borrows from @options and @common. */
-static int settings_for_side(struct diff_options *options, const struct settings *common,
-			     enum side_id side, struct settings *ret)
+/* The result borrows from @diff and @common. */
+static int options_for_side(struct diff_options *diff, const struct session_options *common,
+			    enum side_id side, struct session_options *ret)
 {
-	const struct strlist *vmlinux = &options->vmlinux, *modules = &common->debuginfo.modules;
+	const struct strlist *vmlinux = &diff->vmlinux, *modules = &common->debuginfo.modules;
 
 	for (size_t i = 0; i < modules->count; i++) {
-		if (strlist_add(&options->modules[side], modules->items[i]))
+		if (strlist_add(&diff->modules[side], modules->items[i]))
 			return -ENOMEM;
 	}
 	*ret = *common;
-	ret->debuginfo.modules = options->modules[side];
+	ret->debuginfo.modules = diff->modules[side];
 	ret->debuginfo.sources = true;
 	if (vmlinux->count) {
 		ret->debuginfo.vmlinux = vmlinux->items[side == SIDE_BASE ? 0 : vmlinux->count - 1];
@@ -145,85 +145,84 @@ static int settings_for_side(struct diff_options *options, const struct settings
 	return 0;
 }
 
-static int write_text(const struct diff_options *options, const struct suite *suite)
+static int write_text(const struct diff_options *diff, const struct suite *suite)
 {
-	const struct diff_report report = { suite->results, suite->count, options->top,
-					    options->all };
+	const struct diff_report report = { suite->results, suite->count, diff->top, diff->all };
 	struct outfile file __cleanup(outfile_discard) = {};
 	int (*write)(struct writer * out,
-		     const struct diff_report *report) = options->json	   ? diff_write_json :
-							 options->markdown ? diff_write_markdown :
-							 options->folded   ? diff_write_folded :
-									     diff_write_table;
+		     const struct diff_report *report) = diff->json	? diff_write_json :
+							 diff->markdown ? diff_write_markdown :
+							 diff->folded	? diff_write_folded :
+									  diff_write_table;
 
-	if (options->svg && is_stdout(options->svg) && is_stdout(options->output))
+	if (diff->svg && is_stdout(diff->svg) && is_stdout(diff->output))
 		return 0;
 	/* An earlier file is not replaced by an empty one. */
-	if (!options->json && !suite->results->name && suite->results->refusal)
+	if (!diff->json && !suite->results->name && suite->results->refusal)
 		return 0;
-	return outfile_open(&file, options->output, 0666) ?:
-		       write(&file.writer, &report)	  ?:
-							    outfile_commit(&file);
+	return outfile_open(&file, diff->output, 0666) ?:
+		       write(&file.writer, &report)    ?:
+							 outfile_commit(&file);
 }
 
 /* In a suite, "diff.svg" becomes "diff-NAME.svg". */
-static int write_picture(const struct diff_options *options, const struct result *result)
+static int write_picture(const struct diff_options *diff, const struct result *result)
 {
 	struct outfile file __cleanup(outfile_discard) = {};
 	struct writer path __cleanup(writer_clear) = {};
-	size_t stem = strlen(options->svg);
+	size_t stem = strlen(diff->svg);
 
-	if (result->name && is_stdout(options->svg))
+	if (result->name && is_stdout(diff->svg))
 		return log_fail(-EINVAL,
 				"--svg needs a file for a suite: each benchmark gets its own");
-	if (stem >= 4 && !strcmp(options->svg + stem - 4, ".svg"))
+	if (stem >= 4 && !strcmp(diff->svg + stem - 4, ".svg"))
 		stem -= 4;
-	writer_printf(&path, "%.*s%s%s%s", (int)stem, options->svg, result->name ? "-" : "",
-		      result->name ?: "", options->svg + stem);
+	writer_printf(&path, "%.*s%s%s%s", (int)stem, diff->svg, result->name ? "-" : "",
+		      result->name ?: "", diff->svg + stem);
 	if (!writer_string(&path))
 		return -ENOMEM;
-	return outfile_open(&file, path.data, 0666)						 ?:
-		       diff_write_svg(&file.writer, result, options->color_by == COLOR_BY_TOTAL) ?:
+	return outfile_open(&file, path.data, 0666)					      ?:
+		       diff_write_svg(&file.writer, result, diff->color_by == COLOR_BY_TOTAL) ?:
 		       outfile_commit(&file);
 }
 
-static int spare_input(const struct diff_options *options, const char *input)
+static int spare_input(const struct diff_options *diff, const char *input)
 {
-	return outfile_spare(options->output, input) ?: outfile_spare(options->svg, input);
+	return outfile_spare(diff->output, input) ?: outfile_spare(diff->svg, input);
 }
 
-static int spare_inputs(const struct diff_options *options, const struct suite *suite)
+static int spare_inputs(const struct diff_options *diff, const struct suite *suite)
 {
-	const struct strlist *debuginfo[] = { &options->vmlinux, &options->modules[SIDE_BASE],
-					      &options->modules[SIDE_NEW] };
+	const struct strlist *debuginfo[] = { &diff->vmlinux, &diff->modules[SIDE_BASE],
+					      &diff->modules[SIDE_NEW] };
 	int err = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(debuginfo) && !err; i++)
-		err = outfile_spare_debuginfo(options->output, debuginfo[i]) ?:
-			      outfile_spare_debuginfo(options->svg, debuginfo[i]);
+		err = outfile_spare_debuginfo(diff->output, debuginfo[i]) ?:
+			      outfile_spare_debuginfo(diff->svg, debuginfo[i]);
 	for (const struct result *at = suite->results; at < suite->results + suite->count; at++) {
 		for_each_side(id) {
 			const struct diff_side *side = &at->sides[id];
 
-			err = err ?: spare_input(options, side->path);
+			err = err ?: spare_input(diff, side->path);
 			for (size_t i = 0; i < side->nr_runs && !err; i++)
-				err = spare_input(options, side->runs[i].path);
+				err = spare_input(diff, side->runs[i].path);
 			for (size_t i = 0; i < side->copies.count && !err; i++)
-				err = spare_input(options, side->copies.items[i]);
+				err = spare_input(diff, side->copies.items[i]);
 		}
 	}
 	return err;
 }
 
-static int write_all(const struct diff_options *options, const struct suite *suite)
+static int write_all(const struct diff_options *diff, const struct suite *suite)
 {
-	int err = spare_inputs(options, suite);
+	int err = spare_inputs(diff, suite);
 
-	for (size_t i = 0; options->svg && i < suite->count && !err; i++) {
+	for (size_t i = 0; diff->svg && i < suite->count && !err; i++) {
 		if (!suite->results[i].refusal)
-			err = write_picture(options, &suite->results[i]);
+			err = write_picture(diff, &suite->results[i]);
 	}
-	err = err ?: write_text(options, suite);
+	err = err ?: write_text(diff, suite);
 	/* A reader that has seen enough does not change the verdict. */
 	return err == -EPIPE ? 0 : err;
 }
@@ -256,13 +255,13 @@ static void summarize(const struct suite *suite)
 }
 
 /* Untraced runs cannot be filtered, so they say nothing of a part. */
-static bool takes_a_part(const struct settings *settings)
+static bool takes_a_part(const struct session_options *options)
 {
-	const struct selection *part = &settings->selection;
+	const struct selection *part = &options->selection;
 
 	return part->pids.size || part->tids.size || part->cpus.size || part->comms.count ||
 	       part->delay_ms || part->graph.count || part->nograph.count || part->trace.count ||
-	       settings->sleep == SLEEP_ONLY;
+	       options->sleep == SLEEP_ONLY;
 }
 
 static int doubt_depth(struct suite *suite, const struct selection *selection)
@@ -278,30 +277,30 @@ static int doubt_depth(struct suite *suite, const struct selection *selection)
 	return err;
 }
 
-static int compare_sides(const struct diff_options *options, struct load_config *load)
+static int compare_sides(const struct diff_options *diff, struct load_config *load)
 {
-	const struct settings *const *settings = load->settings;
+	const struct session_options *const *options = load->options;
 	struct debuginfo *base __cleanup(debuginfo_release) = NULL;
 	struct debuginfo *new __cleanup(debuginfo_release) = NULL;
 	struct suite suite __cleanup(suite_clear) = {};
 	struct result_config judge = {
-		.comparison = { .same_build = options->vmlinux.count == 1,
-				.normalize = options->normalize },
-		.gate = &options->gate,
-		.metric = options->metric			    ?:
-				  takes_a_part(settings[SIDE_BASE]) ? MEASURE_TRACE :
-								      NULL,
-		.force = settings[SIDE_BASE]->force,
+		.comparison = { .same_build = diff->vmlinux.count == 1,
+				.normalize = diff->normalize },
+		.gate = &diff->gate,
+		.metric = diff->metric				   ?:
+				  takes_a_part(options[SIDE_BASE]) ? MEASURE_TRACE :
+								     NULL,
+		.force = options[SIDE_BASE]->force,
 	};
-	int err = debuginfo_new(&settings[SIDE_BASE]->debuginfo, &base) ?:
-			  debuginfo_new(&settings[SIDE_NEW]->debuginfo, &new);
+	int err = debuginfo_new(&options[SIDE_BASE]->debuginfo, &base) ?:
+			  debuginfo_new(&options[SIDE_NEW]->debuginfo, &new);
 
 	load->debuginfo[SIDE_BASE] = base;
 	load->debuginfo[SIDE_NEW] = new;
-	err = err ?:
-		      suite_judge(&suite, settings[SIDE_BASE]->arguments.operands.items, load, &judge) ?:
-		      doubt_depth(&suite, &settings[SIDE_BASE]->selection) ?:
-		      write_all(options, &suite);
+	err = err									  ?:
+		      suite_judge(&suite, options[SIDE_BASE]->inputs.items, load, &judge) ?:
+		      doubt_depth(&suite, &options[SIDE_BASE]->selection)		  ?:
+		      write_all(diff, &suite);
 	if (err)
 		return err;
 	summarize(&suite);
@@ -310,19 +309,19 @@ static int compare_sides(const struct diff_options *options, struct load_config 
 
 static int run_diff(const struct command *command, int argc, char **argv)
 {
-	struct settings common __cleanup(settings_clear) = {
+	struct session_options common __cleanup(options_clear) = {
 		.overhead = OVERHEAD_SUBTRACT,
 		.irqs = IRQS_DROP,
 		.sleep = SLEEP_DROP,
 	};
-	struct diff_options options __cleanup(diff_options_clear) = { .top = DEFAULT_TOP };
-	struct settings base, new;
-	struct load_config load = { .settings = { &base, &new } };
+	struct diff_options diff __cleanup(diff_options_clear) = { .top = DEFAULT_TOP };
+	struct session_options base, new;
+	struct load_config load = { .options = { &base, &new } };
 
-	return parse(command, argc, argv, &options, &common, &load.tree)      ?:
-		       settings_for_side(&options, &common, SIDE_BASE, &base) ?:
-		       settings_for_side(&options, &common, SIDE_NEW, &new)   ?:
-		       compare_sides(&options, &load);
+	return parse(command, argc, argv, &diff, &common, &load.tree)	  ?:
+		       options_for_side(&diff, &common, SIDE_BASE, &base) ?:
+		       options_for_side(&diff, &common, SIDE_NEW, &new)	  ?:
+		       compare_sides(&diff, &load);
 }
 
 const struct command cmd_diff = {

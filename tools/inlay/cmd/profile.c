@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/commands.h"
-#include "output/profile/flat.h"
-#include "session/provenance.h"
-#include "session/stacks.h"
-#include "util/io/outfile.h"
-#include "util/log.h"
+/* The options of inlay profile. */
+#include <string.h>
 
-struct profile_options {
-	struct flat_config flat;
-	bool json;
-	const char *output;
-};
+#include "cmd/commands.h"
+#include "cmd/options/common.h"
+#include "session/views/profile.h"
 
 /* perf's keys are avg and count, and the titles of the columns work too. */
 static int parse_order(void *field, const char *value)
@@ -57,59 +51,24 @@ static int check_options(const struct command *command, const struct flat_config
 	return 0;
 }
 
-static int check_sources(const struct view *view, const struct flat_config *config)
+static int run(const struct command *command, int argc, char **argv)
 {
-	if (view->symbols)
-		return 0;
-	if (config->by == BY_FILE)
-		return log_fail(-ENOENT, "--by file needs debug info\n"
-					 "name the traced kernel's vmlinux with -k");
-	if (config->by == BY_SITE)
-		log_warning("without debug info, all call sites in one caller share a row");
-	return 0;
-}
-
-static int run_profile(const struct command *command, int argc, char **argv)
-{
-	struct settings settings __cleanup(settings_clear) = {};
-	struct outfile out __cleanup(outfile_discard) = {};
-	struct view view __cleanup(view_close) = {};
-	struct flat_profile *profile __cleanup(flat_release) = NULL;
-	struct profile_options options = {};
-	struct provenance run;
+	struct session_options options __cleanup(options_clear) = {};
+	struct profile_options profile = {};
 	const struct option_group groups[] = {
-		{ "Profile", profile_options, &options },
-		VIEW_OPTION_GROUPS(&settings),
+		{ "Profile", profile_options, &profile },
+		VIEW_OPTION_GROUPS(&options),
 		{},
 	};
-	int err = settings_parse(&settings, command, groups, argc, argv);
+	int err = common_options_parse(&options, command, groups, argc, argv);
 
-	err = err ?: check_options(command, &options.flat);
-	err = err ?: view_open_output(&out, options.output, &settings);
-	/* Only its file tells a static function from another of its name. */
-	err = err ?: view_open(&view, command, &settings, VIEW_TIMES | VIEW_SOURCES);
-	if (err || !view.source)
-		return err;
-
-	err = check_sources(&view, &options.flat);
-	err = err ?: flat_new(&options.flat, &profile);
-	err = err ?: stacks_read_through(&view, profile->tree, &profile->sink);
-	err = err ?: flat_finish(profile);
+	if (!err)
+		err = check_options(command, &profile.flat);
+	if (!err)
+		err = check_input(command, &options);
 	if (err)
 		return err;
-
-	run = view_provenance(&view);
-	if (options.json)
-		flat_write_json(&out.writer, profile, &run);
-	else
-		flat_write_table(&out.writer, profile);
-	err = outfile_commit(&out);
-	if (err)
-		return err;
-	if (options.flat.callers_of && !profile->nr_rows)
-		log_warning("%s has no call of %s", view.source->info.name,
-			    options.flat.callers_of);
-	return view_summarize(&view);
+	return profile_show(&profile, &options);
 }
 
 const struct command cmd_profile = {
@@ -120,5 +79,5 @@ const struct command cmd_profile = {
 	.examples = "inlay profile --sort self --overhead=subtract -- ./workload\n"
 		    "inlay profile -k vmlinux --callers _raw_spin_lock --by site trace.txt\n"
 		    "inlay profile --by task --json inlay.dat\n",
-	.run = run_profile,
+	.run = run,
 };

@@ -7,6 +7,7 @@
 
 #include "capture/target/untraced.h"
 #include "cmd/commands.h"
+#include "cmd/options/common.h"
 #include "session/live.h"
 #include "session/record_file.h"
 #include "session/record_run.h"
@@ -20,7 +21,7 @@
 #define RUN_PATTERN "run-[0-9][0-9][0-9]*.dat"
 
 struct record_args {
-	struct settings settings;
+	struct session_options options;
 	const char *output;
 	uint64_t repeat, warmup;
 	struct debuginfo *debuginfo;
@@ -44,30 +45,30 @@ static const struct option_spec record_options[] = {
 static void record_clear(struct record_args *record)
 {
 	debuginfo_free(record->debuginfo);
-	settings_clear(&record->settings);
+	options_clear(&record->options);
 }
 
 static int check_usage(const struct command *command, const struct record_args *record)
 {
-	const struct settings *settings = &record->settings;
-	const char *vmlinux = settings->debuginfo.vmlinux;
+	const struct session_options *options = &record->options;
+	const char *vmlinux = options->debuginfo.vmlinux;
 
-	if (settings->arguments.operands.count)
+	if (options->inputs.count)
 		return usage_error(command,
 				   "unexpected '%s'\nput -- before a command, and -o before a file",
-				   settings->arguments.operands.items[0]);
-	if (!settings_have_target(settings))
+				   options->inputs.items[0]);
+	if (!options_have_target(options))
 		return usage_error(command,
 				   "name what to trace: -- COMMAND, -p, --tid, -C, -a or -G");
-	if ((record->repeat || record->warmup) && !settings->arguments.workload)
+	if ((record->repeat || record->warmup) && !options->workload)
 		return usage_error(command, "--repeat and --warmup need a command to run");
-	if ((record->repeat || record->warmup) && settings->duration > 0)
+	if ((record->repeat || record->warmup) && options->duration > 0)
 		return usage_error(command, "--repeat and --warmup run the command to its end: "
 					    "leave out --duration");
 	/* Debug info is read after the run, which is late to hear of a slip. */
 	if (vmlinux && access(vmlinux, R_OK))
 		return log_errno("cannot read %s", vmlinux);
-	if (settings->selection.thresh_ns || settings->selection.comms.count)
+	if (options->selection.thresh_ns || options->selection.comms.count)
 		log_note("a recording keeps the calls that thresh= and --comm would hide: "
 			 "give those when you read it");
 	return 0;
@@ -79,7 +80,7 @@ static int warm_up(const struct record_args *record)
 	int err = 0;
 
 	for (uint64_t i = 0; !err && i < record->warmup && !signals_caught(); i++)
-		err = untraced_run(record->settings.arguments.workload, &unused);
+		err = untraced_run(record->options.workload, &unused);
 	return err;
 }
 
@@ -119,16 +120,16 @@ static int record_numbered_run(const struct record_args *record, const char *dir
 	struct trace_info untraced __cleanup(trace_info_clear) = {};
 	struct capture *capture __cleanup(capture_release) = NULL;
 	struct writer path __cleanup(writer_clear) = {};
-	int err = untraced_run(record->settings.arguments.workload, &untraced);
+	int err = untraced_run(record->options.workload, &untraced);
 
 	if (err || signals_caught())
 		return err;
 	writer_printf(&path, "%s/" RUN_NAME, directory, number);
 	if (!writer_string(&path))
 		return -ENOMEM;
-	err = live_prepare_recording(&record->settings, record->debuginfo, &capture);
+	err = live_prepare_recording(&record->options, record->debuginfo, &capture);
 	return err   ?:
-		       record_run(capture, &record->settings, record->debuginfo, &untraced,
+		       record_run(capture, &record->options, record->debuginfo, &untraced,
 				  path.data);
 }
 
@@ -154,7 +155,7 @@ static int record_once(const struct record_args *record, struct capture *capture
 
 	if (err || signals_caught())
 		return err ?: log_fail(-EINTR, "interrupted before tracing began");
-	return record_run(capture, &record->settings, record->debuginfo, &no_facts,
+	return record_run(capture, &record->options, record->debuginfo, &no_facts,
 			  record->output ?: DEFAULT_FILE);
 }
 
@@ -162,27 +163,27 @@ static int run(const struct command *command, int argc, char **argv)
 {
 	struct record_args record __cleanup(record_clear) = {};
 	struct capture *capture __cleanup(capture_release) = NULL;
-	struct settings *settings = &record.settings;
+	struct session_options *options = &record.options;
 	const struct option_group groups[] = {
 		{ "Recording", record_options, &record },
-		{ "What to trace", selection_options, settings },
-		{ "Live tracing", live_options, settings },
-		{ "Debug info", debuginfo_options, settings },
+		{ "What to trace", selection_options, options },
+		{ "Live tracing", live_options, options },
+		{ "Debug info", debuginfo_options, options },
 		{},
 	};
-	int err = settings_parse(settings, command, groups, argc, argv);
+	int err = common_options_parse(options, command, groups, argc, argv);
 
 	if (!err)
 		err = check_usage(command, &record);
 	if (err)
 		return err;
-	settings->debuginfo.sources = true;
+	options->debuginfo.sources = true;
 	/* Sites can be inferred later, wherever the debug info is. */
-	settings->debuginfo.required = settings->debuginfo.vmlinux ||
-				       settings->inline_mode == INLINE_ON;
-	err = debuginfo_new(&settings->debuginfo, &record.debuginfo);
+	options->debuginfo.required = options->debuginfo.vmlinux ||
+				      options->inline_mode == INLINE_ON;
+	err = debuginfo_new(&options->debuginfo, &record.debuginfo);
 	if (!err)
-		err = live_prepare_recording(settings, record.debuginfo, &capture);
+		err = live_prepare_recording(options, record.debuginfo, &capture);
 	if (err || !capture)
 		return err;
 

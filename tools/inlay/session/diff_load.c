@@ -7,15 +7,18 @@
 #include "analysis/diff/copies.h"
 #include "session/diff_inputs.h"
 #include "session/diff_outline.h"
+#include "session/pass.h"
 #include "session/stacks.h"
+#include "session/summary.h"
 #include "util/log.h"
 #include "util/stats.h"
 
 struct loader {
 	struct result *result;
 	const struct load_config *config;
-	struct settings settings[NR_SIDES]; /* borrowed copies, adjusted to what the inputs allow */
-	struct view *views[NR_SIDES]; /* one for each run */
+	struct session_options
+		options[NR_SIDES]; /* borrowed copies, adjusted to what the inputs allow */
+	struct session *sessions[NR_SIDES]; /* one for each run */
 	struct overhead *observers[NR_SIDES];
 	bool has_folded, has_traces, has_exits_only, lacks_calibration;
 
@@ -24,14 +27,14 @@ struct loader {
 	const char *path;
 };
 
-typedef int step_fn(struct loader *loader, struct view *view, struct run *run);
+typedef int step_fn(struct loader *loader, struct session *session, struct run *run);
 
 static void loader_clear(struct loader *loader)
 {
 	for_each_side(side) {
 		for (size_t i = 0; i < loader->result->sides[side].nr_runs; i++)
-			view_close(&loader->views[side][i]);
-		free(loader->views[side]);
+			session_close(&loader->sessions[side][i]);
+		free(loader->sessions[side]);
 		overhead_free(loader->observers[side]);
 	}
 }
@@ -54,8 +57,8 @@ static int list_runs(struct loader *loader, enum side_id id)
 			    listing.benchmarks.items[0]);
 
 	side->runs = calloc(listing.runs.count, sizeof(*side->runs));
-	loader->views[id] = calloc(listing.runs.count, sizeof(struct view));
-	if (!side->runs || !loader->views[id])
+	loader->sessions[id] = calloc(listing.runs.count, sizeof(struct session));
+	if (!side->runs || !loader->sessions[id])
 		return -ENOMEM;
 	for (; side->nr_runs < listing.runs.count; side->nr_runs++)
 		side->runs[side->nr_runs].path = listing.runs.items[side->nr_runs];
@@ -74,7 +77,7 @@ static int take_step(struct loader *loader, step_fn *step, bool is_last, size_t 
 {
 	enum side_id side = loader->side;
 	struct run *run = &loader->result->sides[side].runs[index];
-	struct view *view = &loader->views[side][index];
+	struct session *session = &loader->sessions[side][index];
 	bool again = !is_last && can_reopen(run->path);
 	enum log_level level = log_set_level(LOG_ERROR);
 	int err = 0;
@@ -83,12 +86,13 @@ static int take_step(struct loader *loader, step_fn *step, bool is_last, size_t 
 	if (!again)
 		log_set_level(index && level == LOG_NOTE ? LOG_WARNING : level);
 	loader->path = run->path;
-	if (!view->source)
-		err = view_open_file(view, &loader->settings[side], VIEW_FOLDED | VIEW_SOURCES,
-				     run->path, loader->config->debuginfo[side]);
-	err = err ?: step(loader, view, run);
+	if (!session->source)
+		err = session_open_file(session, &loader->options[side],
+					NEEDS_FOLDED | NEEDS_SOURCES, run->path,
+					loader->config->debuginfo[side]);
+	err = err ?: step(loader, session, run);
 	if (again || is_last)
-		view_close(view);
+		session_close(session);
 	log_set_level(level);
 	return err;
 }
@@ -107,9 +111,9 @@ static int for_all_runs(struct loader *loader, step_fn *step, bool is_last)
 	return 0;
 }
 
-static int survey_run(struct loader *loader, struct view *view, struct run *run)
+static int survey_run(struct loader *loader, struct session *session, struct run *run)
 {
-	const struct trace_info *info = &view->source->info;
+	const struct trace_info *info = &session->source->info;
 
 	run->info.cost = info->cost;
 	loader->has_folded |= info->format == FORMAT_FOLDED;
@@ -119,11 +123,11 @@ static int survey_run(struct loader *loader, struct view *view, struct run *run)
 	return 0;
 }
 
-static int outline_run(struct loader *loader, struct view *view, struct run *run)
+static int outline_run(struct loader *loader, struct session *session, struct run *run)
 {
 	bool counts_calls = loader->config->tree.weight == WEIGHT_CALLS;
 	bool stays_open = !can_reopen(run->path);
-	struct source *source = view->source;
+	struct source *source = session->source;
 	int err;
 
 	if (stays_open && (source->is_stream || source->info.format == FORMAT_FOLDED))
@@ -145,15 +149,15 @@ static int drop_copies(struct loader *loader)
 		return -ENOMEM;
 	for_each_side(id) {
 		struct diff_side *side = &loader->result->sides[id];
-		struct view *views = loader->views[id];
+		struct session *sessions = loader->sessions[id];
 		size_t kept = 0;
 
 		for (size_t i = 0; i < side->nr_runs; i++) {
 			if (side->runs[i].is_copy) {
-				view_close(&views[i]);
+				session_close(&sessions[i]);
 				continue;
 			}
-			views[kept] = views[i];
+			sessions[kept] = sessions[i];
 			side->runs[kept++] = side->runs[i];
 		}
 		side->nr_runs = kept;
@@ -161,9 +165,9 @@ static int drop_copies(struct loader *loader)
 	return 0;
 }
 
-static int observe_run(struct loader *loader, struct view *view, struct run *run)
+static int observe_run(struct loader *loader, struct session *session, struct run *run)
 {
-	return view_observe(view, loader->observers[loader->side]);
+	return pass_survey(session->source, NULL, false, loader->observers[loader->side]);
 }
 
 static int keep_info(struct trace_info *to, const struct trace_info *from)
@@ -181,25 +185,25 @@ static int keep_info(struct trace_info *to, const struct trace_info *from)
 	return err;
 }
 
-static int read_tree(const struct loader *loader, struct view *view, struct tree **tree)
+static int read_tree(const struct loader *loader, struct session *session, struct tree **tree)
 {
 	struct collector collector;
 	int err;
 
-	if (view->source->info.format == FORMAT_FOLDED) {
-		err = stacks_read(view, &loader->config->tree, tree);
+	if (session->source->info.format == FORMAT_FOLDED) {
+		err = stacks_read(session, &loader->config->tree, tree);
 		if (!err && !(*tree)->top->total_ns)
 			return log_fail(-ENODATA, "%s has no stack with a count above zero",
-					view->source->info.name);
+					session->source->info.name);
 		return err;
 	}
 	err = tree_new(&loader->config->tree, tree);
 	if (err)
 		return err;
 	collector_init(&collector, *tree);
-	err = view_run(view, &collector.sink) ?: tree_finish(*tree);
+	err = session_run(session, &collector.sink) ?: tree_finish(*tree);
 	if (!err && !(*tree)->top->total_calls)
-		return log_fail(-ENODATA, "%s has no calls to compare", view->source->info.name);
+		return log_fail(-ENODATA, "%s has no calls to compare", session->source->info.name);
 	return err;
 }
 
@@ -212,22 +216,22 @@ static void forget_what_folding_loses(struct run *run)
 		run->stacks[i].calls = 0;
 }
 
-static int read_run(struct loader *loader, struct view *view, struct run *run)
+static int read_run(struct loader *loader, struct session *session, struct run *run)
 {
 	struct diff_side *side = &loader->result->sides[loader->side];
 	struct tree *tree __cleanup(tree_release) = NULL;
-	bool places_calls = view->symbols && view->settings->inline_mode != INLINE_OFF;
+	bool places_calls = session->symbols && session->options->inline_mode != INLINE_OFF;
 	int err;
 
-	view->cost = side->cost;
-	err = read_tree(loader, view, &tree)			  ?:
-		      collect_run(side, run, tree, view->symbols) ?:
-		      keep_info(&run->info, &view->source->info);
+	session->cost = side->cost;
+	err = read_tree(loader, session, &tree)			     ?:
+		      collect_run(side, run, tree, session->symbols) ?:
+		      keep_info(&run->info, &session->source->info);
 	if (err)
 		return err;
-	run->stats = view->stats;
-	if (run == side->runs && view->symbols && !loader->result->name)
-		view_note_fit(view);
+	run->stats = session->stats;
+	if (run == side->runs && session->symbols && !loader->result->name)
+		session_note_fit(session);
 	side->resolved |= places_calls && run->stats.nr_unresolved < run->stats.nr_calls;
 
 	if (loader->has_folded && loader->config->tree.weight == WEIGHT_TIME)
@@ -290,7 +294,7 @@ static const char *why_no_cost(const struct loader *loader)
 static int settle_terms(struct loader *loader)
 {
 	struct diff_side *sides = loader->result->sides;
-	bool wanted = loader->settings->overhead == OVERHEAD_SUBTRACT &&
+	bool wanted = loader->options->overhead == OVERHEAD_SUBTRACT &&
 		      loader->config->tree.weight == WEIGHT_TIME;
 	int err = wanted && !loader->has_folded ? find_costs(loader) : 0;
 	bool known = sides[SIDE_BASE].cost.outer_ns > 0 && sides[SIDE_NEW].cost.outer_ns > 0;
@@ -303,13 +307,13 @@ static int settle_terms(struct loader *loader)
 	if (known)
 		sides_reconcile_costs(sides);
 	for_each_side(side) {
-		struct settings *settings = &loader->settings[side];
+		struct session_options *options = &loader->options[side];
 
 		sides[side].subtracted = known;
-		settings->overhead = known ? OVERHEAD_SUBTRACT : OVERHEAD_KEEP;
+		options->overhead = known ? OVERHEAD_SUBTRACT : OVERHEAD_KEEP;
 		if (loader->has_folded) {
-			settings->irqs = IRQS_KEEP;
-			settings->sleep = SLEEP_KEEP;
+			options->irqs = IRQS_KEEP;
+			options->sleep = SLEEP_KEEP;
 		}
 	}
 	if (err || known || !wanted)
@@ -344,7 +348,7 @@ int diff_load(struct result *result, const struct load_config *config, enum unit
 	struct loader loader __cleanup(loader_clear) = {
 		.result = result,
 		.config = config,
-		.settings = { *config->settings[SIDE_BASE], *config->settings[SIDE_NEW] },
+		.options = { *config->options[SIDE_BASE], *config->options[SIDE_NEW] },
 	};
 	int err = list_runs(&loader, SIDE_BASE)			   ?:
 			  list_runs(&loader, SIDE_NEW)		   ?:

@@ -5,10 +5,10 @@
 
 #include "analysis/diff/result.h"
 #include "analysis/profile/tree.h"
-#include "cmd/options/settings.h"
+#include "session/options.h"
 
 struct load_config {
-	const struct settings *settings[NR_SIDES]; /* they differ in their debug info only */
+	const struct session_options *options[NR_SIDES]; /* they differ in their debug info only */
 	struct debuginfo *debuginfo[NR_SIDES];
 	struct tree_config tree;
 };

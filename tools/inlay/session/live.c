@@ -18,45 +18,45 @@ static int list_functions(const struct capture_config *config, const char *patte
 	return capture_list_functions(config, pattern, &out) ?: writer_flush(&out);
 }
 
-static int prepare(const struct settings *settings, const struct selection *selection,
+static int prepare(const struct session_options *options, const struct selection *selection,
 		   struct debuginfo *debuginfo, bool recording, struct capture **ret)
 {
 	struct capture *capture __cleanup(capture_release) = NULL;
 	const struct capture_config config = {
 		.selection = selection,
-		.workload = settings->arguments.workload,
+		.workload = options->workload,
 		.keep_stdout = recording,
-		.call_sites = settings->call_sites,
-		.add_retaddr = settings->graph_opts & GRAPH_OPT_RETADDR,
-		.args = settings->graph_opts & GRAPH_OPT_ARGS,
-		.no_sleep_time = settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME,
-		.no_irqs = settings->graph_opts & GRAPH_OPT_NOIRQS,
-		.calibrate = recording || settings->overhead == OVERHEAD_SUBTRACT,
-		.buffer_size = settings->buffer_size,
-		.max_size = settings->max_size,
-		.duration_ns = min(settings->duration * NSEC_PER_SEC, (double)INT64_MAX),
-		.force = settings->force,
-		.debuginfo = settings->inline_mode != INLINE_OFF || selection->graph.count ?
+		.call_sites = options->call_sites,
+		.add_retaddr = options->graph_opts & GRAPH_OPT_RETADDR,
+		.args = options->graph_opts & GRAPH_OPT_ARGS,
+		.no_sleep_time = options->graph_opts & GRAPH_OPT_NOSLEEP_TIME,
+		.no_irqs = options->graph_opts & GRAPH_OPT_NOIRQS,
+		.calibrate = recording || options->overhead == OVERHEAD_SUBTRACT,
+		.buffer_size = options->buffer_size,
+		.max_size = options->max_size,
+		.duration_ns = min(options->duration * NSEC_PER_SEC, (double)INT64_MAX),
+		.force = options->force,
+		.debuginfo = options->inline_mode != INLINE_OFF || selection->graph.count ?
 				     debuginfo :
 				     NULL,
-		.debuginfod = settings->debuginfo.debuginfod,
+		.debuginfod = options->debuginfo.debuginfod,
 	};
 	int err;
 
 	*ret = NULL;
-	if (settings->list_functions)
-		return list_functions(&config, settings->list_functions);
+	if (options->list_functions)
+		return list_functions(&config, options->list_functions);
 	err = capture_new(&config, &capture);
-	if (err || settings->dry_run)
+	if (err || options->dry_run)
 		return err ?: capture_dry_run(capture);
 	*ret = take(capture);
 	return 0;
 }
 
-int live_prepare_recording(const struct settings *settings, struct debuginfo *debuginfo,
+int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret)
 {
-	return prepare(settings, &settings->selection, debuginfo, true, ret);
+	return prepare(options, &options->selection, debuginfo, true, ret);
 }
 
 static int live_wait(void *context, int timeout_ms, uint64_t *size)
@@ -90,7 +90,7 @@ static int follow(struct live *live, const struct source_config *config, struct 
 		       binary_follow(fd, "the live trace", &feed, config, ret);
 }
 
-int live_open(const struct settings *settings, const struct selection *selection,
+int live_open(const struct session_options *options, const struct selection *selection,
 	      struct debuginfo *debuginfo, const struct source_config *config, struct source **ret)
 {
 	struct live *live = calloc(1, sizeof(*live));
@@ -99,7 +99,7 @@ int live_open(const struct settings *settings, const struct selection *selection
 	if (!live)
 		return -ENOMEM;
 	*ret = NULL;
-	err = prepare(settings, selection, debuginfo, false, &live->capture);
+	err = prepare(options, selection, debuginfo, false, &live->capture);
 	if (!err && live->capture)
 		err = follow(live, config, ret);
 	if (!*ret)

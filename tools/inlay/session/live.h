@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Live tracing for the views and for record: from the settings to a running capture. */
+/* Live tracing for the sessions and for record: from the options to a running capture. */
 #ifndef INLAY_SESSION_LIVE_H
 #define INLAY_SESSION_LIVE_H
 
 #include "capture/capture.h"
-#include "cmd/options/settings.h"
+#include "session/options.h"
 #include "input/source.h"
 
 /*
- * Starts tracing @selection with @settings, and returns the trace as a stream. Freeing the source
+ * Starts tracing @selection with @options, and returns the trace as a stream. Freeing the source
  * ends the capture and restores tracefs. With -F or --dry-run, does that instead and sets *@ret to
  * NULL. @debuginfo serves to find the hosts of inlined functions that -G or -F names.
  *
  * The kernel applies the task and CPU selection, -D, -T and -N. It may let through more than -G, -g
  * and depth= ask for, and never applies thresh=: the graph narrows those down.
  */
-int live_open(const struct settings *settings, const struct selection *selection,
+int live_open(const struct session_options *options, const struct selection *selection,
 	      struct debuginfo *debuginfo, const struct source_config *config, struct source **ret);
 
 /*
  * The same for record, which then calls capture_start() with its own file. The workload keeps its
  * standard output, and the tracer's cost is always measured.
  */
-int live_prepare_recording(const struct settings *settings, struct debuginfo *debuginfo,
+int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret);
 
 #endif

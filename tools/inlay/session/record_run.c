@@ -5,7 +5,7 @@
 
 #include "format/part/writer.h"
 #include "session/record_file.h"
-#include "session/session.h"
+#include "session/summary.h"
 #include "util/clock.h"
 #include "util/containers/map.h"
 #include "util/log.h"
@@ -18,15 +18,15 @@
 /* A read of the finished stream, which makes the symbols look up all that a view will ask. */
 struct survey {
 	struct sink sink;
-	struct settings settings; /* borrows from those of the command */
-	struct view view;
+	struct session_options options; /* borrows from those of the command */
+	struct session session;
 	struct map comms; /* by pid */
 	bool done;
 };
 
 static void survey_clear(struct survey *survey)
 {
-	view_close(&survey->view);
+	session_close(&survey->session);
 	map_clear(&survey->comms);
 }
 
@@ -50,11 +50,11 @@ static int run_survey(struct survey *survey, const char *path, struct debuginfo 
 {
 	int err;
 
-	view_close(&survey->view);
+	session_close(&survey->session);
 	survey->sink = (struct sink){ .open = ignore_open, .close = note_task };
-	err = view_open_file(&survey->view, &survey->settings, VIEW_SOURCES, path, debuginfo);
+	err = session_open_file(&survey->session, &survey->options, NEEDS_SOURCES, path, debuginfo);
 	if (!err)
-		err = view_run(&survey->view, &survey->sink);
+		err = session_run(&survey->session, &survey->sink);
 	survey->done = !err;
 	return err;
 }
@@ -109,28 +109,28 @@ static int append_symbols(const struct record_file *file, struct symbols *symbol
 }
 
 /* Fails only if the user asked for debug info. */
-static int store_symbols(struct survey *survey, const struct settings *settings,
+static int store_symbols(struct survey *survey, const struct session_options *options,
 			 struct debuginfo *debuginfo, const struct record_file *file)
 {
 	int err;
 
-	survey->settings = (struct settings){ .debuginfo = settings->debuginfo,
-					      .inline_mode = settings->inline_mode,
-					      .call_sites = settings->call_sites,
-					      .force = settings->force };
+	survey->options = (struct session_options){ .debuginfo = options->debuginfo,
+						    .inline_mode = options->inline_mode,
+						    .call_sites = options->call_sites,
+						    .force = options->force };
 	err = run_survey(survey, file->part_path, debuginfo);
-	if (!err && survey->view.symbols)
-		err = append_symbols(file, survey->view.symbols);
+	if (!err && survey->session.symbols)
+		err = append_symbols(file, survey->session.symbols);
 	if (!err)
 		return 0;
 
 	log_warning("no debug info is stored in the recording\n"
 		    "name the traced kernel's vmlinux with -k when you read it");
 	if (!survey->done) {
-		survey->settings = (struct settings){ .inline_mode = INLINE_OFF };
+		survey->options = (struct session_options){ .inline_mode = INLINE_OFF };
 		run_survey(survey, file->part_path, debuginfo);
 	}
-	return settings->debuginfo.required ? err : 0;
+	return options->debuginfo.required ? err : 0;
 }
 
 static int trace_to_end(struct capture *capture, const struct record_file *file)
@@ -167,7 +167,7 @@ static int commit(struct record_file *file, const struct survey *survey)
 	return err;
 }
 
-int record_run(struct capture *capture, const struct settings *settings,
+int record_run(struct capture *capture, const struct session_options *options,
 	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path)
 {
 	struct record_file file __cleanup(record_file_close) = {};
@@ -186,11 +186,11 @@ int record_run(struct capture *capture, const struct settings *settings,
 		return err;
 
 	facts_err = append_facts(&file, extra);
-	symbols_err = store_symbols(&survey, settings, debuginfo, &file);
+	symbols_err = store_symbols(&survey, options, debuginfo, &file);
 	capture_explain(capture);
 	err = commit(&file, &survey);
 	if (survey.done)
-		err = view_summarize(&survey.view) ?: err;
+		err = session_summarize(&survey.session) ?: err;
 	if (err || capture_result(capture)->end == CAPTURE_DISK_FULL)
 		return err ?: -ENOSPC;
 	return facts_err ?: symbols_err;

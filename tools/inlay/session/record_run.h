@@ -4,13 +4,13 @@
 #define INLAY_SESSION_RECORD_RUN_H
 
 #include "capture/capture.h"
-#include "cmd/options/settings.h"
+#include "session/options.h"
 
 /*
  * Runs @capture, which has not started, into the trace.dat @path, with the facts of @extra and with
  * what @debuginfo knows of its calls. Whatever fails, what was recorded is kept. Reports its errors.
  */
-int record_run(struct capture *capture, const struct settings *settings,
+int record_run(struct capture *capture, const struct session_options *options,
 	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path);
 
 #endif

@@ -3,190 +3,67 @@
 
 #include <string.h>
 
-#include "infer/infer.h"
 #include "input/ahead.h"
+#include "session/call_sites.h"
 #include "session/live.h"
+#include "session/pass.h"
 #include "trace/facts.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 #include "util/signals.h"
-#include "util/text/units.h"
 
-static bool subtracts(const struct view *view)
+static bool subtracts(const struct session *session)
 {
-	return view->settings->overhead == OVERHEAD_SUBTRACT;
+	return session->options->overhead == OVERHEAD_SUBTRACT;
 }
 
-static bool knows_cost(const struct view *view)
-{
-	return view->cost.inner_ns > 0 || view->cost.outer_ns > 0;
-}
-
-static struct source_config source_config_of(const struct view *view)
-{
-	return (struct source_config){
-		.keep_lines = view->needs & VIEW_LINES,
-		.strict = view->settings->strict,
-		.rewindable = subtracts(view) && !view->live,
-		.accept_folded = view->needs & VIEW_FOLDED,
-		.call_sites = view->settings->call_sites,
-	};
-}
-
-/* *@place follows the start of the batch at hand. */
-static int feed(struct source *source, struct graph *graph, bool show_progress, uint64_t *place)
-{
-	const struct event *events;
-	int count;
-
-	while ((count = source_read(source, &events)) > 0) {
-		int err = graph_feed(graph, events, count);
-
-		*place = events->place;
-		if (err)
-			return err;
-		if (show_progress && source->bytes_total)
-			log_progress("reading: %.0f%% of %s",
-				     100.0 * source->bytes_done / source->bytes_total,
-				     format_size(source->bytes_total).text);
-	}
-	return count ?: graph_finish(graph);
-}
-
-/* Frees @graph first, as a message needs memory too. */
-static void explain_no_memory(const struct trace_info *info, struct graph *graph, uint64_t place)
-{
-	size_t nr_tasks = graph_nr_tasks(graph);
-
-	graph_free(graph);
-	log_error("%s: cannot keep what is needed after %s %llu, with %zu live tasks\n"
-		  "allow more memory, or use the part before that place",
-		  info->name, place_unit(info), (unsigned long long)place, nr_tasks);
-}
-
-static int run_graph(struct view *view, const struct graph_config *config, struct symbols *symbols,
-		     struct sink *sink)
-{
-	/* A progress line would tear the lines that are being printed. */
-	bool show_progress = !sink->idle || !isatty(STDOUT_FILENO);
-	struct graph *graph __cleanup(graph_release) = NULL;
-	uint64_t place = 0;
-	int err = graph_new(config, &view->source->info, symbols, sink, &graph);
-
-	if (err)
-		return err;
-	err = feed(view->source, graph, show_progress, &place);
-	if (!view->live)
-		log_progress_end();
-	view->stats = *graph_get_stats(graph);
-	if (err == -ENOMEM)
-		explain_no_memory(&view->source->info, take(graph), place);
-	return err;
-}
-
-/* Reads the whole trace for what can be learnt from it, and goes back to its start. */
-static int survey(struct view *view, struct symbols *symbols, struct overhead *observer)
-{
-	static const struct selection everything;
-	struct graph_config config = { .selection = &everything,
-				       .infer = symbols && view->infers,
-				       .observer = observer };
-	struct sink sink = { .open = sink_ignore, .close = sink_ignore };
-	int err = run_graph(view, &config, symbols, &sink);
-
-	if (err && err != -ESTALE)
-		return err;
-	return source_rewind(view->source) ?: err;
-}
-
-int view_observe(struct view *view, struct overhead *observer)
-{
-	return survey(view, NULL, observer);
-}
-
-/* Sizes are checked as sites turn up, which is too late for lines that are already printed. */
-static int check_fit_first(struct view *view)
+/* Without a build ID, symbol sizes are checked as sites turn up: too late for lines already printed. */
+static int check_fit_first(struct session *session)
 {
 	struct symbols_fit fit;
 	int err;
 
-	symbols_get_fit(view->symbols, &fit);
-	if (fit.build_id_checked || fit.stored || view->source->is_stream ||
-	    !(fit.guessed || view->needs & VIEW_AS_IT_COMES))
+	symbols_get_fit(session->symbols, &fit);
+	if (fit.build_id_checked || fit.stored || session->source->is_stream ||
+	    !(fit.guessed || session->needs & NEEDS_EARLY_CHECK))
 		return 0;
-	err = survey(view, view->symbols, NULL);
+	err = pass_survey(session->source, session->symbols, session->infers, NULL);
 	if (err != -ESTALE || !fit.guessed)
 		return err;
 
-	log_message(view->settings->inline_mode == INLINE_ON ? LOG_ERROR : LOG_NOTE,
+	log_message(session->options->inline_mode == INLINE_ON ? LOG_ERROR : LOG_NOTE,
 		    "%s is not of the running kernel, so inlined functions cannot be shown\n"
 		    "name the vmlinux of the traced kernel with -k",
-		    view->source->info.name);
-	symbols_free(take(view->symbols));
-	view->infers = false;
-	return view->settings->debuginfo.required ? err : 0;
+		    session->source->info.name);
+	symbols_free(take(session->symbols));
+	session->infers = false;
+	return session->options->debuginfo.required ? err : 0;
 }
 
-static int start_inferring(struct view *view)
+static int open_symbols(struct session *session)
 {
-	const char *obstacle = inference_obstacle(view->symbols);
-
-	view->infers = !obstacle;
-	if (!obstacle)
-		return 0;
-	if (view->settings->call_sites == CALL_SITES_INFER)
-		return log_fail(-ENOTSUP, "cannot infer call sites: %s", obstacle);
-	log_note("%s has no return addresses, and call sites cannot be inferred: %s",
-		 view->source->info.name, obstacle);
-	return 0;
-}
-
-static int choose_call_sites(struct view *view)
-{
-	const struct trace_info *info = &view->source->info;
-	enum call_sites wanted = view->settings->call_sites;
-	bool has_sites = info->content & TRACE_HAS_SITES;
-
-	if (info->content & TRACE_EXITS_ONLY) {
-		log_note("%s has exits only, so inlined functions cannot be shown\n"
-			 "trace with tracing_thresh at 0, and use --graph-opts thresh= here",
-			 info->name);
-		return 0;
-	}
-	if (wanted == CALL_SITES_INFER || (wanted == CALL_SITES_AUTO && !has_sites))
-		return start_inferring(view);
-	if (wanted == CALL_SITES_AUTO ||
-	    (has_sites && wanted == (info->call_sites ?: CALL_SITES_RETADDR)))
-		return 0;
-	return log_fail(
-		-EINVAL,
-		"%s has no return addresses from %s\nleave out --call-sites to use the best that it has",
-		info->name,
-		wanted == CALL_SITES_RETADDR ? "funcgraph-retaddr" : "a function tracer");
-}
-
-static int open_symbols(struct view *view)
-{
-	const struct settings *settings = view->settings;
-	const struct trace_info *info = &view->source->info;
-	int err;
+	const struct session_options *options = session->options;
+	const struct trace_info *info = &session->source->info;
+	int ret;
 
 	if (info->format == FORMAT_FOLDED || info->content & TRACE_ANNOTATED)
 		return 0;
 	/* Filters may still name inlined functions, and return values still have types. */
-	if (settings->inline_mode == INLINE_OFF && !settings->debuginfo.vmlinux &&
-	    !(view->live && settings->selection.graph.count) && !info->stored_symbols)
+	if (options->inline_mode == INLINE_OFF && !options->debuginfo.vmlinux &&
+	    !(session->live && options->selection.graph.count) && !info->stored_symbols)
 		return 0;
-	err = symbols_open(view->debuginfo, info, &view->symbols);
-	if (err || !view->symbols)
-		return err;
-	return choose_call_sites(view) ?: check_fit_first(view);
+	ret = symbols_open(session->debuginfo, info, &session->symbols);
+	if (ret || !session->symbols)
+		return ret;
+	ret = call_sites_choose(options->call_sites, info, session->symbols);
+	if (ret < 0)
+		return ret;
+	session->infers = ret;
+	return check_fit_first(session);
 }
 
-static int check_selection(const struct view *view)
+static int check_columns(const struct trace_info *info, const struct selection *selection)
 {
-	const struct trace_info *info = &view->source->info;
-	const struct selection *selection = &view->settings->selection;
 	const struct {
 		bool used;
 		unsigned int content;
@@ -208,109 +85,79 @@ static int check_selection(const struct view *view)
 	return 0;
 }
 
-/* What the kernel is to select. The result borrows from the settings. */
-static struct selection kernel_selection(const struct view *view)
+static int open_file(struct session *session, const char *path, const struct source_config *config)
 {
-	struct selection selection = view->settings->selection;
+	int err = source_open(path, config, &session->source);
 
-	if (view->needs & (VIEW_WHOLE_CALLS | VIEW_EVERY_CALL))
-		selection.max_depth = 0;
-	if (view->needs & VIEW_WHOLE_CALLS) {
-		/* Only calls of -T can be shown, so nothing outside them is needed. */
-		if (!selection.graph.count)
-			selection.graph = selection.trace;
-		selection.trace = selection.notrace = selection.nograph = (struct strlist){};
-	}
-	return selection;
+	if (err)
+		return err;
+	err = check_columns(&session->source->info, &session->options->selection);
+	if (err || config->keep_lines)
+		return err;
+	return source_read_ahead(&session->source);
 }
 
-static int start(struct view *view, const char *path)
+static int open_live(struct session *session, const struct source_config *config)
 {
-	struct source_config config = source_config_of(view);
+	struct selection *traced = &session->traced;
+
+	*traced = session->options->selection;
+	if (session->needs & (NEEDS_WHOLE_CALLS | NEEDS_EVERY_CALL))
+		traced->max_depth = 0;
+	if (session->needs & NEEDS_WHOLE_CALLS) {
+		/* Only calls of -T can be shown, so nothing outside them is needed. */
+		if (!traced->graph.count)
+			traced->graph = traced->trace;
+		traced->trace = traced->notrace = traced->nograph = (struct strlist){};
+	}
+	signals_catch();
+	return live_open(session->options, traced, session->debuginfo, config, &session->source);
+}
+
+static int start(struct session *session, const char *path)
+{
+	const struct source_config config = {
+		.keep_lines = session->needs & NEEDS_LINES,
+		.strict = session->options->strict,
+		.rewindable = subtracts(session) && !session->live,
+		.accept_folded = session->needs & NEEDS_FOLDED,
+		.call_sites = session->options->call_sites,
+	};
+	int err = session->live ? open_live(session, &config) : open_file(session, path, &config);
+
+	if (err || !session->source)
+		return err;
+	if (session->source->is_stream)
+		signals_catch();
+	session->cost = session->source->info.cost;
+	return open_symbols(session);
+}
+
+int session_open_file(struct session *session, struct session_options *options, unsigned int needs,
+		      const char *path, struct debuginfo *debuginfo)
+{
+	*session = (struct session){ options, needs | NEEDS_SIGNED_TIMES, .debuginfo = debuginfo };
+	return start(session, path);
+}
+
+int session_open(struct session *session, struct session_options *options, unsigned int needs)
+{
+	bool live = !options->inputs.count;
 	int err;
 
-	if (view->live) {
-		signals_catch();
-		view->traced = kernel_selection(view);
-		err = live_open(view->settings, &view->traced, view->debuginfo, &config,
-				&view->source);
-	} else {
-		err = source_open(path, &config, &view->source) ?: check_selection(view);
-		if (!err && !config.keep_lines)
-			err = source_read_ahead(&view->source);
-	}
-	if (err || !view->source)
+	*session = (struct session){ options, needs, live, .owns_debuginfo = true };
+	if (needs & NEEDS_SOURCES)
+		options->debuginfo.sources = true;
+	err = debuginfo_new(&options->debuginfo, &session->debuginfo);
+	if (err)
 		return err;
-	if (view->source->is_stream)
-		signals_catch();
-	view->cost = view->source->info.cost;
-	return open_symbols(view);
-}
-
-int view_open_file(struct view *view, struct settings *settings, unsigned int needs,
-		   const char *path, struct debuginfo *debuginfo)
-{
-	*view = (struct view){ .settings = settings,
-			       .needs = needs | VIEW_SIGNED_TIMES,
-			       .debuginfo = debuginfo };
-	return start(view, path);
-}
-
-static int check_operands(const struct command *command, const struct settings *settings)
-{
-	const struct strlist *operands = &settings->arguments.operands;
-
-	if (operands->count > 1)
-		return usage_error(command,
-				   "one trace at a time, but '%s' follows '%s'\n"
-				   "to trace a command, put -- before it",
-				   operands->items[1], operands->items[0]);
-	if (!operands->count && !settings_have_target(settings))
-		return usage_error(command,
-				   "name a trace (- for standard input), or what to trace:\n"
-				   "-- COMMAND, -p, --tid, -C, -a or -G");
-	if (operands->count && settings->arguments.workload)
-		return usage_error(command, "either read '%s' or trace a command, not both",
-				   operands->items[0]);
-	if (operands->count && (settings->dry_run || settings->list_functions ||
-				settings->duration > 0 || settings->max_size))
-		return usage_error(
-			command,
-			"-F, --dry-run, --duration and --max-size are for live tracing, not for '%s'",
-			operands->items[0]);
-	return 0;
-}
-
-int view_open(struct view *view, const struct command *command, struct settings *settings,
-	      unsigned int needs)
-{
-	const struct strlist *operands = &settings->arguments.operands;
-	int err = check_operands(command, settings);
-
-	*view = (struct view){ .settings = settings,
-			       .needs = needs,
-			       .live = !operands->count,
-			       .owns_debuginfo = true };
-	if (needs & VIEW_SOURCES)
-		settings->debuginfo.sources = true;
-	err = err ?: debuginfo_new(&settings->debuginfo, &view->debuginfo);
-	return err ?: start(view, view->live ? NULL : operands->items[0]);
-}
-
-int view_open_output(struct outfile *out, const char *path, const struct settings *settings)
-{
-	const struct strlist *operands = &settings->arguments.operands;
-
-	return outfile_spare(path, operands->count ? operands->items[0] : NULL)	   ?:
-		       outfile_spare(path, settings->debuginfo.vmlinux)		   ?:
-		       outfile_spare_debuginfo(path, &settings->debuginfo.modules) ?:
-		       outfile_open(out, path, 0666);
+	return start(session, live ? NULL : options->inputs.items[0]);
 }
 
 /* The kernel had to record the hosts of the inlined functions among a recording's roots. */
-static int add_recorded_roots(const struct view *view, struct strlist *roots)
+static int add_recorded_roots(const struct trace_info *info, struct strlist *roots)
 {
-	const char *rest = view->symbols ? trace_info_fact(&view->source->info, FACT_ROOTS) : NULL;
+	const char *rest = trace_info_fact(info, FACT_ROOTS);
 
 	while (rest && *rest) {
 		size_t len = strcspn(rest, "\n");
@@ -323,121 +170,118 @@ static int add_recorded_roots(const struct view *view, struct strlist *roots)
 	return 0;
 }
 
-/* What is left for the graph to select. The result borrows from the settings. */
-static struct selection remaining_selection(const struct view *view)
+/* What the kernel has left for the graph to select. The result borrows from the options. */
+static struct selection remaining_selection(const struct session *session)
 {
-	const struct selection *asked = &view->settings->selection;
+	const struct selection *asked = &session->options->selection;
 	struct selection remaining;
 
-	if (!view->live)
+	if (!session->live)
 		return *asked;
 	remaining = (struct selection){ .comms = asked->comms,
 					.graph = asked->graph,
 					.nograph = asked->nograph,
 					.max_depth = asked->max_depth,
 					.thresh_ns = asked->thresh_ns };
-	if (view->needs & VIEW_WHOLE_CALLS) {
+	if (session->needs & NEEDS_WHOLE_CALLS) {
 		remaining.trace = asked->trace;
 		remaining.notrace = asked->notrace;
 	}
 	return remaining;
 }
 
-static struct graph_config graph_config_of(const struct view *view)
+static int run_graph(struct session *session, struct overhead *observer, struct sink *sink)
 {
-	const struct settings *settings = view->settings;
-	struct graph_config config = {
-		.hide = &settings->hide,
-		.keep_outermost = view->needs & VIEW_EVERY_CALL,
-		.no_inline = settings->inline_mode == INLINE_OFF,
-		.infer = view->infers,
-		.join_chains = view->needs & VIEW_JOINED,
-		.irqs = settings->irqs,
-		.sleep = settings->sleep,
-		.signed_times = view->needs & VIEW_SIGNED_TIMES,
+	const struct session_options *options = session->options;
+	struct strlist roots __cleanup(strlist_clear) = {};
+	struct selection selection = remaining_selection(session);
+	const struct graph_config config = {
+		.selection = &selection,
+		.hide = &options->hide,
+		.keep_outermost = session->needs & NEEDS_EVERY_CALL,
+		.no_inline = options->inline_mode == INLINE_OFF,
+		.infer = session->infers,
+		.join_chains = session->needs & NEEDS_JOINED,
+		.irqs = options->irqs,
+		.sleep = options->sleep,
+		.subtract = subtracts(session) ? session->cost : (struct tracer_cost){},
+		.signed_times = session->needs & NEEDS_SIGNED_TIMES,
+		.observer = observer,
 	};
+	struct symbols_fit fit = {};
+	int err;
 
-	if (subtracts(view))
-		config.subtract = view->cost;
-	return config;
-}
-
-static int estimate_cost(struct view *view, struct overhead *observer)
-{
-	const char *name = view->source->info.name;
-	int err = view->source->is_stream      ? 0 :
-		  view_observe(view, observer) ?:
-						 overhead_estimate(observer, &view->cost);
-
-	if (!err && !knows_cost(view))
-		log_warning(
-			"nothing is subtracted: %s has too few timed calls to tell the tracer's cost\n"
-			"trace more calls, or use inlay record, which measures it",
-			name);
+	if (!selection.graph.count && !session->live && session->symbols) {
+		if (add_recorded_roots(&session->source->info, &roots))
+			return -ENOMEM;
+		selection.graph = roots;
+	}
+	err = pass_run(session->source, &config, session->symbols, sink, &session->stats);
+	if (session->symbols)
+		symbols_get_fit(session->symbols, &fit);
+	if (err == -ESTALE && fit.guessed)
+		log_error("%s is not of the running kernel\n"
+			  "name the vmlinux of the traced kernel with -k, or use --no-inline",
+			  session->source->info.name);
 	return err;
 }
 
-int view_run(struct view *view, struct sink *sink)
+static bool knows_cost(const struct session *session)
+{
+	return session->cost.inner_ns > 0 || session->cost.outer_ns > 0;
+}
+
+/* To be subtracted, the cost must be known before the first call, which takes a pass of its own. */
+static int estimate_cost_first(struct session *session, struct overhead *observer)
+{
+	if (!session->source->is_stream) {
+		int err = pass_survey(session->source, NULL, false, observer);
+
+		if (!err)
+			err = overhead_estimate(observer, &session->cost);
+		if (err)
+			return err;
+	}
+	if (!knows_cost(session))
+		log_warning(
+			"nothing is subtracted: %s has too few timed calls to tell the tracer's cost\n"
+			"trace more calls, or use inlay record, which measures it",
+			session->source->info.name);
+	return 0;
+}
+
+int session_run(struct session *session, struct sink *sink)
 {
 	struct overhead *observer __cleanup(overhead_release) = NULL;
-	struct strlist roots __cleanup(strlist_clear) = {};
-	struct selection selection = remaining_selection(view);
-	bool can_estimate = !knows_cost(view) && !(view->source->info.content & TRACE_EXITS_ONLY);
-	struct graph_config config;
-	struct symbols_fit fit = {};
-	int err = 0;
+	const struct trace_info *info = &session->source->info;
+	int err;
 
-	if (subtracts(view) && !knows_cost(view) && !can_estimate)
-		log_warning(
-			"nothing is subtracted: %s has exits only, and hides the calls that cost most\n"
-			"trace with tracing_thresh at 0",
-			view->source->info.name);
-	if (!selection.graph.count && !view->live) {
-		err = add_recorded_roots(view, &roots);
-		selection.graph = roots;
+	if (knows_cost(session) || !(subtracts(session) || session->needs & NEEDS_TIMES))
+		return run_graph(session, NULL, sink);
+	if (info->content & TRACE_EXITS_ONLY) {
+		if (subtracts(session))
+			log_warning(
+				"nothing is subtracted: %s has exits only, and hides the calls that cost most\n"
+				"trace with tracing_thresh at 0",
+				info->name);
+		return run_graph(session, NULL, sink);
 	}
-	if (!err && can_estimate && (subtracts(view) || view->needs & VIEW_TIMES))
-		err = overhead_new(&observer);
-	if (!err && observer && subtracts(view))
-		err = estimate_cost(view, observer);
-	if (err)
-		return err;
 
-	config = graph_config_of(view);
-	config.selection = &selection;
-	config.observer = subtracts(view) ? NULL : observer;
-	err = run_graph(view, &config, view->symbols, sink);
-
-	if (view->symbols)
-		symbols_get_fit(view->symbols, &fit);
-	if (err == -ESTALE && fit.guessed)
-		log_error(
-			"%s is not of the running kernel\nname the vmlinux of the traced kernel with -k, or use --no-inline",
-			view->source->info.name);
-	return err ?: config.observer ? overhead_estimate(observer, &view->cost) : 0;
+	if (overhead_new(&observer))
+		return -ENOMEM;
+	if (subtracts(session)) {
+		err = estimate_cost_first(session, observer);
+		return err ? err : run_graph(session, NULL, sink);
+	}
+	err = run_graph(session, observer, sink);
+	return err ? err : overhead_estimate(observer, &session->cost);
 }
 
-double view_tracer_ns(const struct view *view)
+void session_close(struct session *session)
 {
-	return view->cost.inner_ns * view->stats.nr_charged +
-	       view->cost.outer_ns * view->stats.nr_charged_outer;
-}
-
-double view_tracer_share(const struct view *view)
-{
-	double cost_ns = view_tracer_ns(view);
-
-	if (subtracts(view) || cost_ns <= 0 || view->stats.total_ns <= 0 ||
-	    view->settings->sleep == SLEEP_ONLY)
-		return -1;
-	return min(cost_ns / view->stats.total_ns, 1.0);
-}
-
-void view_close(struct view *view)
-{
-	symbols_free(view->symbols);
-	source_free(view->source);
-	if (view->owns_debuginfo)
-		debuginfo_free(view->debuginfo);
-	*view = (struct view){};
+	symbols_free(session->symbols);
+	source_free(session->source);
+	if (session->owns_debuginfo)
+		debuginfo_free(session->debuginfo);
+	*session = (struct session){};
 }

@@ -5,18 +5,10 @@
 #include "util/log.h"
 #include "util/text/units.h"
 
-const struct option_spec stacks_options[] = {
-	{ 0, "weight", "time|calls", OPTION_CHOICE, offsetof(struct tree_config, weight),
-	  "what a stack counts: self time in ns (default), or traced calls" },
-	{ 0, "root", "comm|task|cpu|none", OPTION_CHOICE, offsetof(struct tree_config, root),
-	  "the first frame of each stack (default: comm)" },
-	{},
-};
-
-int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink)
+int stacks_read_through(struct session *session, struct tree *tree, struct sink *sink)
 {
-	const struct trace_info *info = &view->source->info;
-	int err = view_run(view, sink) ?: tree_finish(tree);
+	const struct trace_info *info = &session->source->info;
+	int err = session_run(session, sink) ?: tree_finish(tree);
 
 	if (err || !tree->top->total_calls)
 		return err;
@@ -35,45 +27,44 @@ int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink)
 	return 0;
 }
 
-static bool has_filters(const struct settings *settings)
+static bool has_filters(const struct session_options *options)
 {
-	const struct selection *part = &settings->selection;
+	const struct selection *part = &options->selection;
 
 	return selection_has_targets(part) || part->graph.count || part->nograph.count ||
 	       part->trace.count || part->notrace.count || part->max_depth || part->thresh_ns ||
-	       settings->hide.count || settings->sleep == SLEEP_ONLY;
+	       options->hide.count || options->sleep == SLEEP_ONLY;
 }
 
-static int read_folded(const struct view *view, struct tree *tree)
+static int read_folded(const struct session *session, struct tree *tree)
 {
-	const struct settings *settings = view->settings;
-	const char *name = view->source->info.name;
+	const struct session_options *options = session->options;
+	const char *name = session->source->info.name;
 
-	if (has_filters(settings))
+	if (has_filters(options))
 		return log_fail(-EINVAL,
 				"%s holds folded stacks, which cannot be filtered\n"
 				"name the trace they came from, or filter their lines with grep",
 				name);
-	if (settings->overhead != OVERHEAD_KEEP || settings->irqs != IRQS_KEEP ||
-	    settings->sleep != SLEEP_KEEP || tree->config.root != ROOT_COMM)
+	if (options_change_times(options) || tree->config.root != ROOT_COMM)
 		log_warning(
 			"%s holds folded stacks: --overhead, --irqs, --sleep and --root do nothing",
 			name);
-	return tree_read_folded(tree, view->source, settings->inline_mode == INLINE_OFF) ?:
+	return tree_read_folded(tree, session->source, options->inline_mode == INLINE_OFF) ?:
 		       tree_finish(tree);
 }
 
-int stacks_read(struct view *view, const struct tree_config *config, struct tree **ret)
+int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret)
 {
 	struct tree *tree __cleanup(tree_release) = NULL;
 	int err = tree_new(config, &tree);
 
 	if (err)
 		return err;
-	if (view->source->info.format == FORMAT_FOLDED)
-		err = read_folded(view, tree);
+	if (session->source->info.format == FORMAT_FOLDED)
+		err = read_folded(session, tree);
 	else
-		err = stacks_read_through(view, tree, &tree->sink);
+		err = stacks_read_through(session, tree, &tree->sink);
 	if (err)
 		return err;
 	*ret = take(tree);

@@ -1,27 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From an open view to a finished tree of stacks. */
+/* From an open session to a finished tree of stacks. */
 #ifndef INLAY_SESSION_STACKS_H
 #define INLAY_SESSION_STACKS_H
 
 #include "analysis/profile/tree.h"
 #include "session/session.h"
 
-/* --weight and --root. The fields are those of struct tree_config. */
-extern const struct option_spec stacks_options[];
-
-/* The enum view_needs that follow from @config. */
+/* The enum session_needs that follow from @config. */
 static inline unsigned int stacks_needs(const struct tree_config *config)
 {
-	return config->weight == WEIGHT_TIME ? VIEW_TIMES : 0;
+	return config->weight == WEIGHT_TIME ? NEEDS_TIMES : 0;
 }
 
 /*
- * Runs @view, which must have a source, or with VIEW_FOLDED reads its folded text. The weight of
+ * Runs @session, which must have a source, or with NEEDS_FOLDED reads its folded text. The weight of
  * the result may differ from @config's: calls for a trace without durations, which gets a note,
  * and samples for folded text, whose stacks get no root.
  */
-int stacks_read(struct view *view, const struct tree_config *config, struct tree **ret);
+int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret);
 /* The same for a trace, into the caller's @tree, through a @sink that wraps the tree's. */
-int stacks_read_through(struct view *view, struct tree *tree, struct sink *sink);
+int stacks_read_through(struct session *session, struct tree *tree, struct sink *sink);
 
 #endif

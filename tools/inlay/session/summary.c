@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a view says on standard error once its output is complete. */
-#include "session/session.h"
+#include "session/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -10,27 +9,27 @@
 #include "util/text/units.h"
 
 /* With return addresses in it, a part of the file may be the kernel's own text. */
-static void note_unused_vmlinux(const struct view *view)
+static void note_unused_vmlinux(const struct session *session)
 {
-	const struct trace_info *info = &view->source->info;
+	const struct trace_info *info = &session->source->info;
 
-	if (info->content & TRACE_ANNOTATED && view->settings->debuginfo.vmlinux)
+	if (info->content & TRACE_ANNOTATED && session->options->debuginfo.vmlinux)
 		log_message(info->content & TRACE_HAS_SITES ? LOG_WARNING : LOG_NOTE,
 			    "%s has frames from inlay already, so -k adds none\n"
 			    "if a part of it lacks them, put that in a file of its own",
 			    info->name);
 }
 
-void view_note_fit(const struct view *view)
+void session_note_fit(const struct session *session)
 {
-	const struct graph_stats *stats = &view->stats;
+	const struct graph_stats *stats = &session->stats;
 	struct symbols_fit fit;
 
-	if (!view->symbols) {
-		note_unused_vmlinux(view);
+	if (!session->symbols) {
+		note_unused_vmlinux(session);
 		return;
 	}
-	symbols_get_fit(view->symbols, &fit);
+	symbols_get_fit(session->symbols, &fit);
 	if (!fit.path)
 		return;
 	if (stats->nr_inferred && !fit.build_id_checked &&
@@ -45,7 +44,7 @@ void view_note_fit(const struct view *view)
 		log_note("%s: checked by %" PRIu64
 			 " symbol size%s only, as the trace has no build ID",
 			 fit.path, fit.nr_sizes_checked, plural(fit.nr_sizes_checked));
-	else if (view->stats.nr_inferred)
+	else if (session->stats.nr_inferred)
 		log_note(
 			"%s: checked only by the calls its code can make, as the trace has no build ID or symbol sizes",
 			fit.path);
@@ -53,29 +52,62 @@ void view_note_fit(const struct view *view)
 		log_note("%s: not checked, as the trace has no build ID or symbol sizes", fit.path);
 }
 
-static void note_times(const struct view *view)
+/* The tracer's cost in the times shown, or what was taken out of them. */
+static double tracer_ns(const struct session *session)
 {
-	const struct tracer_cost *cost = &view->cost;
-	double each_ns = cost->inner_ns + cost->outer_ns, share = view_tracer_share(view);
-	const char *how = view->source->info.cost.inner_ns > 0 ? "measured" : "estimated";
-	uint64_t nr_calls = view->stats.nr_charged;
+	return session->cost.inner_ns * session->stats.nr_charged +
+	       session->cost.outer_ns * session->stats.nr_charged_outer;
+}
 
-	if (share >= 0 && view->needs & VIEW_TIMES)
+/* The tracer's share in the times shown, from 0 to 1; negative if unknown or subtracted. */
+static double tracer_share(const struct session *session)
+{
+	double cost_ns = tracer_ns(session);
+
+	if (session->options->overhead == OVERHEAD_SUBTRACT || cost_ns <= 0 ||
+	    session->stats.total_ns <= 0 || session->options->sleep == SLEEP_ONLY)
+		return -1;
+	return min(cost_ns / session->stats.total_ns, 1.0);
+}
+
+struct provenance session_provenance(const struct session *session)
+{
+	const struct session_options *options = session->options;
+
+	return (struct provenance){
+		.info = &session->source->info,
+		.stats = &session->stats,
+		.subtracted = options->overhead == OVERHEAD_SUBTRACT ? &session->cost : NULL,
+		.tracer_share = tracer_share(session),
+		.irqs = options->irqs,
+		.sleep = options->sleep,
+	};
+}
+
+static void note_times(const struct session *session)
+{
+	const struct tracer_cost *cost = &session->cost;
+	double each_ns = cost->inner_ns + cost->outer_ns, share = tracer_share(session);
+	const char *how = session->source->info.cost.inner_ns > 0 ? "measured" : "estimated";
+	uint64_t nr_calls = session->stats.nr_charged;
+
+	if (share >= 0 && session->needs & NEEDS_TIMES)
 		log_note(
 			"about %.0f%% of these times is the tracer's own (%s a call, %s); see --overhead=subtract",
 			100 * share, format_ns(each_ns).text, how);
-	else if (view->settings->overhead == OVERHEAD_SUBTRACT && each_ns > 0)
+	else if (session->options->overhead == OVERHEAD_SUBTRACT && each_ns > 0)
 		log_note(
 			"subtracted %s of tracing (%.0f ns in each call and %.0f ns in its parent, %s); %s +/- %s remain",
-			format_ns(view_tracer_ns(view) - view->stats.unpaid_ns).text,
-			cost->inner_ns, cost->outer_ns, how, format_ns(view->stats.total_ns).text,
+			format_ns(tracer_ns(session) - session->stats.unpaid_ns).text,
+			cost->inner_ns, cost->outer_ns, how,
+			format_ns(session->stats.total_ns).text,
 			format_ns(cost->error_ns * nr_calls).text);
 	/* A little is always left over when the trace ends. */
-	if (view->stats.unpaid_ns > view->stats.total_ns / 20)
+	if (session->stats.unpaid_ns > session->stats.total_ns / 20)
 		log_note(
 			"%s more could not be subtracted, as some functions took less than that cost\n"
 			"the cost varied in this run, so trust only times that are well above it",
-			format_ns(view->stats.unpaid_ns).text);
+			format_ns(session->stats.unpaid_ns).text);
 }
 
 static void note_depth_limit(const struct graph_stats *stats)
@@ -139,12 +171,12 @@ void summarize_stats(const struct graph_stats *stats)
 		    stats->nr_calls, stats->nr_under_inlined, stats->nr_unresolved, stats->nr_lost);
 }
 
-int view_summarize(const struct view *view)
+int session_summarize(const struct session *session)
 {
-	const char *stopped = trace_info_fact(&view->source->info, FACT_STOPPED);
+	const char *stopped = trace_info_fact(&session->source->info, FACT_STOPPED);
 
-	view_note_fit(view);
-	note_times(view);
-	summarize_stats(&view->stats);
-	return view->live && stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
+	session_note_fit(session);
+	note_times(session);
+	summarize_stats(&session->stats);
+	return session->live && stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
 }

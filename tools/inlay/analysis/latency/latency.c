@@ -16,7 +16,9 @@ static int matches(struct latency *latency, const struct function *function)
 					      function->module) ||
 			  any_pattern_matches(&latency->patterns, function->source_name,
 					      function->module)];
-	return map_put(&latency->matches, map_key(function), 0, answer) ?: *answer;
+	if (map_put(&latency->matches, map_key(function), 0, answer))
+		return -ENOMEM;
+	return *answer;
 }
 
 /* Where the compiler has split f, f.part.0 under f is the rest of the same call. */
@@ -78,20 +80,10 @@ static int latency_close(struct sink *sink, struct task *task, struct frame *fra
 	return latency->next ? latency->next->close(latency->next, task, frame, evidence) : 0;
 }
 
-static void latency_forget(struct sink *sink, struct task *task)
-{
-	next_of(sink)->forget(next_of(sink), task);
-}
-
 static int latency_text(struct sink *sink, struct task *task, const struct record *record,
 			int indent)
 {
 	return next_of(sink)->text(next_of(sink), task, record, indent);
-}
-
-static int latency_advance(struct sink *sink, uint64_t serial)
-{
-	return next_of(sink)->advance(next_of(sink), serial);
 }
 
 struct sink *latency_sink(struct latency *latency, struct sink *next)
@@ -101,10 +93,8 @@ struct sink *latency_sink(struct latency *latency, struct sink *next)
 		.open = latency_open,
 		.close = latency_close,
 		.leave = latency_leave,
-		.forget = next && next->forget ? latency_forget : NULL,
 		.wants_evidence = next && next->wants_evidence,
-		.text = next && next->text ? latency_text : NULL,
-		.advance = next && next->advance ? latency_advance : NULL,
+		.text = latency_text,
 	};
 	return &latency->sink;
 }

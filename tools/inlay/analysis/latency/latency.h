@@ -20,7 +20,7 @@ struct latency {
 	struct map matches;
 };
 
-/* The sink that counts. It passes everything on to @next, which may be NULL. */
+/* The sink that counts. It passes frames and text on to @next, which may be NULL. */
 struct sink *latency_sink(struct latency *latency, struct sink *next);
 /* Whether the closed top-level @frame is a call that was counted: 1, 0 or -ENOMEM. */
 int latency_counts(struct latency *latency, const struct frame *frame);

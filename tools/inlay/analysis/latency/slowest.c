@@ -2,7 +2,6 @@
 #include "analysis/latency/slowest.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "util/containers/array.h"
 
@@ -10,8 +9,8 @@ static int slowest_first(const void *left, const void *right)
 {
 	const struct slow_call *a = left, *b = right;
 
-	if (a->total_ns != b->total_ns)
-		return compare(b->total_ns, a->total_ns);
+	if (a->tree->call->total_ns != b->tree->call->total_ns)
+		return compare(b->tree->call->total_ns, a->tree->call->total_ns);
 	return compare(a->serial, b->serial);
 }
 
@@ -40,7 +39,7 @@ static void replace_fastest(struct slowest *slowest, const struct slow_call *cal
 	struct slow_call *calls = slowest->calls;
 	size_t hole = 0;
 
-	free(calls[0].graph);
+	call_tree_free(calls[0].tree);
 	for (size_t child = 1; child < slowest->count; child = 2 * hole + 1) {
 		child += child + 1 < slowest->count && is_faster(&calls[child + 1], &calls[child]);
 		if (!is_faster(&calls[child], call))
@@ -51,29 +50,21 @@ static void replace_fastest(struct slowest *slowest, const struct slow_call *cal
 	calls[hole] = *call;
 }
 
-int slowest_offer(struct slowest *slowest, const struct task *task, const struct frame *frame,
-		  const char *graph, size_t graph_len)
+static int offer(struct call_collector *collector, struct task *task, struct call_tree **tree)
 {
+	struct slowest *slowest = container_of(collector, struct slowest, collector);
+	const struct slow_call call = { *tree, slowest->nr_offered++ };
 	bool full = slowest->count == slowest->limit;
-	struct slow_call call = {
-		.total_ns = frame->total_ns,
-		.start_ns = frame->start_ns,
-		.comm = task->comm,
-		.pid = task->pid,
-		.cpu = frame->cpu,
-		.serial = slowest->nr_offered++,
-		.graph_len = graph_len,
-	};
+	int counts = latency_counts(slowest->latency, call.tree->call);
 
-	if (full && (!slowest->count || is_faster(&call, &slowest->calls[0])))
+	if (counts <= 0)
+		return counts;
+	if (full && is_faster(&call, &slowest->calls[0]))
 		return 0;
 	if (!full && array_reserve(&slowest->calls, &slowest->capacity, slowest->count + 1))
 		return -ENOMEM;
-	call.graph = malloc(graph_len);
-	if (!call.graph)
-		return -ENOMEM;
-	memcpy(call.graph, graph, graph_len);
 
+	*tree = NULL;
 	if (full)
 		replace_fastest(slowest, &call);
 	else
@@ -81,10 +72,17 @@ int slowest_offer(struct slowest *slowest, const struct task *task, const struct
 	return 0;
 }
 
+struct sink *slowest_sink(struct slowest *slowest, struct latency *latency, uint64_t limit)
+{
+	*slowest = (struct slowest){ .latency = latency, .limit = limit };
+	call_collector_init(&slowest->collector, offer);
+	return latency_sink(latency, limit ? &slowest->collector.sink : NULL);
+}
+
 void slowest_clear(struct slowest *slowest)
 {
 	for (size_t i = 0; i < slowest->count; i++)
-		free(slowest->calls[i].graph);
+		call_tree_free(slowest->calls[i].tree);
 	free(slowest->calls);
-	*slowest = (struct slowest){};
+	call_collector_clear(&slowest->collector);
 }

@@ -1,33 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The slowest calls so far, each with its call graph as text. */
+/* Keeps the slowest of the calls that a histogram counts. */
 #ifndef INLAY_ANALYSIS_LATENCY_SLOWEST_H
 #define INLAY_ANALYSIS_LATENCY_SLOWEST_H
 
-#include "graph/frame.h"
+#include "analysis/call_collector.h"
+#include "analysis/latency/latency.h"
 
 struct slow_call {
-	int64_t total_ns;
-	uint64_t start_ns;
-	const char *comm;
-	int32_t pid;
-	uint16_t cpu;
+	struct call_tree *tree;
 	uint64_t serial; /* of equally slow calls, the earlier one wins */
-	char *graph;
-	size_t graph_len;
 };
 
-/* Set the limit, and leave the rest zero. */
 struct slowest {
-	uint64_t limit;
 	struct slow_call *calls;
 	size_t count, capacity;
-	uint64_t nr_offered;
+
+	struct latency *latency;
+	struct call_collector collector;
+	uint64_t limit, nr_offered;
 };
 
-/* Copies @graph if the closed @frame is among the slowest. Returns 0 or -ENOMEM. */
-int slowest_offer(struct slowest *slowest, const struct task *task, const struct frame *frame,
-		  const char *graph, size_t graph_len);
-/* Puts the slowest first. Nothing may be offered after that. */
+/* A sink that feeds @latency, and keeps up to @limit calls. */
+struct sink *slowest_sink(struct slowest *slowest, struct latency *latency, uint64_t limit);
+/* Puts the slowest first. The sink must get nothing after that. */
 void slowest_sort(struct slowest *slowest);
 /* Usable as a guard. */
 void slowest_clear(struct slowest *slowest);

@@ -3,7 +3,7 @@
 #ifndef INLAY_CMD_OPTIONS_HELP_H
 #define INLAY_CMD_OPTIONS_HELP_H
 
-#include "cmd/options/parse.h"
+#include "cmd/options/table.h"
 
 /* @general are the options of every command. Returns 0, or the error of writing. */
 int help_print(const struct command *command, const struct option_group *groups,

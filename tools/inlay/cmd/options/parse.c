@@ -272,8 +272,10 @@ int options_parse(const struct command *command, const struct option_group *grou
 	err = parse_words(&parser, argc + 1, argv - 1, ret);
 	if (err)
 		return err;
-	if (general.help)
-		return help_print(command, groups, &general_group) ?: OPTIONS_HELPED;
+	if (general.help) {
+		err = help_print(command, groups, &general_group);
+		return err ? err : OPTIONS_HELPED;
+	}
 	if (general.quiet || general.verbose)
 		log_set_level(general.verbose ? LOG_DEBUG : LOG_WARNING);
 	return 0;

@@ -3,7 +3,10 @@
 #ifndef INLAY_OUTPUT_GRAPH_BODY_H
 #define INLAY_OUTPUT_GRAPH_BODY_H
 
-#include "output/graph/printer.h"
+#include "graph/frame.h"
+#include "output/graph/style.h"
+#include "symbols/symbols.h"
+#include "util/io/writer.h"
 
 /* @signature may be NULL. Without @exit it is an entry, without @entry an exit, else a leaf. */
 void body_print_call(struct writer *out, const struct graph_style *style, const struct frame *frame,

@@ -3,7 +3,10 @@
 #ifndef INLAY_OUTPUT_GRAPH_COLUMNS_H
 #define INLAY_OUTPUT_GRAPH_COLUMNS_H
 
-#include "output/graph/printer.h"
+#include "output/graph/style.h"
+#include "trace/event.h"
+#include "trace/info.h"
+#include "util/io/writer.h"
 
 /* The columns of one line, ready to be printed for it and for the lines added beside it. */
 struct columns {

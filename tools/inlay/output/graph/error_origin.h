@@ -3,7 +3,9 @@
 #ifndef INLAY_OUTPUT_GRAPH_ERROR_ORIGIN_H
 #define INLAY_OUTPUT_GRAPH_ERROR_ORIGIN_H
 
-#include "output/graph/printer.h"
+#include "analysis/errors/origin.h"
+#include "output/graph/style.h"
+#include "util/io/writer.h"
 
 void error_origin_print(struct writer *out, const struct graph_style *style,
 			const struct error_origin *origin);

@@ -11,7 +11,6 @@
 
 enum line_role {
 	ROLE_OTHER,
-	ROLE_CALL, /* the kernel's own line of a call */
 	ROLE_SEQUEL, /* more of the comment on the input's line before */
 	ROLE_CUT, /* no line: here the task's stack was dropped */
 };

@@ -76,7 +76,11 @@ int graph_stream_advance(struct graph_stream *stream, uint64_t serial)
 
 int graph_stream_show(struct graph_stream *stream)
 {
-	return drain(stream, stream->complete_before) ?: writer_flush(stream->out);
+	int err = drain(stream, stream->complete_before);
+
+	if (err)
+		return err;
+	return writer_flush(stream->out);
 }
 
 int graph_stream_finish(struct graph_stream *stream)

@@ -12,7 +12,7 @@
 #define MAX_BUFFERED ((size_t)16 << 20)
 #define SPOOL_NAME "a temporary file"
 
-struct extent {
+struct spilled_lines {
 	uint64_t offset;
 	size_t len;
 };
@@ -23,7 +23,7 @@ struct spooled_task {
 	int pid;
 	bool cut;
 	struct writer recent; /* not yet in the file */
-	struct extent *extents;
+	struct spilled_lines *extents;
 	size_t nr_extents, capacity;
 };
 
@@ -84,8 +84,8 @@ static int spill(struct task_spool *spool)
 					"cannot write " SPOOL_NAME
 					": %s\nset TMPDIR to a directory with more room",
 					strerror(-err));
-		task->extents[task->nr_extents++] = (struct extent){ spool->file_size,
-								     task->recent.len };
+		task->extents[task->nr_extents++] = (struct spilled_lines){ spool->file_size,
+									    task->recent.len };
 		spool->file_size += task->recent.len;
 		writer_clear(&task->recent);
 	}
@@ -124,7 +124,9 @@ int task_spool_add(struct task_spool *spool, const struct ordered_line *line, co
 	task->comm = line->comm;
 	writer_bytes(&task->recent, text, line->len);
 	spool->nr_buffered += line->len;
-	return task->recent.err ?: spool->nr_buffered > MAX_BUFFERED ? spill(spool) : 0;
+	if (task->recent.err)
+		return task->recent.err;
+	return spool->nr_buffered > MAX_BUFFERED ? spill(spool) : 0;
 }
 
 void task_title_print(struct writer *out, const char *comm, int pid)
@@ -136,7 +138,7 @@ void task_title_print(struct writer *out, const char *comm, int pid)
 	writer_char(out, '\n');
 }
 
-static int print_extent(const struct task_spool *spool, const struct extent *extent,
+static int print_extent(const struct task_spool *spool, const struct spilled_lines *extent,
 			struct writer *out)
 {
 	char *room = writer_reserve(out, extent->len);
@@ -161,5 +163,5 @@ int task_spool_print(struct task_spool *spool, struct writer *out)
 			err = print_extent(spool, &task->extents[i], out);
 		writer_bytes(out, task->recent.data, task->recent.len);
 	}
-	return err ?: out->err;
+	return err ? err : out->err;
 }

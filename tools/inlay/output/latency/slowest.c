@@ -4,8 +4,9 @@
 #include "util/clock.h"
 #include "util/text/escape.h"
 
-static void write_title(struct writer *out, const struct slow_call *call, unsigned int content)
+static void write_title(struct writer *out, const struct call_tree *tree, unsigned int content)
 {
+	const struct frame *call = tree->call;
 	unsigned long long total_ns = max(call->total_ns, 0);
 
 	writer_printf(out, "%llu.%03llu us", total_ns / NSEC_PER_USEC, total_ns % NSEC_PER_USEC);
@@ -14,21 +15,22 @@ static void write_title(struct writer *out, const struct slow_call *call, unsign
 			      call->start_ns % NSEC_PER_SEC / NSEC_PER_USEC);
 	if (content & TRACE_HAS_CPU)
 		writer_printf(out, ", CPU %u", call->cpu);
-	if (call->pid != PID_UNKNOWN) {
+	if (tree->task.pid != PID_UNKNOWN) {
 		writer_str(out, ", task ");
-		escape_terminal(out, call->comm, strlen(call->comm));
-		writer_printf(out, "-%d", call->pid);
+		escape_terminal(out, tree->task.comm, strlen(tree->task.comm));
+		writer_printf(out, "-%d", tree->task.pid);
 	}
 	writer_char(out, '\n');
 }
 
-void slowest_write(struct writer *out, const struct slowest *slowest, const struct trace_info *info)
+int slowest_write(const struct graph_printer_config *config, const struct slowest *slowest)
 {
-	for (size_t i = 0; i < slowest->count; i++) {
-		const struct slow_call *call = &slowest->calls[i];
+	int err = 0;
 
-		writer_printf(out, "\n# slowest %zu of %zu: ", i + 1, slowest->count);
-		write_title(out, call, info->content);
-		writer_bytes(out, call->graph, call->graph_len);
+	for (size_t i = 0; i < slowest->count && !err; i++) {
+		writer_printf(config->out, "\n# slowest %zu of %zu: ", i + 1, slowest->count);
+		write_title(config->out, slowest->calls[i].tree, config->info->content);
+		err = graph_print_tree(config, slowest->calls[i].tree, NULL);
 	}
+	return err;
 }

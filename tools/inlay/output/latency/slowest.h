@@ -4,11 +4,9 @@
 #define INLAY_OUTPUT_LATENCY_SLOWEST_H
 
 #include "analysis/latency/slowest.h"
-#include "trace/info.h"
-#include "util/io/writer.h"
+#include "output/graph/printer.h"
 
 /* @slowest must be sorted. */
-void slowest_write(struct writer *out, const struct slowest *slowest,
-		   const struct trace_info *info);
+int slowest_write(const struct graph_printer_config *config, const struct slowest *slowest);
 
 #endif

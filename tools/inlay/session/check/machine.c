@@ -203,14 +203,14 @@ static void checkup_clear(struct checkup *checkup)
 	writer_clear(&checkup->out);
 }
 
-int check_machine(const struct settings *settings)
+int check_machine(const struct session_options *options)
 {
 	struct checkup checkup __cleanup(checkup_clear) = {};
 	int err;
 
 	writer_init(&checkup.out, STDOUT_FILENO, "standard output");
 	err = check_tracing(&checkup);
-	err = err ?: check_debuginfo(&checkup, &settings->debuginfo);
+	err = err ?: check_debuginfo(&checkup, &options->debuginfo);
 	err = err ?: writer_flush(&checkup.out);
 	return err ?: checkup.failed ? FAILURE_STATUS : 0;
 }

@@ -3,9 +3,9 @@
 #ifndef INLAY_SESSION_CHECK_MACHINE_H
 #define INLAY_SESSION_CHECK_MACHINE_H
 
-#include "cmd/options/settings.h"
+#include "session/options.h"
 
 /* Prints a line for each need. Returns 0, 2 if live tracing cannot work, or a negative errno. */
-int check_machine(const struct settings *settings);
+int check_machine(const struct session_options *options);
 
 #endif

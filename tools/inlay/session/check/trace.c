@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/check/trace.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "session/session.h"
@@ -11,7 +12,7 @@
 #include "util/text/escape.h"
 #include "util/text/units.h"
 
-struct census {
+struct trace_census {
 	struct sink sink;
 	struct map tasks;
 	struct idset cpus;
@@ -21,19 +22,19 @@ struct census {
 static int count_frame(struct sink *sink, struct task *task, struct frame *frame,
 		       const struct evidence *evidence)
 {
-	struct census *census = container_of(sink, struct census, sink);
+	struct trace_census *census = container_of(sink, struct trace_census, sink);
 	unsigned int cpu = is_per_cpu(task->pid) ? task->cpu : 0;
 
 	if (frame->start_ns) {
 		census->first_ns = min(census->first_ns, frame->start_ns);
 		census->last_ns = max(census->last_ns, frame->start_ns);
 	}
-	return idset_add(&census->cpus, frame->cpu) ?:
-		       frame->parent		    ? 0 :
-				       map_put(&census->tasks, (uint32_t)task->pid, cpu, census);
+	if (idset_add(&census->cpus, frame->cpu))
+		return -ENOMEM;
+	return frame->parent ? 0 : map_put(&census->tasks, (uint32_t)task->pid, cpu, census);
 }
 
-static void census_clear(struct census *census)
+static void census_clear(struct trace_census *census)
 {
 	map_clear(&census->tasks);
 	idset_clear(&census->cpus);
@@ -97,9 +98,10 @@ static void print_columns(struct writer *out, unsigned int content)
 	print_row(out, "columns", "%s", list.len ? writer_string(&list) ?: "" : "none");
 }
 
-static void print_amounts(struct writer *out, const struct view *view, const struct census *census)
+static void print_amounts(struct writer *out, const struct session *session,
+			  const struct trace_census *census)
 {
-	const struct graph_stats *stats = &view->stats;
+	const struct graph_stats *stats = &session->stats;
 	unsigned int nr_cpus = 0;
 
 	for (long cpu = -1; (cpu = idset_next(&census->cpus, cpu + 1)) >= 0;)
@@ -123,13 +125,13 @@ static void print_amounts(struct writer *out, const struct view *view, const str
 		  stats->nr_uncounted_losses || stats->nr_omissions ?
 			  ", and more that the trace does not count" :
 			  "");
-	if (view->source->info.format == FORMAT_TEXT)
-		print_row(out, "unknown lines", "%" PRIu64, view->source->info.nr_unknown_lines);
+	if (session->source->info.format == FORMAT_TEXT)
+		print_row(out, "unknown lines", "%" PRIu64, session->source->info.nr_unknown_lines);
 }
 
-static const char *describe_sites(const struct view *view)
+static const char *describe_sites(const struct session *session)
 {
-	const struct trace_info *info = &view->source->info;
+	const struct trace_info *info = &session->source->info;
 
 	if (info->content & TRACE_ANNOTATED)
 		return "not needed: the frames are in the file";
@@ -141,18 +143,18 @@ static const char *describe_sites(const struct view *view)
 							 "from funcgraph-retaddr";
 }
 
-static void print_fit(struct writer *out, const struct view *view)
+static void print_fit(struct writer *out, const struct session *session)
 {
-	const struct graph_stats *stats = &view->stats;
+	const struct graph_stats *stats = &session->stats;
 	struct symbols_fit fit;
 
-	if (!view->symbols) {
-		if (!(view->source->info.content & TRACE_ANNOTATED))
+	if (!session->symbols) {
+		if (!(session->source->info.content & TRACE_ANNOTATED))
 			print_row(out, "debug info",
 				  "none; name the traced kernel's vmlinux with -k");
 		return;
 	}
-	symbols_get_fit(view->symbols, &fit);
+	symbols_get_fit(session->symbols, &fit);
 	print_row(out, "debug info", "%s",
 		  fit.stored ? "stored in the recording" :
 		  fit.path   ?:
@@ -171,45 +173,45 @@ static void print_fit(struct writer *out, const struct view *view)
 		  stats->nr_under_inlined, stats->nr_inferred, stats->nr_unresolved);
 }
 
-static int describe(struct view *view, struct writer *out)
+static int describe(struct session *session, struct writer *out)
 {
-	struct census census __cleanup(census_clear) = {
+	struct trace_census census __cleanup(census_clear) = {
 		.sink = { .open = count_frame, .close = sink_ignore },
 		.first_ns = UINT64_MAX,
 	};
-	const struct trace_info *info = &view->source->info;
+	const struct trace_info *info = &session->source->info;
 	int err;
 
 	if (info->format == FORMAT_FOLDED) {
 		print_row(out, "format", "%s: for inlay flame and inlay diff", info->description);
 		return 0;
 	}
-	err = view_run(view, &census.sink);
+	err = session_run(session, &census.sink);
 	print_origin(out, info);
 	print_columns(out, info->content);
-	print_row(out, "return addresses", "%s", describe_sites(view));
+	print_row(out, "return addresses", "%s", describe_sites(session));
 	if (err == -ESTALE)
 		print_row(out, "debug info", "of another build");
 	if (err)
 		return err;
-	print_amounts(out, view, &census);
-	print_fit(out, view);
+	print_amounts(out, session, &census);
+	print_fit(out, session);
 	return 0;
 }
 
-int check_trace(struct settings *settings, const char *path)
+int check_trace(struct session_options *options, const char *path)
 {
 	struct debuginfo *debuginfo __cleanup(debuginfo_release) = NULL;
-	struct view view __cleanup(view_close) = {};
+	struct session session __cleanup(session_close) = {};
 	struct writer out __cleanup(writer_clear) = {};
-	int err = debuginfo_new(&settings->debuginfo, &debuginfo) ?:
-			  view_open_file(&view, settings, VIEW_FOLDED, path, debuginfo);
-	int write_err;
+	int err = debuginfo_new(&options->debuginfo, &debuginfo), write_err;
 
+	if (!err)
+		err = session_open_file(&session, options, NEEDS_FOLDED, path, debuginfo);
 	if (err)
 		return err;
 	writer_init(&out, STDOUT_FILENO, "standard output");
-	err = describe(&view, &out);
+	err = describe(&session, &out);
 	write_err = writer_flush(&out);
-	return err ?: write_err;
+	return err ? err : write_err;
 }

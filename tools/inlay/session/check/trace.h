@@ -3,9 +3,9 @@
 #ifndef INLAY_SESSION_CHECK_TRACE_H
 #define INLAY_SESSION_CHECK_TRACE_H
 
-#include "cmd/options/settings.h"
+#include "session/options.h"
 
 /* Returns 0, or a negative errno if the trace or the debug info that was asked for is unusable. */
-int check_trace(struct settings *settings, const char *path);
+int check_trace(struct session_options *options, const char *path);
 
 #endif

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/options/settings.h"
+#include "cmd/options/common.h"
 
 #include <string.h>
 
+#include "analysis/profile/tree.h"
 #include "trace/limits.h"
 #include "trace/pattern_expr.h"
 #include "util/clock.h"
 #include "util/text/units.h"
 
-#define FIELD(name) offsetof(struct settings, name)
-/* For options whose parse() needs all of the settings. */
+#define FIELD(name) offsetof(struct session_options, name)
+/* For options whose parse() needs all of the options. */
 #define SETTINGS 0
 
 static int set_inline(void *mode, const char *value)
@@ -79,7 +80,7 @@ static int parse_thresh(const char *value, uint64_t *ret_ns)
 	return 0;
 }
 
-static int parse_graph_word(struct settings *settings, const char *word, const char *value)
+static int parse_graph_word(struct session_options *options, const char *word, const char *value)
 {
 	static const struct {
 		const char *word;
@@ -97,24 +98,24 @@ static int parse_graph_word(struct settings *settings, const char *word, const c
 	uint64_t on = 1;
 
 	if (value && strcmp(word, "depth") == 0)
-		return parse_uint(value, &settings->selection.max_depth);
+		return parse_uint(value, &options->selection.max_depth);
 	if (value && strcmp(word, "thresh") == 0)
-		return parse_thresh(value, &settings->selection.thresh_ns);
+		return parse_thresh(value, &options->selection.thresh_ns);
 	if (value && parse_uint(value, &on))
 		return -EINVAL;
 	for (size_t i = 0; i < ARRAY_SIZE(switches); i++) {
 		if (strcmp(word, switches[i].word) != 0)
 			continue;
 		if (on)
-			settings->graph_opts |= switches[i].flags;
+			options->graph_opts |= switches[i].flags;
 		else
-			settings->graph_opts &= ~switches[i].flags;
+			options->graph_opts &= ~switches[i].flags;
 		return 0;
 	}
 	return -EINVAL;
 }
 
-static int parse_graph_opts(void *settings, const char *list)
+static int parse_graph_opts(void *options, const char *list)
 {
 	char *copy __cleanup(memory_release) = strdup(list);
 	int err = copy ? 0 : -ENOMEM;
@@ -124,7 +125,7 @@ static int parse_graph_opts(void *settings, const char *list)
 		const char *word = strsep(&value, "=");
 
 		if (*word || value)
-			err = parse_graph_word(settings, word, value);
+			err = parse_graph_word(options, word, value);
 	}
 	return err;
 }
@@ -203,39 +204,58 @@ const struct option_spec view_options[] = {
 	{},
 };
 
-int settings_parse(struct settings *settings, const struct command *command,
-		   const struct option_group *groups, int argc, char **argv)
-{
-	int err = options_parse(command, groups, argc, argv, &settings->arguments);
+const struct option_spec stacks_options[] = {
+	{ 0, "weight", "time|calls", OPTION_CHOICE, offsetof(struct tree_config, weight),
+	  "what a stack counts: self time in ns (default), or traced calls" },
+	{ 0, "root", "comm|task|cpu|none", OPTION_CHOICE, offsetof(struct tree_config, root),
+	  "the first frame of each stack (default: comm)" },
+	{},
+};
 
+int common_options_parse(struct session_options *options, const struct command *command,
+			 const struct option_group *groups, int argc, char **argv)
+{
+	struct arguments arguments = {};
+	int err = options_parse(command, groups, argc, argv, &arguments);
+
+	options->inputs = arguments.operands;
+	options->workload = arguments.workload;
 	if (err)
 		return err;
-	if (settings->graph_opts & GRAPH_OPT_RETVAL_HEX)
-		settings->graph_opts |= GRAPH_OPT_RETVAL;
-	if (settings->graph_opts & GRAPH_OPT_NOIRQS)
-		settings->irqs = IRQS_DROP;
-	if (settings->graph_opts & GRAPH_OPT_NOSLEEP_TIME)
-		settings->sleep = SLEEP_DROP;
-	settings->debuginfo.force = settings->force;
-	settings->debuginfo.required = settings->debuginfo.vmlinux ||
-				       settings->inline_mode == INLINE_ON ||
-				       settings->call_sites == CALL_SITES_INFER;
+	if (options->graph_opts & GRAPH_OPT_RETVAL_HEX)
+		options->graph_opts |= GRAPH_OPT_RETVAL;
+	if (options->graph_opts & GRAPH_OPT_NOIRQS)
+		options->irqs = IRQS_DROP;
+	if (options->graph_opts & GRAPH_OPT_NOSLEEP_TIME)
+		options->sleep = SLEEP_DROP;
+	options->debuginfo.force = options->force;
+	options->debuginfo.required = options->debuginfo.vmlinux ||
+				      options->inline_mode == INLINE_ON ||
+				      options->call_sites == CALL_SITES_INFER;
 	return 0;
 }
 
-bool settings_have_target(const struct settings *settings)
+int check_input(const struct command *command, const struct session_options *options)
 {
-	const struct selection *selection = &settings->selection;
+	const struct strlist *inputs = &options->inputs;
 
-	return settings->arguments.workload || selection->pids.size || selection->tids.size ||
-	       selection->cpus.size || selection->all_tasks || selection->graph.count ||
-	       settings->list_functions;
-}
-
-void settings_clear(struct settings *settings)
-{
-	strlist_clear(&settings->arguments.operands);
-	strlist_clear(&settings->debuginfo.modules);
-	strlist_clear(&settings->hide);
-	selection_clear(&settings->selection);
+	if (inputs->count > 1)
+		return usage_error(command,
+				   "one trace at a time, but '%s' follows '%s'\n"
+				   "to trace a command, put -- before it",
+				   inputs->items[1], inputs->items[0]);
+	if (!inputs->count && !options_have_target(options))
+		return usage_error(command,
+				   "name a trace (- for standard input), or what to trace:\n"
+				   "-- COMMAND, -p, --tid, -C, -a or -G");
+	if (inputs->count && options->workload)
+		return usage_error(command, "either read '%s' or trace a command, not both",
+				   inputs->items[0]);
+	if (inputs->count && (options->dry_run || options->list_functions ||
+			      options->duration > 0 || options->max_size))
+		return usage_error(
+			command,
+			"-F, --dry-run, --duration and --max-size are for live tracing, not for '%s'",
+			inputs->items[0]);
+	return 0;
 }

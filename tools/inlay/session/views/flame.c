@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "session/views/flame.h"
+
+#include "output/flame/notes.h"
+#include "session/stacks.h"
+#include "session/view.h"
+#include "util/log.h"
+#include "util/text/units.h"
+
+struct flame_view {
+	struct flame_options options;
+	struct tree *tree;
+};
+
+static int fail_empty(const struct session *session, const struct tree *tree)
+{
+	const char *why = "no call is selected";
+
+	if (tree->config.weight == WEIGHT_SAMPLES)
+		why = "no stack has a count above zero";
+	else if (tree->top->total_calls)
+		why = "no time is left in the selected calls; --weight=calls shows them";
+	return log_fail(-ENODATA, "%s: nothing to draw: %s", session->source->info.name, why);
+}
+
+static int draw(void *context, struct session *session, struct writer *out)
+{
+	struct flame_view *flame = context;
+	struct provenance run;
+	int err = stacks_read(session, &flame->options.stacks, &flame->tree);
+
+	if (err)
+		return err;
+	if (!tree_total(flame->tree, flame->tree->top))
+		return fail_empty(session, flame->tree);
+	run = session_provenance(session);
+	err = flame_add_notes(&flame->options.picture, flame->tree, &run);
+	if (err)
+		return err;
+	return flame_write(out, flame->tree, &flame->options.picture);
+}
+
+static int summarize(void *context, const struct session *session)
+{
+	const struct tree *tree = ((struct flame_view *)context)->tree;
+
+	if (tree->config.weight != WEIGHT_SAMPLES)
+		return session_summarize(session);
+	log_note("%.15g samples in %zu distinct frame%s",
+		 (double)tree->top->total_ns / (double)tree->scale, tree->nr_nodes - 1,
+		 plural(tree->nr_nodes - 1));
+	return 0;
+}
+
+int flame_show(const struct flame_options *flame, struct session_options *options)
+{
+	struct flame_view state = { *flame };
+	struct view view = { .needs = stacks_needs(&flame->stacks) | NEEDS_SOURCES | NEEDS_FOLDED,
+			     .output = flame->output,
+			     .write = draw,
+			     .summarize = summarize,
+			     .context = &state };
+	int err;
+
+	if (!options->list_functions && !options->dry_run)
+		view.terminal_error = "an SVG is not for a terminal: give -o FILE\n"
+				      "see 'inlay flame --help'";
+	err = view_show(&view, options);
+	tree_free(state.tree);
+	strlist_clear(&state.options.picture.page.warnings);
+	return err;
+}
