@@ -13,6 +13,7 @@
 #include <getopt.h>
 #include <inttypes.h>
 
+#include "infer/decoder.h"
 #include "support/tap.h"
 #include "symbols/answers.h"
 #include "trace/facts.h"
@@ -108,7 +109,8 @@ static int ask_site(char **words)
 	const struct place *place = NULL;
 	int status = words[2] ? find(words[2], &parent) : 0;
 
-	status = status ?: resolve(words[0], parent, parse_func(words[1]), &place);
+	if (!status)
+		status = resolve(words[0], parent, parse_func(words[1]), &place);
 	if (status == SITE_UNKNOWN || status == SITE_AMBIGUOUS)
 		printf(status == SITE_UNKNOWN ? "unknown" : "ambiguous");
 	if (status == SITE_GENERATED)
@@ -185,12 +187,11 @@ static int ask_remember(const struct symbol *symbol, char **words)
 {
 	struct question question = { QUESTION_TAIL_JUMP, symbol, parse_func(words[0]) };
 	const struct place *place;
-	struct answer answer = { &place, 1, 7 };
 
 	if (resolve(words[1], NULL, NULL, &place))
 		return -EINVAL;
 	printf("ok");
-	return symbols_remember(symbols, &question, &answer) ? 0 : -ENOMEM;
+	return symbols_remember(symbols, &question, &place, 1) ? 0 : -ENOMEM;
 }
 
 static int ask_recall(const struct symbol *symbol, char **words)
@@ -198,7 +199,8 @@ static int ask_recall(const struct symbol *symbol, char **words)
 	struct question question = { QUESTION_TAIL_JUMP, symbol, parse_func(words[0]) };
 	const struct answer *answer = symbols_recall(symbols, &question);
 
-	printf(answer ? "%u " : "none", answer ? answer->value : 0);
+	if (!answer)
+		printf("none");
 	for (size_t i = 0; answer && i < answer->nr_places; i++)
 		print_place(answer->places[i]);
 	return 0;
@@ -344,19 +346,22 @@ static int ask_all(const char *export)
 	}
 	if (err || !export)
 		return err;
-	return outfile_open(&out, export, 0600)		    ?:
-		       symbols_export(symbols, &out.writer) ?:
-							      outfile_commit(&out);
+	err = outfile_open(&out, export, 0600);
+	if (!err)
+		err = symbols_export(symbols, &out.writer);
+	return err ? err : outfile_commit(&out);
 }
 
 int main(int argc, char **argv)
 {
 	struct debuginfo *debuginfo __cleanup(debuginfo_release) = NULL;
 	struct trace_info info __cleanup(trace_info_clear) = { .name = "the trace" };
-	struct debuginfo_config config = {};
+	struct debuginfo_config config = { .hash_code = hash_instructions };
 	const char *export = parse_options(argc, argv, &config, &info);
-	int err = debuginfo_new(&config, &debuginfo) ?: symbols_open(debuginfo, &info, &symbols);
+	int err = debuginfo_new(&config, &debuginfo);
 
+	if (!err)
+		err = symbols_open(debuginfo, &info, &symbols);
 	if (!err && !symbols)
 		puts("no symbols");
 	else if (!err)

@@ -7,8 +7,8 @@
 every_question "$FIXTURE/trace.txt" >questions
 k=(-k "$FIXTURE/vmlinux")
 
-# The recording asks of each site without its callee, and needs no files or lines.
-grep -E '^(site [^ ]+|func [^<]+)$' questions | "$ASK" "${k[@]}" --export stored >/dev/null
+# The recording asks of each site without its callee, and with files and lines.
+grep -E '^(site [^ ]+|func [^<]+)$' questions | "$ASK" "${k[@]}" --sources --export stored >/dev/null
 for option in --sources --required; do
 	"$ASK" "${k[@]}" "$option" <questions >want
 	"$ASK" --stored stored "$option" <questions >got
@@ -28,7 +28,7 @@ same "storing them again gives the same bytes" again stored
 lock=$(site fput _raw_spin_lock) demo=$(site demo_transfer copy_to_user)
 ask "remember fput _raw_spin_unlock $lock" "${k[@]}" --export answered >/dev/null
 is "further answers are stored" "$(ask 'recall fput _raw_spin_unlock
-recall fput fdget' --stored answered | paste -sd,)" "7 fput spin_lock raw_spin_lock,none"
+recall fput fdget' --stored answered | paste -sd,)" "fput spin_lock raw_spin_lock,none"
 is "--modules adds a module that the recording lacks" \
 	"$(ask "site $demo" --stored answered --modules "$FIXTURE/demo.ko")" demo_transfer
 ask "site $lock

@@ -51,7 +51,7 @@ static int price_stray(struct align_model *model, const void *callee)
 	return STRAY_COST;
 }
 
-static int judge(struct align_model *model, const void *callee, const struct candidate *candidates,
+static int judge(struct align_model *model, const void *callee, const struct site_match *candidates,
 		 size_t count, bool stray, const void **ret)
 {
 	unsigned int set = stray ? STRAY_BIT : 0;

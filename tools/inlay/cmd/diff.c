@@ -2,6 +2,7 @@
 /* inlay diff: what got slower between two runs or two kernels, and why. */
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
+#include "infer/decoder.h"
 #include "output/diff/diff.h"
 #include "session/diff_suite.h"
 #include "session/summary.h"
@@ -138,6 +139,7 @@ static int options_for_side(struct diff_options *diff, const struct session_opti
 	*ret = *common;
 	ret->debuginfo.modules = diff->modules[side];
 	ret->debuginfo.sources = true;
+	ret->debuginfo.hash_code = hash_instructions;
 	if (vmlinux->count) {
 		ret->debuginfo.vmlinux = vmlinux->items[side == SIDE_BASE ? 0 : vmlinux->count - 1];
 		ret->debuginfo.required = true;

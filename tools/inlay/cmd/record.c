@@ -8,6 +8,7 @@
 #include "capture/target/untraced.h"
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
+#include "infer/decoder.h"
 #include "session/live.h"
 #include "session/record_file.h"
 #include "session/record_run.h"
@@ -178,6 +179,7 @@ static int run(const struct command *command, int argc, char **argv)
 	if (err)
 		return err;
 	options->debuginfo.sources = true;
+	options->debuginfo.hash_code = hash_instructions;
 	/* Sites can be inferred later, wherever the debug info is. */
 	options->debuginfo.required = options->debuginfo.vmlinux ||
 				      options->inline_mode == INLINE_ON;

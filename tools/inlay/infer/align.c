@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
+ * Aligns callees with a flow by dynamic programming, and remembers each step.
+ *
  * A forward pass finds, after each callee, the least cost of standing before each node. A backward
  * pass finds each node's slack: how much dearer than the cheapest explanation is the cheapest one
  * that stands there at that time. Both are vectors of small numbers that recur, so they are interned
@@ -16,13 +18,14 @@
 /* What one function may remember between two runs. */
 #define MEMORY_LIMIT (4 << 20)
 
+/* What one callee costs at each node: a letter of the alphabet that the automata read. */
 struct letter {
 	const void *callee;
 	uint8_t stray;
 	struct price prices[];
 };
 
-/* Over one callee. */
+/* A step over one callee, from one vector of costs to the next. */
 struct forward {
 	const struct letter *letter;
 	const uint8_t *from, *to;
@@ -38,7 +41,7 @@ struct aligner {
 	const struct flow *flow;
 	struct align_model *model;
 	uint8_t *pass, *scratch; /* one for each node */
-	struct candidate *candidates;
+	struct site_match *candidates;
 
 	struct arena arena;
 	size_t used;
@@ -322,9 +325,9 @@ static int step_backward(struct aligner *aligner, const struct forward *forward,
 		again = slack_at(forward->to, after, i, cost + letter->prices[i].again);
 		stray = slack_at(forward->to, after, i, cost + letter->stray);
 		if (once != COST_NEVER)
-			aligner->candidates[count++] = (struct candidate){ node, false };
+			aligner->candidates[count++] = (struct site_match){ node, false };
 		if (again != COST_NEVER)
-			aligner->candidates[count++] = (struct candidate){ node, true };
+			aligner->candidates[count++] = (struct site_match){ node, true };
 		may_stray |= stray != COST_NEVER;
 		lower(&aligner->scratch[i], once);
 		lower(&aligner->scratch[i], min(again, stray));

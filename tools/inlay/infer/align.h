@@ -22,7 +22,7 @@ struct price {
 	uint8_t again; /* and perhaps make more */
 };
 
-struct candidate {
+struct site_match {
 	const struct flow_node *node;
 	bool again; /* by which of its prices */
 };
@@ -37,7 +37,7 @@ struct align_model {
 	int (*stray)(struct align_model *model, const void *callee);
 	/* Turns the candidates into a result. With @stray, there may be none. */
 	int (*judge)(struct align_model *model, const void *callee,
-		     const struct candidate *candidates, size_t count, bool stray,
+		     const struct site_match *candidates, size_t count, bool stray,
 		     const void **ret);
 	/* Tells of a node that a cheapest explanation passes at @cost, which is not 0. */
 	void (*passed)(struct align_model *model, const struct flow_node *node, unsigned int cost);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Ranks the ways in which a call can come about, from the commonest to the rarest. */
 #include "infer/costs.h"
 
 #include <string.h>
 
-#include "infer/code.h"
-#include "symbols/answers.h"
+#include "symbols/kernel.h"
 
 /* Only the order of these matters, and which of them lie within ALIGN_MARGIN of each other. */
 enum {
@@ -38,7 +38,9 @@ int cost_of_passing(struct reach *reach, const struct flow_node *node)
 	if (node->target->has_hook)
 		return 0;
 	err = flow_get(reach->program, node->target, &flow);
-	return err ?: flow->complete && !flow->returns ? COST_TRAP : 0;
+	if (err)
+		return err;
+	return flow->complete && !flow->returns ? COST_TRAP : 0;
 }
 
 int cost_of_calling(struct reach *reach, const struct flow_node *node, const char *name,
@@ -69,63 +71,49 @@ int cost_of_calling(struct reach *reach, const struct flow_node *node, const cha
 	return 0;
 }
 
-static int find_entry_code(struct symbols *symbols, struct program *program,
-			   struct entry_code *entry)
+/* The code through which exceptions and preemptions arrive. */
+static const char *const entry_points[] = {
+	"preempt_schedule_notrace",
+	"preempt_schedule_irq",
+	/* x86 from Linux 5.8. */
+	"exc_page_fault",
+	"exc_general_protection",
+	"exc_invalid_op",
+	"exc_int3",
+	"exc_debug",
+	"exc_nmi",
+	"common_interrupt",
+	"sysvec_apic_timer_interrupt",
+	"sysvec_reschedule_ipi",
+	"sysvec_kvm_posted_intr_ipi",
+	/* x86 before that. */
+	"page_fault",
+	"async_page_fault",
+	/* arm64. */
+	"el1h_64_sync_handler",
+	"el1h_64_irq_handler",
+	"el1_sync_handler",
+};
+
+int cost_of_straying(struct reach *untraced, const char *name)
 {
-	static const char *const names[] = {
-		"preempt_schedule_notrace",
-		"preempt_schedule_irq",
-		/* x86 from Linux 5.8. */
-		"exc_page_fault",
-		"exc_general_protection",
-		"exc_invalid_op",
-		"exc_int3",
-		"exc_debug",
-		"exc_nmi",
-		"common_interrupt",
-		"sysvec_apic_timer_interrupt",
-		"sysvec_reschedule_ipi",
-		"sysvec_kvm_posted_intr_ipi",
-		/* x86 before that. */
-		"page_fault",
-		"async_page_fault",
-		/* arm64. */
-		"el1h_64_sync_handler",
-		"el1h_64_irq_handler",
-		"el1_sync_handler",
-	};
+	struct object *vmlinux = symbols_kernel(untraced->program->symbols)->vmlinux;
 
-	_Static_assert(ARRAY_SIZE(names) <= ARRAY_SIZE(entry->routines), "no room for entry code");
-	entry->is_known = true;
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		struct routine *routine = NULL;
-		const struct symbol *symbol;
-		int err = symbols_find_global(symbols, names[i], &symbol);
-
-		if (!err && symbol)
-			err = program_routine_of(program, symbol, &routine);
-		if (err)
-			return err;
-		if (routine)
-			entry->routines[entry->count++] = routine;
-	}
-	return 0;
-}
-
-int cost_of_straying(struct symbols *symbols, struct entry_code *entry, const char *name)
-{
-	struct analysis *analysis = analysis_of(symbols);
-	int err = 0;
-
-	if (!analysis)
-		return -ENOMEM;
 	/* On arm64 the tracer's own clock, if that is "mono", makes this call at every record. */
 	if (strcmp(name, "arch_counter_read") == 0)
 		return COST_EXCEPTION;
-	if (!entry->is_known)
-		err = find_entry_code(symbols, analysis->program, entry);
-	for (size_t i = 0; i < entry->count && !err; i++)
-		err = reach_leads_to(&analysis->untraced,
-				     &(struct flow_node){ .target = entry->routines[i] }, name);
-	return err < 0 ? err : err ? COST_EXCEPTION : COST_STRAY;
+	for (size_t i = 0; vmlinux && i < ARRAY_SIZE(entry_points); i++) {
+		struct flow_node entry = {};
+		const struct symbol *symbol;
+		int leads, err = object_find_global(vmlinux, entry_points[i], &symbol);
+
+		if (!err && symbol)
+			err = program_routine_of(untraced->program, symbol, &entry.target);
+		if (err)
+			return err;
+		leads = reach_leads_to(untraced, &entry, name);
+		if (leads)
+			return leads < 0 ? leads : COST_EXCEPTION;
+	}
+	return COST_STRAY;
 }

@@ -14,13 +14,7 @@ int cost_of_passing(struct reach *reach, const struct flow_node *node);
 int cost_of_calling(struct reach *reach, const struct flow_node *node, const char *name,
 		    struct price *ret);
 
-/* The code through which exceptions and preemptions arrive. A zeroed one is not yet looked up. */
-struct entry_code {
-	struct routine *routines[24];
-	size_t count;
-	bool is_known;
-};
-
-int cost_of_straying(struct symbols *symbols, struct entry_code *entry, const char *name);
+/* The cost of a callee that no call in its parent makes. @untraced looks through untraced functions. */
+int cost_of_straying(struct reach *untraced, const char *name);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The only user of capstone, with what capstone 4 does not know decoded by hand. */
 #include "infer/decoder.h"
 
 #include <ctype.h>
@@ -6,6 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "format/bytes.h"
 #include "util/text/prefix.h"
 
 #ifdef HAVE_CAPSTONE
@@ -64,11 +66,6 @@ static bool disassemble(struct decoder *decoder, const uint8_t *code, size_t siz
 	return cs_disasm_iter(decoder->handle, &code, &size, &addr, decoder->insn);
 }
 
-static uint32_t read_le32(const uint8_t *bytes)
-{
-	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static enum instruction_kind x86_kind(const cs_insn *insn)
 {
 	switch (insn->id) {
@@ -116,7 +113,7 @@ static void x86_operand(const cs_insn *insn, struct instruction *ret)
 
 	/* What remains of interest ends in a 32-bit displacement. */
 	ret->field = insn->size - 4;
-	ret->address = (int32_t)read_le32(end - 4);
+	ret->address = (int32_t)load32(end - 4, false);
 	if (strstr(insn->op_str, "[rip")) {
 		ret->operand = OPERAND_POINTER;
 		ret->address += insn->address + insn->size;
@@ -200,7 +197,7 @@ static bool arm64_read(struct decoder *decoder, const uint8_t *code, size_t size
 
 	if (size < ARM64_INSN_SIZE)
 		return false;
-	word = read_le32(code);
+	word = load32(code, false);
 	ret->size = ARM64_INSN_SIZE;
 
 	/* Capstone 4 knows neither bti, nor retaa and retab, nor the atomics of ARMv8.1. */
@@ -280,8 +277,7 @@ static uint64_t mix_arm64(uint64_t hash, uint32_t word, uint32_t *pages)
 		   ((word & 0xffc00000) == 0x91000000 || (word & 0x3b000000) == 0x39000000)) {
 		word &= ~0x003ffc00;
 	}
-	for (size_t i = 0; i < sizeof(bytes); i++)
-		bytes[i] = word >> 8 * i;
+	store_uint(bytes, word, sizeof(bytes), false);
 	return mix(hash, bytes, sizeof(bytes));
 }
 
@@ -293,7 +289,7 @@ uint64_t decoder_hash(struct decoder *decoder, const uint8_t *code, size_t size,
 
 	hash ^= 0xcbf29ce484222325ULL;
 	for (; decoder->arm64 && at + ARM64_INSN_SIZE <= size; at += ARM64_INSN_SIZE)
-		hash = mix_arm64(hash, read_le32(code + at), &pages);
+		hash = mix_arm64(hash, load32(code + at, false), &pages);
 
 	while (at < size) {
 		enum instruction_kind kind;
@@ -343,3 +339,13 @@ uint64_t decoder_hash(struct decoder *decoder, const uint8_t *code, size_t size,
 }
 
 #endif
+
+int hash_instructions(unsigned int machine, const uint8_t *code, size_t size, uint64_t *hash)
+{
+	struct decoder *decoder __cleanup(decoder_release) = NULL;
+	int err = decoder_new(machine, &decoder);
+
+	if (!err)
+		*hash = decoder_hash(decoder, code, size, *hash);
+	return err == -ENOTSUP ? 0 : err;
+}

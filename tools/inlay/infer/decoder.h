@@ -55,5 +55,7 @@ bool decoder_read(struct decoder *decoder, const uint8_t *code, size_t size, uin
  * The result is the same on every host, but may differ between major versions of capstone.
  */
 uint64_t decoder_hash(struct decoder *decoder, const uint8_t *code, size_t size, uint64_t hash);
+/* The same with a decoder of its own. If there is none, *@hash stays. Returns 0 or -ENOMEM. */
+int hash_instructions(unsigned int machine, const uint8_t *code, size_t size, uint64_t *hash);
 
 #endif

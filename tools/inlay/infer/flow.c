@@ -18,18 +18,18 @@ struct step {
 	const struct patch *within; /* the alternative whose code this is, or NULL */
 	uint64_t end; /* of the function's part that holds the address; 0 outside one */
 	struct flow_node node; /* but for its edges */
-	struct edge *edges;
+	struct step_edge *edges;
 	uint32_t index; /* of its node */
 	uint8_t size;
 	bool is_explored, is_listed, is_computed_jump;
 };
 
-struct edge {
+struct step_edge {
 	struct step *to;
-	struct edge *next;
+	struct step_edge *next;
 };
 
-struct builder {
+struct flow_builder {
 	struct program *program;
 	struct routine *routine;
 	struct object_code *code;
@@ -42,14 +42,14 @@ struct builder {
 	int err; /* the first; from then on, nothing is added */
 };
 
-static void builder_clear(struct builder *builder)
+static void builder_clear(struct flow_builder *builder)
 {
 	map_clear(&builder->by_address);
 	free(builder->steps);
 	arena_clear(&builder->arena);
 }
 
-static void *allocate(struct builder *builder, size_t size)
+static void *allocate(struct flow_builder *builder, size_t size)
 {
 	void *memory = builder->err ? NULL : arena_alloc(&builder->arena, size);
 
@@ -58,7 +58,7 @@ static void *allocate(struct builder *builder, size_t size)
 	return memory;
 }
 
-static struct step *new_step(struct builder *builder)
+static struct step *new_step(struct flow_builder *builder)
 {
 	struct step *step = allocate(builder, sizeof(*step));
 
@@ -71,27 +71,27 @@ static struct step *new_step(struct builder *builder)
 	return step;
 }
 
-static void connect(struct builder *builder, struct step *from, struct step *to)
+static void connect(struct flow_builder *builder, struct step *from, struct step *to)
 {
-	struct edge *edge = from && to ? allocate(builder, sizeof(*edge)) : NULL;
+	struct step_edge *edge = from && to ? allocate(builder, sizeof(*edge)) : NULL;
 
 	if (edge) {
-		*edge = (struct edge){ to, from->edges };
+		*edge = (struct step_edge){ to, from->edges };
 		from->edges = edge;
 	}
 }
 
-static uint64_t end_of_part(const struct builder *builder, uint64_t address)
+static uint64_t end_of_part(const struct flow_builder *builder, uint64_t address)
 {
-	const struct elf_symbol *symbol = symtab_at(builder->code->object->symtab, address);
+	const struct elf_symbol *symbol = symtab_at(&builder->code->object->symtab, address);
 
 	return symbol && address - symbol->address < symbol->size ? symbol->address + symbol->size :
 								    0;
 }
 
 /* @end may be 0, and is then looked up. NULL after an error, or when there are too many steps. */
-static struct step *step_at(struct builder *builder, uint64_t address, const struct patch *within,
-			    uint64_t end)
+static struct step *step_at(struct flow_builder *builder, uint64_t address,
+			    const struct patch *within, uint64_t end)
 {
 	struct step *step = map_get(&builder->by_address, address, map_key(within));
 
@@ -106,12 +106,14 @@ static struct step *step_at(struct builder *builder, uint64_t address, const str
 		return NULL;
 	step->address = address;
 	step->within = within;
-	step->end = within ? 0 : end ?: end_of_part(builder, address);
+	if (!within)
+		step->end = end ?: end_of_part(builder, address);
 	builder->err = map_put(&builder->by_address, address, map_key(within), step);
 	return step;
 }
 
-static struct step *jump_target(struct builder *builder, const struct step *from, uint64_t address)
+static struct step *jump_target(struct flow_builder *builder, const struct step *from,
+				uint64_t address)
 {
 	const struct patch *within = from->within;
 
@@ -123,7 +125,7 @@ static struct step *jump_target(struct builder *builder, const struct step *from
 }
 
 /* NULL at the end of the function: the instruction before it does not come back. */
-static struct step *successor(struct builder *builder, const struct step *step)
+static struct step *successor(struct flow_builder *builder, const struct step *step)
 {
 	uint64_t next = step->address + step->size;
 
@@ -133,9 +135,10 @@ static struct step *successor(struct builder *builder, const struct step *step)
 }
 
 /* What a static call calls until it is first updated. */
-static struct routine *trampoline_target(struct builder *builder, const struct routine *trampoline)
+static struct routine *trampoline_target(struct flow_builder *builder,
+					 const struct routine *trampoline)
 {
-	struct destination to = {};
+	struct routine *to = NULL;
 	struct instruction insn;
 
 	if (!builder->err && trampoline->code &&
@@ -143,11 +146,11 @@ static struct routine *trampoline_target(struct builder *builder, const struct r
 	    insn.operand == OPERAND_DIRECT)
 		builder->err = program_follow(builder->program, trampoline->code,
 					      trampoline->address, &insn, &to);
-	return to.routine;
+	return to;
 }
 
 /* Adds a call, or with @tail a jump to another function, as one of the ways on from @from. */
-static void add_call(struct builder *builder, struct step *from, enum flow_kind kind,
+static void add_call(struct flow_builder *builder, struct step *from, enum flow_kind kind,
 		     struct routine *target, bool tail)
 {
 	struct step *call, *next = tail ? &builder->exit : successor(builder, from);
@@ -187,34 +190,36 @@ static void add_call(struct builder *builder, struct step *from, enum flow_kind 
 	connect(builder, call, next);
 }
 
-static void add_direct(struct builder *builder, struct step *step, const struct instruction *insn)
+static void add_direct(struct flow_builder *builder, struct step *step,
+		       const struct instruction *insn)
 {
-	struct destination to;
+	struct routine *to = NULL;
 	bool is_loop;
 
-	builder->err = builder->err ?:
-			       program_follow(builder->program, builder->code, step->address, insn,
+	if (!builder->err)
+		builder->err = program_follow(builder->program, builder->code, step->address, insn,
 					      &to);
 	if (builder->err)
 		return;
-	is_loop = to.routine == builder->routine && !to.routine->has_hook;
-	if (insn->kind == INSN_CALL && !to.routine)
-		connect(builder, step, successor(builder, step)); /* it fills the return stack */
-	else if (insn->kind == INSN_CALL || (to.routine && !is_loop))
-		add_call(builder, step, FLOW_DIRECT, to.routine, insn->kind != INSN_CALL);
+	is_loop = to == builder->routine && !to->has_hook;
+	if (insn->kind == INSN_CALL && !to)
+		connect(builder, step,
+			successor(builder, step)); /* as return stack stuffing does */
+	else if (insn->kind == INSN_CALL || (to && !is_loop))
+		add_call(builder, step, FLOW_DIRECT, to, insn->kind != INSN_CALL);
 	else
-		connect(builder, step, jump_target(builder, step, to.address));
+		connect(builder, step, jump_target(builder, step, insn->address));
 }
 
 /* The table's end is not known. To read on into the function's next table only adds paths. */
-static bool add_switch(struct builder *builder, struct step *step, uint64_t table)
+static bool add_switch(struct flow_builder *builder, struct step *step, uint64_t table)
 {
 	const struct object *object = builder->code->object;
 	unsigned int count;
 
 	for (count = 0; count < MAX_TABLE_ENTRIES; count++) {
 		uint64_t address = object_pointer_at(object, table + count * sizeof(uint64_t));
-		const struct elf_symbol *part = symtab_at(object->symtab, address);
+		const struct elf_symbol *part = symtab_at(&object->symtab, address);
 
 		if (!part || address == builder->routine->address)
 			break;
@@ -226,7 +231,8 @@ static bool add_switch(struct builder *builder, struct step *step, uint64_t tabl
 	return count;
 }
 
-static void add_transfer(struct builder *builder, struct step *step, const struct instruction *insn)
+static void add_transfer(struct flow_builder *builder, struct step *step,
+			 const struct instruction *insn)
 {
 	bool tail = insn->kind != INSN_CALL;
 	struct routine *target = NULL;
@@ -237,8 +243,8 @@ static void add_transfer(struct builder *builder, struct step *step, const struc
 		/* This is how a paravirt call looks until the kernel makes it direct, or inline. */
 		uint64_t address = object_pointer_at(builder->code->object, insn->address);
 
-		builder->err = builder->err ?:
-				       program_routine_at(builder->program, builder->code, address,
+		if (!builder->err)
+			builder->err = program_routine_at(builder->program, builder->code, address,
 							  &target);
 		add_call(builder, step, FLOW_PATCHED, target, tail);
 	} else if (!tail || insn->operand != OPERAND_TABLE ||
@@ -249,7 +255,7 @@ static void add_transfer(struct builder *builder, struct step *step, const struc
 	}
 }
 
-static void add_patches(struct builder *builder, struct step *step)
+static void add_patches(struct flow_builder *builder, struct step *step)
 {
 	for (const struct patch *patch = patches_at(&builder->code->patches, step->address); patch;
 	     patch = patch->next) {
@@ -264,9 +270,9 @@ static void add_patches(struct builder *builder, struct step *step)
 		}
 		if (patch->kind == PATCH_JUMP_LABEL)
 			connect(builder, step, successor(builder, step));
-		builder->err = builder->err ?:
-					      program_routine_at(builder->program, builder->code,
-								 patch->target, &target);
+		if (!builder->err)
+			builder->err = program_routine_at(builder->program, builder->code,
+							  patch->target, &target);
 		if (target)
 			add_call(builder, step, FLOW_DIRECT, target, true);
 		else
@@ -274,7 +280,7 @@ static void add_patches(struct builder *builder, struct step *step)
 	}
 }
 
-static void explore_step(struct builder *builder, struct step *step)
+static void explore_step(struct flow_builder *builder, struct step *step)
 {
 	struct instruction insn;
 
@@ -297,7 +303,7 @@ static void explore_step(struct builder *builder, struct step *step)
 		connect(builder, step, successor(builder, step));
 }
 
-static void explore(struct builder *builder, size_t from)
+static void explore(struct flow_builder *builder, size_t from)
 {
 	for (size_t i = from; i < builder->nr_steps && !builder->err; i++)
 		if (!builder->steps[i]->is_explored)
@@ -305,7 +311,7 @@ static void explore(struct builder *builder, size_t from)
 }
 
 /* Explores the code that no known path reaches. Returns whether there is any. */
-static bool explore_orphans(struct builder *builder)
+static bool explore_orphans(struct flow_builder *builder)
 {
 	uint64_t address = builder->routine->address, end = end_of_part(builder, address);
 	bool found = false;
@@ -334,7 +340,7 @@ static bool explore_orphans(struct builder *builder)
 }
 
 /* If some code has no other way in, a jump through a register is a switch, and may go anywhere. */
-static void add_unknown_switches(struct builder *builder)
+static void add_unknown_switches(struct flow_builder *builder)
 {
 	struct step *anywhere;
 
@@ -353,7 +359,7 @@ static void add_unknown_switches(struct builder *builder)
 }
 
 /* Skips the instructions that only lead to the next. A loop of those ends where it was entered. */
-static struct step *skip_plain(const struct builder *builder, struct step *step)
+static struct step *skip_plain(const struct flow_builder *builder, struct step *step)
 {
 	for (size_t left = builder->nr_steps; left && step->node.kind == FLOW_FORK; left--) {
 		if (!step->edges || step->edges->next)
@@ -364,20 +370,20 @@ static struct step *skip_plain(const struct builder *builder, struct step *step)
 }
 
 /* Leaves in builder->steps only those that become nodes, each after most of its predecessors. */
-static void list_nodes(struct builder *builder)
+static void list_nodes(struct flow_builder *builder)
 {
-	struct visit {
+	struct open_step {
 		struct step *step;
-		struct edge *edge;
+		struct step_edge *edge;
 	} *stack = allocate(builder, (builder->nr_steps + 1) * sizeof(*stack));
 	size_t depth = 0, first = builder->nr_steps;
 
 	if (!stack)
 		return;
 	builder->exit.is_listed = true;
-	stack[depth++] = (struct visit){ &builder->entry, builder->entry.edges };
+	stack[depth++] = (struct open_step){ &builder->entry, builder->entry.edges };
 	while (depth) {
-		struct visit *visit = &stack[depth - 1];
+		struct open_step *visit = &stack[depth - 1];
 		struct step *to;
 
 		if (!visit->edge) {
@@ -389,7 +395,7 @@ static void list_nodes(struct builder *builder)
 		visit->edge = visit->edge->next;
 		if (!to->is_listed) {
 			to->is_listed = true;
-			stack[depth++] = (struct visit){ to, to->edges };
+			stack[depth++] = (struct open_step){ to, to->edges };
 		}
 	}
 	builder->nr_steps -= first;
@@ -403,23 +409,23 @@ static int make_node(struct arena *arena, const struct step *step, struct flow *
 	uint32_t *next;
 	size_t count = 0;
 
-	for (const struct edge *edge = step->edges; edge; edge = edge->next)
+	for (const struct step_edge *edge = step->edges; edge; edge = edge->next)
 		count++;
 	next = arena_alloc(arena, count * sizeof(*next) + 1);
 	if (!next)
 		return -ENOMEM;
 	*node = step->node;
 	node->next = next;
-	for (const struct edge *edge = step->edges; edge; edge = edge->next) {
+	for (const struct step_edge *edge = step->edges; edge; edge = edge->next) {
 		next[node->nr_next++] = edge->to->index;
 		flow->returns |= edge->to->index == FLOW_EXIT;
 	}
 	return 0;
 }
 
-static int make_flow(struct builder *builder)
+static int make_flow(struct flow_builder *builder)
 {
-	struct arena *arena = program_arena(builder->program);
+	struct arena *arena = &builder->program->arena;
 	struct flow *flow = arena_alloc(arena, sizeof(*flow));
 	size_t first = FLOW_EXIT + 1;
 	struct flow_node *nodes = arena_alloc(arena, (first + builder->nr_steps) * sizeof(*nodes));
@@ -446,7 +452,7 @@ static int make_flow(struct builder *builder)
 int flow_get(struct program *program, struct routine *routine, const struct flow **ret)
 {
 	if (!routine->flow) {
-		struct builder builder __cleanup(builder_clear) = {
+		struct flow_builder builder __cleanup(builder_clear) = {
 			.program = program,
 			.routine = routine,
 			.code = routine->code,
@@ -458,7 +464,7 @@ int flow_get(struct program *program, struct routine *routine, const struct flow
 		explore(&builder, 0);
 		add_unknown_switches(&builder);
 		list_nodes(&builder);
-		err = builder.err ?: make_flow(&builder);
+		err = builder.err ? builder.err : make_flow(&builder);
 		if (err)
 			return err;
 		if (!builder.complete)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
+ * Aligns each parent's callees with its code, and watches for signs of a filter or another build.
+ *
  * A parent is first aligned strictly: each traceable function on its path must be among the callees.
  * If that cannot be, a filter may have hidden some, so it is aligned again with every function that
  * the trace has not shown taken as untraced. Calls can be lost, but a callee that fits nowhere
@@ -9,10 +11,11 @@
 
 #include <string.h>
 
-#include "infer/code.h"
+#include "infer/cache.h"
 #include "infer/costs.h"
-#include "symbols/answers.h"
+#include "symbols/kernel.h"
 #include "util/containers/intern.h"
+#include "util/text/prefix.h"
 
 /* Once this many parents have needed it, all are aligned as if filtered. */
 #define PARENTS_THAT_SHOW_A_FILTER 3
@@ -29,8 +32,8 @@ struct callee {
 	int stray_cost; /* 0 until it is asked for */
 };
 
-/* Of the parents in vmlinux, or in one module. */
-struct tally {
+/* How many parents in vmlinux, or in one module, have callees that their code cannot call. */
+struct misfit_count {
 	size_t nr_parents, nr_misfits;
 };
 
@@ -39,7 +42,7 @@ struct parent {
 	struct inference *inference;
 	const struct symbol *symbol;
 	struct routine *routine; /* NULL if its code is of no use */
-	struct tally *tally;
+	struct misfit_count *misfits; /* of its object */
 	struct reach *reach;
 	struct aligner *aligner;
 	unsigned int generation; /* of inference.lenient, when the aligner was made */
@@ -50,13 +53,13 @@ struct parent {
 
 struct inference {
 	struct symbols *symbols;
-	struct analysis *analysis;
-	struct entry_code entry_code;
+	struct kernel *kernel;
+	struct code_cache *cache;
 	struct callee **callees; /* by the intern_id() of their func */
 	size_t capacity;
 	struct map parents; /* by symbol */
 	struct map misfits; /* the callees that were counted, by name */
-	struct map tallies; /* by object */
+	struct map misfit_counts; /* by object */
 	struct arena arena;
 
 	struct map seen; /* the callees, by name */
@@ -70,28 +73,28 @@ struct inference {
 
 const char *inference_obstacle(struct symbols *symbols)
 {
-	const struct symbol *symbol = NULL;
-	struct symbols_fit fit;
+	const struct kernel *kernel = symbols_kernel(symbols);
+	const struct symbol *symbol;
 
-	symbols_get_fit(symbols, &fit);
-	if (fit.stored && !fit.path)
+	if (kernel->fit.stored && !kernel->fit.path)
 		return "the symbols in a recording hold no code; name its vmlinux with -k";
 	if (symbols_find_global(symbols, "schedule", &symbol) || !symbol ||
-	    !symbols_object_of(symbols, symbol))
+	    !kernel_object_of(kernel, symbol))
 		return decoder_obstacle(EM_X86_64);
-	return program_obstacle(symbols_object_of(symbols, symbol));
+	return program_obstacle(kernel_object_of(kernel, symbol));
 }
 
 int inference_new(struct symbols *symbols, bool filtered, struct inference **ret)
 {
-	struct analysis *analysis = analysis_of(symbols);
-	struct inference *inference = analysis ? calloc(1, sizeof(*inference)) : NULL;
+	struct code_cache *cache = code_cache_of(symbols);
+	struct inference *inference = cache ? calloc(1, sizeof(*inference)) : NULL;
 
 	if (!inference)
 		return -ENOMEM;
 	inference->symbols = symbols;
-	inference->analysis = analysis;
-	inference->lenient.program = analysis->program;
+	inference->kernel = symbols_kernel(symbols);
+	inference->cache = cache;
+	inference->lenient.program = &cache->program;
 	inference->lenient.seen = &inference->settled;
 	inference->filtered = filtered;
 	*ret = inference;
@@ -106,7 +109,7 @@ void inference_free(struct inference *inference)
 		aligner_free(((struct parent *)entry->value)->aligner);
 	map_clear(&inference->parents);
 	map_clear(&inference->misfits);
-	map_clear(&inference->tallies);
+	map_clear(&inference->misfit_counts);
 	map_clear(&inference->seen);
 	map_clear(&inference->settled);
 	reach_forget(&inference->lenient);
@@ -121,16 +124,20 @@ static bool shows_another_build(size_t nr_misfits, size_t nr_all)
 	       nr_misfits * 100 >= nr_all * MISFIT_PERCENT;
 }
 
+/* Counts @func if the trace says that it lies in vmlinux, and that has no such symbol. */
 static int check_present(struct inference *inference, const struct func_ref *func)
 {
-	const struct object *vmlinux = symbols_lacking(inference->symbols, func);
-	char evidence[256];
+	const struct object *vmlinux = inference->kernel->vmlinux;
+	char reason[256];
 
-	if (!vmlinux || !shows_another_build(++inference->nr_lacking, inference->seen.count))
+	if (!vmlinux || func->module || starts_with(func->name, "0x") ||
+	    inference->kernel->info->content & TRACE_NO_MODULE_NAMES ||
+	    symtab_named(&vmlinux->symtab, func->name, NULL) ||
+	    !shows_another_build(++inference->nr_lacking, inference->seen.count))
 		return 0;
-	snprintf(evidence, sizeof(evidence), "it lacks %zu of the traced functions, such as %s",
+	snprintf(reason, sizeof(reason), "it lacks %zu of the traced functions, such as %s",
 		 inference->nr_lacking, func->name);
-	return symbols_mismatch(inference->symbols, vmlinux, evidence);
+	return kernel_mismatch(inference->kernel, vmlinux, reason);
 }
 
 int inference_see(struct inference *inference, const struct func_ref *func)
@@ -145,7 +152,7 @@ int inference_see(struct inference *inference, const struct func_ref *func)
 	if (!callee || array_reserve(&inference->callees, &inference->capacity, id + 1))
 		return -ENOMEM;
 	callee->func = func;
-	err = analysis_name(inference->symbols, func, &callee->name, &callee->symbol);
+	err = routine_name_of(inference->symbols, func, &callee->name, &callee->symbol);
 	if (err)
 		return err;
 	inference->callees[id] = callee;
@@ -182,8 +189,7 @@ static int price_stray(struct align_model *model, const void *item)
 	struct callee *callee = (struct callee *)item;
 
 	if (callee->stray_cost <= 0)
-		callee->stray_cost = cost_of_straying(inference->symbols, &inference->entry_code,
-						      callee->name);
+		callee->stray_cost = cost_of_straying(&inference->cache->untraced, callee->name);
 	return callee->stray_cost;
 }
 
@@ -200,7 +206,7 @@ static int intern_guess(const struct guess *guess, const void **ret)
 }
 
 /* Chooses among static functions of one name, if all candidates call the same. */
-static int find_callee(const struct callee *callee, const struct candidate *candidates,
+static int find_callee(const struct callee *callee, const struct site_match *candidates,
 		       size_t count, const struct symbol **ret)
 {
 	const struct routine *only = NULL;
@@ -215,7 +221,7 @@ static int find_callee(const struct callee *callee, const struct candidate *cand
 	return only && only->code ? object_symbol_at(only->code->object, only->address, ret) : 0;
 }
 
-static bool is_candidate(const struct flow_node *node, const struct candidate *candidates,
+static bool is_candidate(const struct flow_node *node, const struct site_match *candidates,
 			 size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -225,8 +231,9 @@ static bool is_candidate(const struct flow_node *node, const struct candidate *c
 }
 
 /*
- * A return address does not tell which jump made a tail call, nor which call led to an untraced
- * caller. Order is not trusted with that either, so that every inferred frame can be checked.
+ * Whether @node, which is no candidate, must count as one. A return address does not tell which jump
+ * made a tail call, nor which call led to an untraced caller. Inference does not choose among those
+ * either, so that each frame it gives can be checked against a trace with return addresses.
  */
 static int is_rival(const struct parent *parent, const struct flow_node *node, const char *name,
 		    bool behind, bool tail)
@@ -243,16 +250,16 @@ static int is_rival(const struct parent *parent, const struct flow_node *node, c
 }
 
 static int find_route(const struct parent *parent, const struct callee *callee,
-		      const struct candidate *candidates, size_t count, const struct route **ret)
+		      const struct site_match *candidates, size_t count, const struct route **ret)
 {
-	struct reach *untraced = &parent->inference->analysis->untraced;
+	struct reach *untraced = &parent->inference->cache->untraced;
 	const struct flow *flow = parent->routine->flow;
 	struct trail trail __cleanup(trail_clear) = {};
 	bool some_behind = false, all_behind = true, some_tail = false;
 	int err = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		/* Nor could the way through a function that a filter has hidden be checked. */
+		/* For the same reason, give no route through a function that a filter has hidden. */
 		if (candidates[i].again && parent->reach != untraced) {
 			err = reach_leads_to(untraced, candidates[i].node, callee->name);
 			if (err <= 0)
@@ -285,30 +292,29 @@ static int find_route(const struct parent *parent, const struct callee *callee,
 static int check_not_inlined(const struct parent *parent, const struct callee *callee)
 {
 	const struct object *object = parent->routine->code->object;
-	struct symbols *symbols = parent->inference->symbols;
 	size_t len = symbol_base_length(callee->name);
 	const struct code_details *details;
-	char evidence[256];
+	char reason[256];
 	int err;
 
 	if (callee->func->module != object->module ||
-	    symtab_named(object->symtab, callee->name, NULL))
+	    symtab_named(&object->symtab, callee->name, NULL))
 		return 0;
-	err = symbols_details(symbols, parent->symbol, &details);
+	err = symbols_details(parent->inference->symbols, parent->symbol, &details);
 	for (size_t i = 0; !err && i < details->nr_inlined; i++) {
 		const char *name = details->inlined[i]->name;
 
 		if (strncmp(name, callee->name, len) != 0 || name[len])
 			continue;
-		snprintf(evidence, sizeof(evidence),
+		snprintf(reason, sizeof(reason),
 			 "%s calls %s, a call that its code cannot make: it has that inlined",
 			 parent->routine->name, callee->name);
-		return symbols_mismatch(symbols, object, evidence);
+		return kernel_mismatch(parent->inference->kernel, object, reason);
 	}
 	return err;
 }
 
-static int judge(struct align_model *model, const void *item, const struct candidate *candidates,
+static int judge(struct align_model *model, const void *item, const struct site_match *candidates,
 		 size_t count, bool stray, const void **ret)
 {
 	const struct callee *callee = item;
@@ -319,30 +325,32 @@ static int judge(struct align_model *model, const void *item, const struct candi
 	if (!count && callee->stray_cost >= COST_MISFIT)
 		parent->misfit = callee->name;
 	if (!guess.symbol)
-		err = check_not_inlined(parent, callee) ?:
-			      find_callee(callee, candidates, count, &guess.symbol);
+		err = check_not_inlined(parent, callee);
+	if (!err && !guess.symbol)
+		err = find_callee(callee, candidates, count, &guess.symbol);
 	if (!err && !stray)
 		err = find_route(parent, callee, candidates, count, &guess.route);
-	return err ?: intern_guess(&guess, ret);
+	return err ? err : intern_guess(&guess, ret);
 }
 
-static int enrol(struct parent *parent)
+static int count_parent(struct parent *parent)
 {
 	struct inference *inference = parent->inference;
 	uint64_t key = map_key(parent->routine->code);
 
-	parent->tally = map_get(&inference->tallies, key, 0) ?:
-				arena_alloc(&inference->arena, sizeof(*parent->tally));
-	if (!parent->tally)
+	parent->misfits = map_get(&inference->misfit_counts, key, 0);
+	if (!parent->misfits)
+		parent->misfits = arena_alloc(&inference->arena, sizeof(*parent->misfits));
+	if (!parent->misfits)
 		return -ENOMEM;
-	parent->tally->nr_parents++;
-	return map_put(&inference->tallies, key, 0, parent->tally);
+	parent->misfits->nr_parents++;
+	return map_put(&inference->misfit_counts, key, 0, parent->misfits);
 }
 
 static int get_parent(struct inference *inference, const struct symbol *symbol, struct parent **ret)
 {
 	struct parent *parent = map_get(&inference->parents, map_key(symbol), 0);
-	struct program *program = inference->analysis->program;
+	struct program *program = &inference->cache->program;
 	const struct flow *flow = NULL;
 	int err;
 
@@ -356,17 +364,17 @@ static int get_parent(struct inference *inference, const struct symbol *symbol, 
 					      note_passed };
 	parent->inference = inference;
 	parent->symbol = symbol;
-	parent->reach = &inference->analysis->untraced;
+	parent->reach = &inference->cache->untraced;
 
 	err = program_routine_of(program, symbol, &parent->routine);
 	if (!err && parent->routine)
 		err = flow_get(program, parent->routine, &flow);
 	if (flow && flow->complete)
-		err = enrol(parent);
+		err = count_parent(parent);
 	else
 		parent->routine = NULL;
 	*ret = parent;
-	return err ?: map_put(&inference->parents, map_key(symbol), 0, parent);
+	return err ? err : map_put(&inference->parents, map_key(symbol), 0, parent);
 }
 
 /* Whether the trace shows so few of the functions that its parents call that it must list them. */
@@ -387,7 +395,10 @@ static bool is_mostly_hidden(const struct inference *inference)
 	return nr_shown * 100 < nr_sites * SHOWN_PERCENT;
 }
 
-/* To know too few names only loses frames, so the aligners are made again for many at a time. */
+/*
+ * Tells the lenient aligners which functions the trace has shown. They must then be made again, so
+ * wait until there are an eighth more: to know too few only loses frames, and makes none wrong.
+ */
 static int settle_names(struct inference *inference)
 {
 	if (inference->seen.count <= inference->settled.count + inference->settled.count / 8)
@@ -401,9 +412,12 @@ static int settle_names(struct inference *inference)
 	return 0;
 }
 
-static int prepare_aligner(struct parent *parent, bool lenient)
+static int align(struct parent *parent, const struct callees *callees, bool lenient,
+		 const void **items)
 {
 	struct inference *inference = parent->inference;
+	unsigned int ends = (callees->from_entry ? ALIGN_FROM_ENTRY : 0) |
+			    (callees->to_exit ? ALIGN_TO_EXIT : 0);
 
 	if (lenient) {
 		if (settle_names(inference))
@@ -413,28 +427,22 @@ static int prepare_aligner(struct parent *parent, bool lenient)
 		parent->generation = inference->generation;
 		parent->reach = &inference->lenient;
 	}
-	if (parent->aligner)
-		return 0;
-	parent->misfit = parent->missing = NULL;
-	return aligner_new(parent->routine->flow, &parent->model, &parent->aligner);
-}
+	if (!parent->aligner) {
+		int err = aligner_new(parent->routine->flow, &parent->model, &parent->aligner);
 
-static int align(struct parent *parent, const struct callees *callees, bool lenient,
-		 const void **items)
-{
-	unsigned int ends = (callees->from_entry ? ALIGN_FROM_ENTRY : 0) |
-			    (callees->to_exit ? ALIGN_TO_EXIT : 0);
-
+		if (err)
+			return err;
+		parent->misfit = parent->missing = NULL;
+	}
 	for (size_t i = 0; i < callees->count; i++)
-		items[i] = parent->inference->callees[intern_id(callees->funcs[i])];
-	return prepare_aligner(parent, lenient) ?:
-		       aligner_run(parent->aligner, items, callees->count, ends);
+		items[i] = inference->callees[intern_id(callees->funcs[i])];
+	return aligner_run(parent->aligner, items, callees->count, ends);
 }
 
 static int count_misfit(struct parent *parent)
 {
 	struct inference *inference = parent->inference;
-	char evidence[256];
+	char reason[256];
 
 	parent->is_counted = true;
 	/* One function that turns up everywhere comes from a probe or an exception. */
@@ -442,24 +450,24 @@ static int count_misfit(struct parent *parent)
 		return 0;
 	if (map_put(&inference->misfits, map_key(parent->misfit), 0, parent))
 		return -ENOMEM;
-	parent->tally->nr_misfits++;
+	parent->misfits->nr_misfits++;
 	log_debug("the callees of %s do not fit its code, at %s", parent->routine->name,
 		  parent->misfit);
-	if (!shows_another_build(parent->tally->nr_misfits, parent->tally->nr_parents))
+	if (!shows_another_build(parent->misfits->nr_misfits, parent->misfits->nr_parents))
 		return 0;
-	snprintf(evidence, sizeof(evidence),
+	snprintf(reason, sizeof(reason),
 		 "%zu functions make calls that their code cannot make, such as %s",
-		 parent->tally->nr_misfits, parent->routine->name);
-	return symbols_mismatch(inference->symbols, parent->routine->code->object, evidence);
+		 parent->misfits->nr_misfits, parent->routine->name);
+	return kernel_mismatch(inference->kernel, parent->routine->code->object, reason);
 }
 
 static void note_filter(struct inference *inference)
 {
 	inference->filtered = true;
-	if (!inference->analysis->has_noted_filter)
+	if (!inference->cache->has_noted_filter)
 		log_note(
 			"the trace lacks calls that the code makes: it was filtered, or is of another build");
-	inference->analysis->has_noted_filter = true;
+	inference->cache->has_noted_filter = true;
 }
 
 static int guess_under(struct parent *parent, const struct callees *callees, const void **items)
@@ -498,7 +506,7 @@ int inference_guess(struct inference *inference, const struct callees *callees,
 	int err = callees->parent ? get_parent(inference, callees->parent, &parent) : 0;
 
 	if (!err && parent && parent->routine &&
-	    symbols_object_of(inference->symbols, parent->symbol))
+	    kernel_object_of(inference->kernel, parent->symbol))
 		return guess_under(parent, callees, items);
 	for (size_t i = 0; i < callees->count && !err; i++) {
 		const struct callee *callee = inference->callees[intern_id(callees->funcs[i])];

@@ -1,30 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The code comes before the DWARF, which says nothing of what untraced functions call, and has no
- * entry for a jump in inline assembly, or for any in a kernel with reduced debug info.
+ * Searches a parent's machine code for the jump or call that leads to a function. DWARF's call sites
+ * serve only where the code cannot be read: they say nothing of what untraced functions call, and
+ * are missing for a jump in inline assembly, and in a kernel with reduced debug info.
  */
 #include "infer/jumps.h"
 
 #include <string.h>
 
-#include "infer/code.h"
+#include "infer/cache.h"
 #include "symbols/answers.h"
 #include "symbols/dwarf/call_sites.h"
+#include "symbols/kernel.h"
 
-struct search {
+struct site_search {
 	const struct symbol *parent;
 	const char *name, *source_name; /* of what is searched for */
 	bool tail;
 	struct trail trail;
 };
 
-static void search_clear(struct search *search)
-{
-	trail_clear(&search->trail);
-}
-
-/* A jump through a pointer may go to any function. A call through one is left out: see the manual. */
-static int is_candidate(const struct search *search, struct reach *reach,
+/* For a tail call, a jump through a pointer counts. For an untraced caller, only direct calls do. */
+static int is_candidate(const struct site_search *search, struct reach *reach,
 			const struct flow_node *node)
 {
 	if (!search->tail)
@@ -32,7 +29,7 @@ static int is_candidate(const struct search *search, struct reach *reach,
 	return node->tail ? reach_may_lead_to(reach, node, search->name) : false;
 }
 
-static int search_code(struct search *search, struct reach *reach, struct routine *routine)
+static int search_flow(struct site_search *search, struct reach *reach, struct routine *routine)
 {
 	const struct flow *flow = routine->flow;
 
@@ -49,7 +46,7 @@ static int search_code(struct search *search, struct reach *reach, struct routin
 
 static int note_site(const struct call_site *site, void *context)
 {
-	struct search *search = context;
+	struct site_search *search = context;
 	struct trail *trail = &search->trail;
 	size_t len = symbol_base_length(search->source_name);
 	const struct place *place;
@@ -69,50 +66,48 @@ static int note_site(const struct call_site *site, void *context)
 	return 0;
 }
 
-static int run_search(struct symbols *symbols, struct search *search, bool filtered)
+static int run_search(struct symbols *symbols, struct site_search *search, bool filtered)
 {
-	struct analysis *analysis = analysis_of(symbols);
+	struct code_cache *cache = code_cache_of(symbols);
 	const struct flow *flow = NULL;
 	struct routine *routine;
 	int err;
 
-	if (!analysis)
+	if (!cache)
 		return -ENOMEM;
-	err = program_routine_of(analysis->program, search->parent, &routine);
+	err = program_routine_of(&cache->program, search->parent, &routine);
 	if (!err && routine)
-		err = flow_get(analysis->program, routine, &flow);
+		err = flow_get(&cache->program, routine, &flow);
 	if (err)
 		return err;
 	if (flow && flow->complete)
-		return search_code(search, filtered ? &analysis->any : &analysis->untraced,
-				   routine);
+		return search_flow(search, filtered ? &cache->any : &cache->untraced, routine);
 	return call_sites_visit(search->parent, note_site, search);
 }
 
 static int work_out(struct symbols *symbols, const struct question *question, bool filtered,
 		    const struct answer **ret)
 {
-	struct search search __cleanup(search_clear) = {
-		.parent = question->symbol,
-		.tail = question->kind == QUESTION_TAIL_JUMP,
-	};
+	struct site_search search = { question->symbol,
+				      .tail = question->kind == QUESTION_TAIL_JUMP };
 	const struct symbol *goal = question->other;
 	int err = 0;
 
 	if (goal)
 		search.name = goal->function->name;
 	else
-		err = analysis_name(symbols, question->func, &search.name, &goal);
+		err = routine_name_of(symbols, question->func, &search.name, &goal);
 	if (err)
 		return err;
 	search.source_name = goal ? goal->function->source_name : search.name;
 
 	err = run_search(symbols, &search, filtered);
-	if (err)
-		return err;
-	*ret = symbols_remember(symbols, question,
-				&(struct answer){ search.trail.places, search.trail.count });
-	return *ret ? 0 : -ENOMEM;
+	if (!err) {
+		*ret = symbols_remember(symbols, question, search.trail.places, search.trail.count);
+		err = *ret ? 0 : -ENOMEM;
+	}
+	trail_clear(&search.trail);
+	return err;
 }
 
 static int ask(struct symbols *symbols, const struct question *question, bool filtered,
@@ -121,7 +116,7 @@ static int ask(struct symbols *symbols, const struct question *question, bool fi
 	const struct answer *answer = symbols_recall(symbols, question);
 
 	*ret = NULL;
-	if (!answer && symbols_object_of(symbols, question->symbol)) {
+	if (!answer && kernel_object_of(symbols_kernel(symbols), question->symbol)) {
 		int err = work_out(symbols, question, filtered, &answer);
 
 		if (err)
@@ -133,16 +128,15 @@ static int ask(struct symbols *symbols, const struct question *question, bool fi
 	return *ret ? 0 : -ENOMEM;
 }
 
-int symbols_route_to_tail_call(struct symbols *symbols, const struct symbol *parent,
-			       const struct func_ref *callee, bool filtered,
-			       const struct route **ret)
+int route_to_tail_call(struct symbols *symbols, const struct symbol *parent,
+		       const struct func_ref *callee, bool filtered, const struct route **ret)
 {
 	return ask(symbols, &(struct question){ QUESTION_TAIL_JUMP, parent, .func = callee },
 		   filtered, ret);
 }
 
-int symbols_route_to_caller(struct symbols *symbols, const struct symbol *parent,
-			    const struct symbol *untraced, bool filtered, const struct route **ret)
+int route_to_caller(struct symbols *symbols, const struct symbol *parent,
+		    const struct symbol *untraced, bool filtered, const struct route **ret)
 {
 	return ask(symbols, &(struct question){ QUESTION_ONLY_CALL, parent, .other = untraced },
 		   filtered, ret);

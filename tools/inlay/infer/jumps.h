@@ -10,11 +10,10 @@
 #include "infer/route.h"
 
 /* Where @parent jumps to @callee. */
-int symbols_route_to_tail_call(struct symbols *symbols, const struct symbol *parent,
-			       const struct func_ref *callee, bool filtered,
-			       const struct route **ret);
+int route_to_tail_call(struct symbols *symbols, const struct symbol *parent,
+		       const struct func_ref *callee, bool filtered, const struct route **ret);
 /* How @parent gets to @untraced, which the route does not include. */
-int symbols_route_to_caller(struct symbols *symbols, const struct symbol *parent,
-			    const struct symbol *untraced, bool filtered, const struct route **ret);
+int route_to_caller(struct symbols *symbols, const struct symbol *parent,
+		    const struct symbol *untraced, bool filtered, const struct route **ret);
 
 #endif

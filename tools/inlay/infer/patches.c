@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each of the kernel's tables has entries that begin with two 32-bit offsets: to the site, and to
- * the target. The rest differs between versions, so the size of an entry is found by trial.
+ * Reads the kernel's tables of jump labels, exception fixups and alternatives. Every entry begins
+ * with two 32-bit offsets: to the site, and to the target. The rest differs between versions, so the
+ * size of an entry is found by trial.
  */
 #include "infer/patches.h"
 
-#include <endian.h>
-#include <string.h>
+#include "format/bytes.h"
 
 /* In an arm64 alternative: a function writes the code, which is mostly nops and never a call. */
 #define ARM64_CALLBACK 0x8000
 
-struct table {
+struct patch_table {
 	enum patch_kind kind;
 	const char *section, *start_symbol, *stop_symbol;
 	uint8_t entry_sizes[3];
 };
 
-static const struct table tables[] = {
+static const struct patch_table tables[] = {
 	{ PATCH_JUMP_LABEL, "__jump_table", "__start___jump_table", "__stop___jump_table", { 16 } },
 	{ PATCH_FIXUP, "__ex_table", NULL, NULL, { 12, 8 } },
 	{ PATCH_ALTERNATIVE, ".altinstructions", NULL, NULL, { 14, 12, 13 } },
@@ -25,27 +25,21 @@ static const struct table tables[] = {
 
 uint64_t object_pointer_at(const struct object *object, uint64_t field)
 {
-	const struct relocation *relocation = relocations_find(&object->relocations, field, 1);
+	const struct relocation *relocation = relocations_find(&object->relocations, field);
 	const uint8_t *bytes = image_bytes(object->image, field, sizeof(uint64_t));
-	uint64_t pointer;
 
 	if (relocation)
 		return relocation->import ? 0 : relocation->target;
-	if (!bytes || object->image->is_module)
-		return 0;
-	memcpy(&pointer, bytes, sizeof(pointer));
-	return le64toh(pointer);
+	return bytes && !object->image->is_module ? load64(bytes, false) : 0;
 }
 
 static uint64_t relative_at(const struct object *object, uint64_t field, const uint8_t *bytes)
 {
-	const struct relocation *relocation = relocations_find(&object->relocations, field, 1);
-	uint32_t offset;
+	const struct relocation *relocation = relocations_find(&object->relocations, field);
 
 	if (relocation)
 		return relocation->import ? 0 : relocation->target;
-	memcpy(&offset, bytes, sizeof(offset));
-	return field + (int32_t)le32toh(offset);
+	return field + (int32_t)load32(bytes, false);
 }
 
 /* Whether the entries, if they have @entry_size bytes, all begin with an offset to code. */
@@ -68,10 +62,11 @@ static bool fits(const struct object *object, const struct section *table, unsig
 	return true;
 }
 
-static int add_entry(struct patches *patches, const struct object *object, enum patch_kind kind,
-		     uint64_t address, const uint8_t *entry, unsigned int entry_size)
+static int add_entry(struct map *patches, struct arena *arena, const struct object *object,
+		     enum patch_kind kind, uint64_t address, const uint8_t *entry,
+		     unsigned int entry_size)
 {
-	struct patch *patch = arena_alloc(&patches->arena, sizeof(*patch));
+	struct patch *patch = arena_alloc(arena, sizeof(*patch));
 
 	if (!patch)
 		return -ENOMEM;
@@ -88,11 +83,11 @@ static int add_entry(struct patches *patches, const struct object *object, enum 
 		if (object->image->machine == EM_AARCH64 && (entry[9] << 8 & ARM64_CALLBACK))
 			patch->target_size = 0;
 	}
-	return map_put(&patches->by_site, patch->site, 0, patch);
+	return map_put(patches, patch->site, 0, patch);
 }
 
 /* vmlinux keeps some of the tables inside other sections. */
-static struct section find_table(const struct image *image, const struct table *table)
+static struct section find_table(const struct image *image, const struct patch_table *table)
 {
 	const struct section *section = image_section_named(image, table->section);
 	struct section found = {};
@@ -107,8 +102,8 @@ static struct section find_table(const struct image *image, const struct table *
 	return found;
 }
 
-static int read_table(struct patches *patches, const struct object *object,
-		      const struct table *table)
+static int read_table(struct map *patches, struct arena *arena, const struct object *object,
+		      const struct patch_table *table)
 {
 	struct section section = find_table(object->image, table);
 	unsigned int size = 0;
@@ -120,22 +115,16 @@ static int read_table(struct patches *patches, const struct object *object,
 	if (section.bytes && !size)
 		log_debug("%s: the layout of %s is not known", object->image->path, table->section);
 	for (uint64_t at = 0; size && at < section.size && !err; at += size)
-		err = add_entry(patches, object, table->kind, section.address + at,
+		err = add_entry(patches, arena, object, table->kind, section.address + at,
 				section.bytes + at, size);
 	return err;
 }
 
-int patches_read(struct patches *patches, const struct object *object)
+int patches_read(struct map *patches, struct arena *arena, const struct object *object)
 {
 	int err = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables) && !err; i++)
-		err = read_table(patches, object, &tables[i]);
+		err = read_table(patches, arena, object, &tables[i]);
 	return err;
-}
-
-void patches_clear(struct patches *patches)
-{
-	map_clear(&patches->by_site);
-	arena_clear(&patches->arena);
 }

@@ -18,18 +18,12 @@ struct patch {
 	uint8_t site_size, target_size; /* of an alternative; with no target size, it leaves nops */
 };
 
-struct patches {
-	struct map by_site;
-	struct arena arena;
-};
+/* Adds the patches of @object to @patches, by their site, in memory from @arena. Returns 0 or -ENOMEM. */
+int patches_read(struct map *patches, struct arena *arena, const struct object *object);
 
-/* Fills a zeroed @patches, which the caller clears even after -ENOMEM, the only error. */
-int patches_read(struct patches *patches, const struct object *object);
-void patches_clear(struct patches *patches);
-
-static inline const struct patch *patches_at(const struct patches *patches, uint64_t site)
+static inline const struct patch *patches_at(const struct map *patches, uint64_t site)
 {
-	return map_get(&patches->by_site, site, 0);
+	return map_get(patches, site, 0);
 }
 
 /* The address in the 8 bytes at @field, relocated. 0 if there is none in @object. */

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Finds routines by address and by name, and tells which of them the tracer can see. */
 #include "infer/program.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-#include "symbols/answers.h"
+#include "symbols/kernel.h"
 #include "util/containers/intern.h"
 
 /* Before __fentry__ and patchable entries, the call to mcount came after the prologue. */
@@ -12,41 +13,17 @@
 #define X86_HOOK_SIZE 5
 #define MAX_INSN_SIZE 15
 
-struct program {
-	struct symbols *symbols;
-	struct map codes; /* by object */
-	struct map routines; /* by code and address, or by 0 and the name of an import */
-	struct arena arena;
-};
-
-struct program *program_new(struct symbols *symbols)
+void program_clear(struct program *program)
 {
-	struct program *program = calloc(1, sizeof(*program));
-
-	if (program)
-		program->symbols = symbols;
-	return program;
-}
-
-void program_free(struct program *program)
-{
-	if (!program)
-		return;
 	map_for_each(entry, &program->codes) {
 		struct object_code *code = entry->value;
 
 		decoder_free(code->decoder);
-		patches_clear(&code->patches);
+		map_clear(&code->patches);
 	}
 	map_clear(&program->codes);
 	map_clear(&program->routines);
 	arena_clear(&program->arena);
-	free(program);
-}
-
-struct arena *program_arena(struct program *program)
-{
-	return &program->arena;
 }
 
 const char *program_obstacle(const struct object *object)
@@ -71,7 +48,7 @@ static int get_code(struct program *program, struct object *object, struct objec
 	code->object = object;
 	*ret = code;
 	err = decoder_new(object->image->machine, &code->decoder);
-	return err ?: patches_read(&code->patches, object);
+	return err ? err : patches_read(&code->patches, &program->arena, object);
 }
 
 static enum routine_role role_of(const char *name)
@@ -105,7 +82,7 @@ static enum routine_role role_of(const char *name)
 static const struct relocation *operand_relocation(const struct object_code *code, uint64_t address,
 						   const struct instruction *insn)
 {
-	return relocations_find(&code->object->relocations, address + insn->field, 1);
+	return relocations_find(&code->object->relocations, address + insn->field);
 }
 
 bool code_decode(const struct object_code *code, uint64_t address, struct instruction *ret)
@@ -130,7 +107,7 @@ static bool calls_hook(const struct object_code *code, uint64_t address,
 		       const struct instruction *insn)
 {
 	const struct relocation *relocation = operand_relocation(code, address, insn);
-	const struct elf_symbol *symbol = symtab_at(code->object->symtab, insn->address);
+	const struct elf_symbol *symbol = symtab_at(&code->object->symtab, insn->address);
 
 	if (insn->operand != OPERAND_DIRECT)
 		return false;
@@ -187,7 +164,7 @@ int program_routine_at(struct program *program, struct object_code *code, uint64
 	*ret = map_get(&program->routines, map_key(code), address);
 	if (*ret)
 		return 0;
-	symbol = symtab_at(code->object->symtab, address);
+	symbol = symtab_at(&code->object->symtab, address);
 	if (!symbol || symbol->address != address || elf_symbol_is_cold(symbol))
 		return 0;
 	if (symbol->type != STT_FUNC && symbol->binding == STB_LOCAL)
@@ -197,7 +174,7 @@ int program_routine_at(struct program *program, struct object_code *code, uint64
 
 int program_routine_of(struct program *program, const struct symbol *symbol, struct routine **ret)
 {
-	struct object *object = symbols_object_of(program->symbols, symbol);
+	struct object *object = kernel_object_of(symbols_kernel(program->symbols), symbol);
 	struct object_code *code = NULL;
 	int err = object ? get_code(program, object, &code) : 0;
 
@@ -230,12 +207,21 @@ static int find_import(struct program *program, const char *name, struct routine
 }
 
 int program_follow(struct program *program, struct object_code *code, uint64_t address,
-		   const struct instruction *insn, struct destination *ret)
+		   const struct instruction *insn, struct routine **ret)
 {
 	const struct relocation *relocation = operand_relocation(code, address, insn);
 
-	ret->address = insn->address;
 	if (relocation && relocation->import)
-		return find_import(program, relocation->import, &ret->routine);
-	return program_routine_at(program, code, insn->address, &ret->routine);
+		return find_import(program, relocation->import, ret);
+	return program_routine_at(program, code, insn->address, ret);
+}
+
+int routine_name_of(struct symbols *symbols, const struct func_ref *func, const char **name,
+		    const struct symbol **symbol)
+{
+	int err = symbols_find(symbols, func, NULL, symbol);
+
+	if (!err)
+		*name = *symbol ? (*symbol)->function->name : func->name;
+	return err;
 }

@@ -13,7 +13,7 @@
 struct object_code {
 	struct object *object;
 	struct decoder *decoder;
-	struct patches patches;
+	struct map patches; /* by site */
 };
 
 enum routine_role {
@@ -26,6 +26,7 @@ enum routine_role {
 	ROLE_PREEMPTION, /* may also strike in the tracer's hooks, so no site is to blame */
 };
 
+/* A function as machine code. Unlike a struct symbol, it costs no DWARF to make one. */
 struct routine {
 	const char *name; /* interned */
 	struct object_code *code; /* NULL for an import that was not found */
@@ -35,13 +36,17 @@ struct routine {
 	const struct flow *flow; /* see flow_get() */
 };
 
-struct program;
+/* Set the symbols, and zero the rest. */
+struct program {
+	struct symbols *symbols;
+	struct arena arena; /* lasts as long as the program */
 
-/* NULL if out of memory. */
-struct program *program_new(struct symbols *symbols);
-void program_free(struct program *program);
-/* Memory that lasts as long as @program. */
-struct arena *program_arena(struct program *program);
+	/* Private. */
+	struct map codes; /* by object */
+	struct map routines; /* by code and address, or by 0 and the name of an import */
+};
+
+void program_clear(struct program *program);
 
 /* Why the code of @object cannot be read, for a message; NULL if it can. */
 const char *program_obstacle(const struct object *object);
@@ -52,16 +57,14 @@ int program_routine_of(struct program *program, const struct symbol *symbol, str
 int program_routine_at(struct program *program, struct object_code *code, uint64_t address,
 		       struct routine **ret);
 
-/* Where a direct call or jump leads: to a routine, or else to an address in the same object. */
-struct destination {
-	struct routine *routine;
-	uint64_t address;
-};
+/* The name that routines know @func by, whichever alias the trace has. Also finds its symbol. */
+int routine_name_of(struct symbols *symbols, const struct func_ref *func, const char **name,
+		    const struct symbol **symbol);
 
 /* Decodes the instruction at @address. Its operand is relocated, and unknown if that is an import. */
 bool code_decode(const struct object_code *code, uint64_t address, struct instruction *ret);
-/* Follows the direct operand of @insn, which was decoded at @address. */
+/* The routine that the direct operand of @insn, at @address, leads to. NULL if none starts there. */
 int program_follow(struct program *program, struct object_code *code, uint64_t address,
-		   const struct instruction *insn, struct destination *ret);
+		   const struct instruction *insn, struct routine **ret);
 
 #endif

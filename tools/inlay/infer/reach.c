@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Searches the calls behind a routine breadth first, and follows the ways that lead to a callee. */
 #include "infer/reach.h"
 
 /* Any function may be hidden by a filter, and most lead almost everywhere: follow few of them. */
 #define MAX_HIDDEN_IN_A_ROW 2
 #define MAX_FOLLOWED 256
 
-struct search {
+struct reach_search {
 	struct reach *reach;
 	struct routine *root;
-	struct visit {
+	struct queued_routine {
 		struct routine *routine;
 		unsigned int nr_hidden;
 	} queue[MAX_FOLLOWED];
@@ -32,16 +33,16 @@ bool reach_looks_through(const struct reach *reach, const struct routine *routin
 	       (reach->seen && !map_get(reach->seen, map_key(routine->name), 0));
 }
 
-static void enqueue(struct search *search, struct routine *routine, unsigned int nr_hidden)
+static void enqueue(struct reach_search *search, struct routine *routine, unsigned int nr_hidden)
 {
 	nr_hidden += routine->has_hook;
 	if (routine->code && nr_hidden <= MAX_HIDDEN_IN_A_ROW && search->count < MAX_FOLLOWED)
-		search->queue[search->count++] = (struct visit){ routine, nr_hidden };
+		search->queue[search->count++] = (struct queued_routine){ routine, nr_hidden };
 	else
 		search->is_open = true;
 }
 
-static int search_routine(struct search *search, const struct visit *visit)
+static int search_routine(struct reach_search *search, const struct queued_routine *visit)
 {
 	struct reach *reach = search->reach;
 	const struct flow *flow;
@@ -68,7 +69,7 @@ static int search_routine(struct search *search, const struct visit *visit)
 
 static int search_from(struct reach *reach, struct routine *root)
 {
-	struct search search = { .reach = reach, .root = root };
+	struct reach_search search = { .reach = reach, .root = root };
 
 	enqueue(&search, root, 0);
 	for (size_t i = 0; i < search.count; i++) {
@@ -123,7 +124,6 @@ void trail_clear(struct trail *trail)
 {
 	free(trail->places);
 	free(trail->nodes);
-	*trail = (struct trail){};
 }
 
 int trail_add(struct trail *trail, const struct flow_node *node)
@@ -190,11 +190,12 @@ int trail_follow(struct trail *trail, struct reach *reach, struct routine *routi
 	for (int hop = 0; hop < ROUTE_MAX_PLACES && trail->nr_nodes; hop++) {
 		/* An untraced function that has left by a jump is no longer on the stack. */
 		size_t nr_jumps = hop ? count_jumps(trail) : 0;
-		int err = nr_jumps ? nr_jumps == trail->nr_nodes : add_places(trail, routine);
+		int goes_on = nr_jumps ? nr_jumps == trail->nr_nodes : add_places(trail, routine);
 		struct routine *next = only_target(trail);
+		int err;
 
-		if (err <= 0)
-			return err;
+		if (goes_on <= 0)
+			return goes_on;
 		if (!name || !next || next == routine || next->name == name || !next->code)
 			break;
 		routine = next;

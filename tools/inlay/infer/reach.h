@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What can be called from behind a function that the trace does not show. */
+/*
+ * Follows calls through functions that the trace does not show. Their callees appear in the trace as
+ * those of the nearest traced caller, and are said to come from behind them.
+ */
 #ifndef INLAY_INFER_REACH_H
 #define INLAY_INFER_REACH_H
 
@@ -9,9 +12,9 @@
 /* A zeroed one, with its program set, looks through the functions that the tracer cannot see. */
 struct reach {
 	struct program *program;
-	/* If set, it also looks through those whose names are no keys here, as (name, 0). */
+	/* If set, a function whose name is not in this map is taken to be hidden by a filter. */
 	const struct map *seen;
-	bool mostly_hidden; /* so REACH_PERHAPS is the usual way for a call to come */
+	bool mostly_hidden; /* a filter hides most functions, so REACH_PERHAPS is a likely way */
 
 	/* Private. */
 	struct map found; /* by routine and name */
@@ -36,7 +39,7 @@ int reach_leads_to(struct reach *reach, const struct flow_node *node, const char
 /* The same, but what a pointer may lead to counts too. */
 int reach_may_lead_to(struct reach *reach, const struct flow_node *node, const char *name);
 
-/* The candidates for route_get(). A zeroed trail is empty. */
+/* Collects the places that may lead to a callee, for route_get(). A zeroed trail is empty. */
 struct trail {
 	const struct place **places;
 	size_t count, capacity;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reduces several candidate places to the frames that they all share. */
 #include "infer/route.h"
 
 #include <errno.h>

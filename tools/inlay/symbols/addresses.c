@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Works out where the kernel and its modules were loaded. */
 #include "symbols/addresses.h"
 
 #include <string.h>
@@ -6,51 +7,145 @@
 #include "trace/facts.h"
 #include "util/text/prefix.h"
 
+#define MIN_PAGE_SIZE 4096
+/* A patch site follows at most a landing pad and, on arm64, one more instruction. */
+#define MAX_HOOK_OFFSET 8
+
 /* Takes the offset from where the function @name was at run time. */
-static void anchor_at(struct addresses *addresses, const char *name, uint64_t addr)
+static void anchor_at(struct kernel *kernel, const char *name, uint64_t addr)
 {
-	const struct symtab *symtab = addresses->kernel->vmlinux->symtab;
+	const struct symtab *symtab = &kernel->vmlinux->symtab;
 	const struct elf_symbol *symbol = symtab_named(symtab, name, NULL);
 
 	if (addr && symbol && !symtab_named(symtab, name, symbol)) {
-		addresses->slide = addr - symbol->address;
-		addresses->has_slide = true;
+		kernel->slide = addr - symbol->address;
+		kernel->has_slide = true;
 	}
 }
 
-static bool know_slide(struct addresses *addresses)
+static bool know_slide(struct kernel *kernel)
 {
-	const struct trace_info *info = addresses->kernel->info;
+	const struct trace_info *info = kernel->info;
 	const char *anchor, *space;
 	char name[256];
 
-	if (addresses->has_slide || !addresses->kernel->vmlinux)
-		return addresses->has_slide;
-	anchor_at(addresses, "_stext", info->stext);
-	anchor = addresses->has_slide ? NULL : trace_info_fact(info, FACT_ANCHOR);
+	if (kernel->has_slide || !kernel->vmlinux)
+		return kernel->has_slide;
+	anchor_at(kernel, "_stext", info->stext);
+	anchor = kernel->has_slide ? NULL : trace_info_fact(info, FACT_ANCHOR);
 	space = anchor ? strchr(anchor, ' ') : NULL;
 	if (space) {
 		snprintf(name, sizeof(name), "%.*s", (int)(space - anchor), anchor);
-		anchor_at(addresses, name, strtoull(space, NULL, 16));
+		anchor_at(kernel, name, strtoull(space, NULL, 16));
 	}
-	return addresses->has_slide;
+	return kernel->has_slide;
 }
 
-void addresses_learn(struct addresses *addresses, uint64_t addr, uint64_t address)
+void addresses_learn(struct kernel *kernel, uint64_t addr, uint64_t address)
 {
-	if (know_slide(addresses))
+	if (know_slide(kernel))
 		return;
-	addresses->slide = addr - address;
-	addresses->has_slide = true;
+	kernel->slide = addr - address;
+	kernel->has_slide = true;
 }
 
-/* The kernel lays out code first, in the order of the sections, and __init code apart. */
+/*
+ * The kernel puts a module's code sections one after another from the start of a page, and those
+ * of __init code from the start of another (layout_sections() in kernel/module/main.c). This walks
+ * the sections of one of the two regions. Start with all but the first two fields zero.
+ */
+struct section_walk {
+	const struct image *image;
+	bool is_init;
+	size_t index;
+	const struct section *section;
+	uint64_t offset; /* of the section, in the region */
+};
+
+static bool is_init(const struct section *section)
+{
+	return starts_with(section->name, ".init");
+}
+
+static bool walk_next(struct section_walk *walk)
+{
+	const struct section *section;
+
+	if (walk->section)
+		walk->offset += walk->section->size;
+	while ((section = image_section(walk->image, ++walk->index))) {
+		uint64_t alignment = section->alignment ?: 1;
+
+		if (is_init(section) != walk->is_init)
+			continue;
+		/* These get their sizes when the module is loaded. */
+		if (strstr(section->name, ".plt") || strstr(section->name, ".ftrace_trampoline"))
+			return false;
+		if (!section->is_code)
+			continue;
+		walk->section = section;
+		walk->offset = (walk->offset + alignment - 1) / alignment * alignment;
+		return true;
+	}
+	return false;
+}
+
+/* Takes @walk to the section of @symbol. False unless @hook can be that function's patch site. */
+static bool find_region(struct section_walk *walk, const struct elf_symbol *symbol, uint64_t hook,
+			uint64_t *ret)
+{
+	while (walk_next(walk)) {
+		if (walk->index == symbol->section) {
+			uint64_t start = hook -
+					 (walk->offset + symbol->address - walk->section->address);
+
+			*ret = start - start % MIN_PAGE_SIZE;
+			return start - *ret <= MAX_HOOK_OFFSET;
+		}
+	}
+	return false;
+}
+
+/* The file tells where in its page a function starts, and its patch site which page that is. */
+static uint64_t translate_by(const struct image *image, const struct elf_symbol *symbol,
+			     uint64_t hook, uint64_t addr)
+{
+	struct section_walk walk = { image, is_init(image_section(image, symbol->section)) };
+	uint64_t region;
+
+	if (!find_region(&walk, symbol, hook, &region))
+		return 0;
+	/* Only with the code at hand can the caller check what was found in a later section. */
+	do {
+		if (addr - region - walk.offset < walk.section->size)
+			return walk.section->address + (addr - region - walk.offset);
+	} while (walk.section->bytes && walk_next(&walk));
+	return 0;
+}
+
+uint64_t addresses_translate_by_hook(const struct object *object, const struct func_ref *hook,
+				     uint64_t addr)
+{
+	const struct elf_symbol *symbol = NULL;
+	uint64_t found = 0;
+
+	while ((symbol = symtab_named(&object->symtab, hook->name, symbol))) {
+		uint64_t address = translate_by(object->image, symbol, hook->addr, addr);
+
+		if (address && found && address != found)
+			return 0;
+		if (address)
+			found = address;
+	}
+	return found;
+}
+
 static const struct section *first_code_section(const struct image *image)
 {
 	const struct section *section;
 
 	for (size_t i = 1; (section = image_section(image, i)); i++) {
-		if (section->is_code && section->size && !starts_with(section->name, ".init"))
+		if (section->is_code && section->size && !is_init(section))
 			return section;
 	}
 	return NULL;
@@ -78,18 +173,17 @@ static uint64_t in_load(const struct module_info *load, const struct image *imag
 	return 0;
 }
 
-uint64_t addresses_translate(struct addresses *addresses, const struct object *object,
-			     uint64_t addr)
+uint64_t addresses_translate(struct kernel *kernel, const struct object *object, uint64_t addr)
 {
-	const struct trace_info *info = addresses->kernel->info;
+	const struct trace_info *info = kernel->info;
 	uint64_t address = 0;
 
 	if (!addr)
 		return 0;
 	if (!object->module) {
-		if (!know_slide(addresses) || !symtab_at(object->symtab, addr - addresses->slide))
+		if (!know_slide(kernel) || !symtab_at(&object->symtab, addr - kernel->slide))
 			return 0;
-		return addr - addresses->slide;
+		return addr - kernel->slide;
 	}
 	for (size_t i = info->nr_modules; i-- && !address;) {
 		const struct module_info *load = &info->modules[i];
@@ -127,19 +221,18 @@ static const char *nearest_module(const struct trace_info *info, uint64_t addr)
 	return name;
 }
 
-const char *addresses_module_at(struct addresses *addresses, uint64_t addr)
+const char *addresses_module_at(struct kernel *kernel, uint64_t addr)
 {
-	const struct kernel *kernel = addresses->kernel;
 	const char *module;
 
-	if (kernel->vmlinux && addresses_translate(addresses, kernel->vmlinux, addr))
+	if (kernel->vmlinux && addresses_translate(kernel, kernel->vmlinux, addr))
 		return NULL;
 	module = nearest_module(kernel->info, addr);
-	if (!module && kernel->vmlinux && !know_slide(addresses) && !addresses->told_of_no_slide) {
+	if (!module && kernel->vmlinux && !know_slide(kernel) && !kernel->told_of_no_slide) {
 		log_note(
 			"%s has addresses without names, and does not say where the kernel was loaded: those get no frames",
 			kernel->info->name ?: "the trace");
-		addresses->told_of_no_slide = true;
+		kernel->told_of_no_slide = true;
 	}
 	return module;
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Finds the functions that a name or an address can mean, and rules out those that do not fit. */
 #include "symbols/candidates.h"
 
-#include <dwarf.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "symbols/addresses.h"
 #include "symbols/generated.h"
-#include "symbols/module_layout.h"
 #include "trace/rust.h"
 #include "util/text/prefix.h"
 
@@ -30,22 +30,22 @@ static int add_namesake(struct namesakes *namesakes, const struct elf_symbol *sy
 	return 0;
 }
 
-static int find_by_name(struct addresses *addresses, const char *name, const char *module,
-			uint64_t addr, struct namesakes *namesakes)
+static int find_by_name(struct kernel *kernel, const char *name, const char *module, uint64_t addr,
+			struct namesakes *namesakes)
 {
-	int err = kernel_object(addresses->kernel, module, addr, &namesakes->object);
+	int err = kernel_object(kernel, module, addr, &namesakes->object);
 	const struct elf_symbol *symbol = NULL;
 
 	while (!err && namesakes->object &&
-	       (symbol = symtab_named(namesakes->object->symtab, name, symbol)))
+	       (symbol = symtab_named(&namesakes->object->symtab, name, symbol)))
 		err = add_namesake(namesakes, symbol);
 	return err;
 }
 
 /* Finds the symbol that holds @address, which may be 0, and the offset in it. */
-static int add_holder(struct namesakes *namesakes, uint64_t address, uint64_t *offset)
+static int add_symbol_at(struct namesakes *namesakes, uint64_t address, uint64_t *offset)
 {
-	const struct elf_symbol *symbol = address ? symtab_at(namesakes->object->symtab, address) :
+	const struct elf_symbol *symbol = address ? symtab_at(&namesakes->object->symtab, address) :
 						    NULL;
 
 	if (!symbol)
@@ -54,44 +54,46 @@ static int add_holder(struct namesakes *namesakes, uint64_t address, uint64_t *o
 	return add_namesake(namesakes, symbol);
 }
 
-static int find_by_addr(struct addresses *addresses, const char *module, uint64_t addr,
+static int find_by_addr(struct kernel *kernel, const char *module, uint64_t addr,
 			struct namesakes *namesakes, uint64_t *offset)
 {
 	int err;
 
 	if (!addr)
 		return 0;
-	module = module ?: addresses_module_at(addresses, addr);
-	err = kernel_object(addresses->kernel, module, addr, &namesakes->object);
+	if (!module)
+		module = addresses_module_at(kernel, addr);
+	err = kernel_object(kernel, module, addr, &namesakes->object);
 	if (err || !namesakes->object)
 		return err;
-	return add_holder(namesakes, addresses_translate(addresses, namesakes->object, addr),
-			  offset);
+	return add_symbol_at(namesakes, addresses_translate(kernel, namesakes->object, addr),
+			     offset);
 }
 
-static int find_by_hook(struct addresses *addresses, const struct site_ref *site,
+static int find_by_hook(struct kernel *kernel, const struct site_ref *site,
 			struct namesakes *namesakes, uint64_t *offset)
 {
-	int err = kernel_object(addresses->kernel, site->hook->module, 0, &namesakes->object);
+	int err = kernel_object(kernel, site->hook->module, 0, &namesakes->object);
 	uint64_t address;
 
 	if (err || !namesakes->object)
 		return err;
 	/* The call may be the last instruction of its section. */
-	address = module_layout_translate(namesakes->object, site->hook, site->addr - 1);
-	err = add_holder(namesakes, address, offset);
+	address = addresses_translate_by_hook(namesakes->object, site->hook, site->addr - 1);
+	err = add_symbol_at(namesakes, address, offset);
 	++*offset;
 	return err;
 }
 
-static void narrow_by_addr(struct addresses *addresses, struct namesakes *namesakes, uint64_t addr)
+static void narrow_by_addr(struct kernel *kernel, struct namesakes *namesakes, uint64_t addr)
 {
-	uint64_t address = namesakes->count > 1 ?
-				   addresses_translate(addresses, namesakes->object, addr) :
-				   0;
-	const struct elf_symbol *holder = address ? symtab_at(namesakes->object->symtab, address) :
-						    NULL;
+	const struct elf_symbol *holder;
+	uint64_t address;
 
+	if (namesakes->count < 2)
+		return;
+	address = addresses_translate(kernel, namesakes->object, addr);
+	holder = address ? symtab_at(&namesakes->object->symtab, address) : NULL;
 	for (size_t i = 0; holder && i < namesakes->count; i++) {
 		if (namesakes->items[i]->address == holder->address) {
 			namesakes->items[0] = namesakes->items[i];
@@ -103,18 +105,18 @@ static void narrow_by_addr(struct addresses *addresses, struct namesakes *namesa
 static int report_size(struct kernel *kernel, const struct namesakes *namesakes,
 		       const struct site_ref *site)
 {
-	char evidence[512];
+	char reason[512];
 
 	if (namesakes->count) {
-		snprintf(evidence, sizeof(evidence), "the size of %.256s is %#x, not %#" PRIx64,
+		snprintf(reason, sizeof(reason), "the size of %.256s is %#x, not %#" PRIx64,
 			 site->symbol, namesakes->items[0]->distance, site->size);
 	} else {
 		/* An address that no code holds is named after whatever comes before it. */
 		if (symtab_search(namesakes->object->image, rust_symbol(site->symbol)))
 			return 0;
-		snprintf(evidence, sizeof(evidence), "it has no function %.256s", site->symbol);
+		snprintf(reason, sizeof(reason), "it has no function %.256s", site->symbol);
 	}
-	return kernel_mismatch(kernel, namesakes->object, evidence);
+	return kernel_mismatch(kernel, namesakes->object, reason);
 }
 
 static int narrow_by_size(struct kernel *kernel, struct namesakes *namesakes,
@@ -143,25 +145,25 @@ static int narrow_by_size(struct kernel *kernel, struct namesakes *namesakes,
 	return err;
 }
 
-static int find_site_symbols(struct addresses *addresses, const struct site_ref *site,
+static int find_site_symbols(struct kernel *kernel, const struct site_ref *site,
 			     struct namesakes *namesakes, uint64_t *offset)
 {
 	int err;
 
 	if (site->hook)
-		return find_by_hook(addresses, site, namesakes, offset);
+		return find_by_hook(kernel, site, namesakes, offset);
 	if (!site->symbol)
-		return find_by_addr(addresses, site->module, site->addr, namesakes, offset);
+		return find_by_addr(kernel, site->module, site->addr, namesakes, offset);
 
 	*offset = site->offset;
-	err = find_by_name(addresses, site->symbol, site->module, site->addr, namesakes);
+	err = find_by_name(kernel, site->symbol, site->module, site->addr, namesakes);
 	if (!err && namesakes->object && site->size)
-		err = narrow_by_size(addresses->kernel, namesakes, site);
+		err = narrow_by_size(kernel, namesakes, site);
 	if (err || !site->addr)
 		return err;
 	if (namesakes->count == 1 && !site->module)
-		addresses_learn(addresses, site->addr, namesakes->items[0]->address + site->offset);
-	narrow_by_addr(addresses, namesakes, site->addr);
+		addresses_learn(kernel, site->addr, namesakes->items[0]->address + site->offset);
+	narrow_by_addr(kernel, namesakes, site->addr);
 	return 0;
 }
 
@@ -200,8 +202,9 @@ static void narrow_to_calls(struct site_candidates *candidates)
 		if (follows_call(candidates->items[i].place))
 			candidates->items[kept++] = candidates->items[i];
 	}
-	/* The kernel may have patched a call in. */
-	candidates->count = kept ?: candidates->count;
+	/* If none follows a call in the file, the kernel may have patched one in: keep them all. */
+	if (kept)
+		candidates->count = kept;
 }
 
 static bool same_chain(const struct inlined *a, const struct inlined *b)
@@ -253,13 +256,13 @@ static int find_twins(struct site_candidates *candidates)
 	return 0;
 }
 
-int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
-		       struct arena *arena, struct site_candidates **ret)
+int candidates_of_site(struct kernel *kernel, const struct site_ref *site, struct arena *arena,
+		       struct site_candidates **ret)
 {
 	struct namesakes namesakes __cleanup(namesakes_clear) = {};
 	struct site_candidates *candidates;
 	uint64_t offset = 0;
-	int err = find_site_symbols(addresses, site, &namesakes, &offset);
+	int err = find_site_symbols(kernel, site, &namesakes, &offset);
 
 	if (err)
 		return err;
@@ -288,28 +291,28 @@ int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
 	return err;
 }
 
-static int find_func_symbols(struct addresses *addresses, const struct func_ref *func,
+static int find_func_symbols(struct kernel *kernel, const struct func_ref *func,
 			     struct namesakes *namesakes)
 {
 	uint64_t offset;
 	int err;
 
 	if (starts_with(func->name, "0x"))
-		return find_by_addr(addresses, func->module,
+		return find_by_addr(kernel, func->module,
 				    func->addr ?: strtoull(func->name, NULL, 16), namesakes,
 				    &offset);
-	err = find_by_name(addresses, func->name, func->module, func->addr, namesakes);
+	err = find_by_name(kernel, func->name, func->module, func->addr, namesakes);
 	if (!err)
-		narrow_by_addr(addresses, namesakes, func->addr);
+		narrow_by_addr(kernel, namesakes, func->addr);
 	return err;
 }
 
-int candidates_of_func(struct addresses *addresses, const struct func_ref *func,
-		       struct arena *arena, struct func_candidates **ret)
+int candidates_of_func(struct kernel *kernel, const struct func_ref *func, struct arena *arena,
+		       struct func_candidates **ret)
 {
 	struct namesakes namesakes __cleanup(namesakes_clear) = {};
 	struct func_candidates *candidates;
-	int err = find_func_symbols(addresses, func, &namesakes);
+	int err = find_func_symbols(kernel, func, &namesakes);
 
 	if (err)
 		return err;

@@ -6,7 +6,7 @@
 #ifndef INLAY_SYMBOLS_CANDIDATES_H
 #define INLAY_SYMBOLS_CANDIDATES_H
 
-#include "symbols/addresses.h"
+#include "symbols/kernel.h"
 
 struct site_candidate {
 	const struct place *place;
@@ -26,9 +26,9 @@ struct func_candidates {
 };
 
 /* Both allocate in @arena. The first also checks sizes, and so may fail with -ESTALE. */
-int candidates_of_site(struct addresses *addresses, const struct site_ref *site,
-		       struct arena *arena, struct site_candidates **ret);
-int candidates_of_func(struct addresses *addresses, const struct func_ref *func,
-		       struct arena *arena, struct func_candidates **ret);
+int candidates_of_site(struct kernel *kernel, const struct site_ref *site, struct arena *arena,
+		       struct site_candidates **ret);
+int candidates_of_func(struct kernel *kernel, const struct func_ref *func, struct arena *arena,
+		       struct func_candidates **ret);
 
 #endif

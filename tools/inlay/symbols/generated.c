@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The names of trampolines, BPF programs and the like. */
 #include "symbols/generated.h"
 
 #include <fnmatch.h>

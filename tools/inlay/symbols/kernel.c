@@ -1,28 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Opens vmlinux and modules as they are needed, and drops those of another build. */
 #include "symbols/kernel.h"
 
-#include "symbols/dwarf/mentions.h"
+#include "symbols/dwarf/name_filter.h"
 
-enum verdict {
-	VERDICT_OPEN, /* nothing speaks against it so far */
-	VERDICT_PROVEN, /* by its build ID */
-	VERDICT_FORCED,
-	VERDICT_STALE,
+enum trust {
+	TRUST_ASSUMED, /* nothing speaks against it so far */
+	TRUST_PROVEN, /* by its build ID */
+	TRUST_FORCED,
+	TRUST_STALE,
 };
 
-struct module {
+struct module_state {
 	struct object *object; /* NULL if none was found that fits */
 	bool is_explained; /* the user has been told why not */
 };
 
-static const struct debuginfo_config *config_of(const struct kernel *kernel)
-{
-	return kernel->search.debuginfo->config;
-}
-
 void kernel_init(struct kernel *kernel, struct debuginfo *debuginfo, const struct trace_info *info)
 {
 	*kernel = (struct kernel){
+		.config = debuginfo->config,
 		.info = info,
 		.search = { .debuginfo = debuginfo, .release = info->release },
 	};
@@ -30,79 +27,88 @@ void kernel_init(struct kernel *kernel, struct debuginfo *debuginfo, const struc
 
 void kernel_clear(struct kernel *kernel)
 {
+	if (kernel->code_cache)
+		kernel->free_code_cache(kernel->code_cache);
 	strlist_clear(&kernel->open_modules);
 	search_clear(&kernel->search);
 	map_clear(&kernel->modules);
-	map_clear(&kernel->verdicts);
+	map_clear(&kernel->trust);
 	arena_clear(&kernel->arena);
 }
 
-static enum verdict verdict_of(const struct kernel *kernel, const struct object *object)
+static enum trust trust_in(const struct kernel *kernel, const struct object *object)
 {
-	const enum verdict *verdict = map_get(&kernel->verdicts, map_key(object), 0);
+	const enum trust *trust = map_get(&kernel->trust, map_key(object), 0);
 
-	return verdict ? *verdict : VERDICT_OPEN;
+	return trust ? *trust : TRUST_ASSUMED;
 }
 
-static int set_verdict(struct kernel *kernel, const struct object *object, enum verdict verdict)
+static int set_trust(struct kernel *kernel, const struct object *object, enum trust trust)
 {
-	enum verdict *copy = arena_copy(&kernel->arena, &verdict, sizeof(verdict));
+	enum trust *copy = arena_copy(&kernel->arena, &trust, sizeof(trust));
 
-	return copy ? map_put(&kernel->verdicts, map_key(object), 0, copy) : -ENOMEM;
+	return copy ? map_put(&kernel->trust, map_key(object), 0, copy) : -ENOMEM;
 }
 
 bool kernel_is_stale(const struct kernel *kernel, const struct object *object)
 {
-	return verdict_of(kernel, object) == VERDICT_STALE;
+	return trust_in(kernel, object) == TRUST_STALE;
 }
 
-int kernel_mismatch(struct kernel *kernel, const struct object *object, const char *evidence)
+struct object *kernel_object_of(const struct kernel *kernel, const struct symbol *symbol)
+{
+	struct object *object = code_symbol_of(symbol)->object;
+
+	return kernel_is_stale(kernel, object) ? NULL : object;
+}
+
+int kernel_mismatch(struct kernel *kernel, const struct object *object, const char *reason)
 {
 	const char *path = object->image->path, *trace = kernel->info->name ?: "the trace";
 	bool guessed = kernel->fit.guessed && !object->module;
 
-	if (verdict_of(kernel, object) != VERDICT_OPEN)
+	if (trust_in(kernel, object) != TRUST_ASSUMED)
 		return 0;
-	if (config_of(kernel)->force && !guessed) {
+	if (kernel->config->force && !guessed) {
 		log_warning(
 			"%s is of another build than %s: %s\nusing it because of --force: frames may be wrong",
-			path, trace, evidence);
-		return set_verdict(kernel, object, VERDICT_FORCED);
+			path, trace, reason);
+		return set_trust(kernel, object, TRUST_FORCED);
 	}
-	if (set_verdict(kernel, object, VERDICT_STALE))
+	if (set_trust(kernel, object, TRUST_STALE))
 		return -ENOMEM;
 	if (object->module) {
 		log_warning(
 			"%s is of another build than %s: %s\ncalls in %s get no frames; name the traced module with --modules",
-			path, trace, evidence, object->module);
+			path, trace, reason, object->module);
 		return 0;
 	}
 	log_message(
 		guessed ? LOG_DEBUG : LOG_ERROR,
 		"%s is of another build than %s: %s\nname the traced kernel's vmlinux with -k, or install its debug package",
-		path, trace, evidence);
+		path, trace, reason);
 	return -ESTALE;
 }
 
 static int check_build_id(struct kernel *kernel, const struct object *object, const char *traced)
 {
 	const char *own = object->image->build_id;
-	char evidence[256];
+	char reason[256];
 
 	if (!traced)
 		return 0;
 	if (own == traced)
-		return set_verdict(kernel, object, VERDICT_PROVEN);
-	snprintf(evidence, sizeof(evidence), "its build ID is %.64s, not %.64s", own ?: "missing",
+		return set_trust(kernel, object, TRUST_PROVEN);
+	snprintf(reason, sizeof(reason), "its build ID is %.64s, not %.64s", own ?: "missing",
 		 traced);
-	return kernel_mismatch(kernel, object, evidence);
+	return kernel_mismatch(kernel, object, reason);
 }
 
 static void tell_if_codeless(struct object *object)
 {
-	if (object->is_lack_told || !image_lacks_code(object->image))
+	if (object->told_of_no_code || !image_lacks_code(object->image))
 		return;
-	object->is_lack_told = true;
+	object->told_of_no_code = true;
 	log_note(
 		"%s holds no code, so some tail calls in it lose their frames, and call sites cannot be inferred\n"
 		"install the package with %s itself, or put that file beside this one, named like it without .debug",
@@ -112,7 +118,7 @@ static void tell_if_codeless(struct object *object)
 static int search_vmlinux(struct kernel *kernel)
 {
 	const char *build_id = kernel->info->build_id, *running = running_release();
-	struct found found;
+	struct search_result found;
 	bool guess;
 	int err;
 
@@ -133,7 +139,7 @@ static int search_vmlinux(struct kernel *kernel)
 
 int kernel_find_vmlinux(struct kernel *kernel)
 {
-	const char *path = config_of(kernel)->vmlinux;
+	const char *path = kernel->config->vmlinux;
 	int err;
 
 	if (path)
@@ -147,7 +153,7 @@ int kernel_find_vmlinux(struct kernel *kernel)
 	kernel->search.vmlinux = kernel->vmlinux;
 	kernel->fit.path = kernel->vmlinux->image->path;
 	err = check_build_id(kernel, kernel->vmlinux, kernel->info->build_id);
-	kernel->fit.build_id_checked = verdict_of(kernel, kernel->vmlinux) == VERDICT_PROVEN;
+	kernel->fit.build_id_checked = trust_in(kernel, kernel->vmlinux) == TRUST_PROVEN;
 	if (!err)
 		err = search_code(&kernel->search, kernel->vmlinux);
 	if (!err)
@@ -172,17 +178,16 @@ void kernel_explain_absence(const struct kernel *kernel, enum log_level level)
 		"name its vmlinux with -k, or install its debug package (linux-image-RELEASE-dbg, kernel-debuginfo)");
 }
 
-/* The latest load of @name; with @addr, the latest that holds it. NULL if none is known. */
-static const struct module_info *find_load(const struct kernel *kernel, const char *name,
-					   uint64_t addr)
+/* The build ID of the latest load of @name that holds @addr, else of its latest load; or NULL. */
+static const char *loaded_build_id(const struct kernel *kernel, const char *name, uint64_t addr)
 {
 	for (size_t i = kernel->info->nr_modules; i--;) {
 		const struct module_info *load = &kernel->info->modules[i];
 
 		if (load->name == name && (!addr || addr - load->addr < load->size))
-			return load;
+			return load->build_id;
 	}
-	return NULL;
+	return addr ? loaded_build_id(kernel, name, 0) : NULL;
 }
 
 /* Readies the search for the module @name, and returns the build ID to look for, or NULL. */
@@ -190,15 +195,15 @@ static const char *prepare_search(struct kernel *kernel, const char *name, const
 {
 	if (!kernel->search.release && kernel->vmlinux)
 		kernel->search.release = image_release_name(kernel->vmlinux->image);
-	return build_id ?: kernel->fit.guessed ? running_build_id(name) : NULL;
+	return !build_id && kernel->fit.guessed ? running_build_id(name) : build_id;
 }
 
 static int open_module(struct kernel *kernel, const char *name, const char *build_id,
-		       struct module *module)
+		       struct module_state *module)
 {
 	const char *wanted = prepare_search(kernel, name, build_id);
 	struct object *object;
-	struct found found;
+	struct search_result found;
 	int err = search_object(&kernel->search, name, wanted, &found);
 
 	if (err)
@@ -208,7 +213,7 @@ static int open_module(struct kernel *kernel, const char *name, const char *buil
 		return 0;
 	module->is_explained = true;
 	/* The file stays good for the load that it does fit. */
-	if (!found.object && build_id && verdict_of(kernel, object) == VERDICT_PROVEN) {
+	if (!found.object && build_id && trust_in(kernel, object) == TRUST_PROVEN) {
 		log_warning(
 			"%s was loaded in two builds, and calls in one get no frames; name both files with --modules",
 			name);
@@ -226,10 +231,8 @@ static int open_module(struct kernel *kernel, const char *name, const char *buil
 
 static int find_module(struct kernel *kernel, const char *name, uint64_t addr, struct object **ret)
 {
-	const struct module_info *load = find_load(kernel, name, addr) ?:
-									 find_load(kernel, name, 0);
-	const char *build_id = load ? load->build_id : NULL;
-	struct module *module = map_get(&kernel->modules, map_key(name), map_key(build_id));
+	const char *build_id = loaded_build_id(kernel, name, addr);
+	struct module_state *module = map_get(&kernel->modules, map_key(name), map_key(build_id));
 	int err = 0;
 
 	if (!module) {
@@ -250,9 +253,9 @@ static int find_module(struct kernel *kernel, const char *name, uint64_t addr, s
 
 int kernel_module_may_name(struct kernel *kernel, const char *module, const char *text, size_t len)
 {
-	const struct module_info *load = find_load(kernel, module, 0);
-	const char *build_id = load ? load->build_id : NULL;
-	const struct module *known = map_get(&kernel->modules, map_key(module), map_key(build_id));
+	const char *build_id = loaded_build_id(kernel, module, 0);
+	const struct module_state *known = map_get(&kernel->modules, map_key(module),
+						   map_key(build_id));
 	struct image *image __cleanup(image_release) = NULL;
 	int err;
 
@@ -262,7 +265,7 @@ int kernel_module_may_name(struct kernel *kernel, const char *module, const char
 	err = search_peek(&kernel->search, module, build_id, &image);
 	if (err)
 		return err;
-	return image ? mentions_anywhere(image, text, len) : -ENOENT;
+	return image ? debug_strings_may_hold(image, text, len) : -ENOENT;
 }
 
 int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, struct object **ret)
@@ -271,6 +274,6 @@ int kernel_object(struct kernel *kernel, const char *module, uint64_t addr, stru
 	int err = module ? find_module(kernel, module, addr, &object) : 0;
 
 	if (!err)
-		*ret = object && !kernel_is_stale(kernel, object) ? object : NULL;
+		*ret = kernel_is_stale(kernel, object) ? NULL : object;
 	return err;
 }

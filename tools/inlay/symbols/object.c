@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Joins a file's symbol table with its DWARF, to give functions and chains of inlined copies. */
 #include "symbols/object.h"
 
 #include <string.h>
@@ -13,8 +14,8 @@
 
 DEFINE_RELEASE(object_release, struct object *, object_free)
 
-int object_new(struct image *image, const char *module, bool with_sources, enum log_level level,
-	       struct object **ret)
+int object_new(struct image *image, const char *module, const struct debuginfo_config *config,
+	       enum log_level level, struct object **ret)
 {
 	struct object *object __cleanup(object_release) = calloc(1, sizeof(*object));
 	int err;
@@ -25,14 +26,12 @@ int object_new(struct image *image, const char *module, bool with_sources, enum 
 	}
 	object->image = image;
 	object->module = module;
-	object->with_sources = with_sources;
-	object->scopes = scopes_new(image);
-	if (!object->scopes)
-		return -ENOMEM;
+	object->config = config;
+	object->scopes.image = image;
 
 	err = image_load(image, level);
 	if (!err)
-		err = symtab_new(image, level, &object->symtab);
+		err = symtab_read(&object->symtab, image, level);
 	if (!err)
 		err = relocations_read(&object->relocations, image);
 	if (!err)
@@ -48,9 +47,9 @@ void object_free(struct object *object)
 	map_clear(&object->places);
 	arena_clear(&object->arena);
 	sources_clear(&object->sources);
-	scopes_free(object->scopes);
+	scopes_clear(&object->scopes);
 	relocations_clear(&object->relocations);
-	symtab_free(object->symtab);
+	symtab_clear(&object->symtab);
 	image_free(object->image);
 	free(object);
 }
@@ -73,22 +72,20 @@ int object_borrow_code(struct object *object, const char *path)
 	return err ? err : 1;
 }
 
-const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
-				       bool with_source)
+const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol)
 {
 	const char *source_name = die && !die_is_assembly(die) ? die_function_name(die) : NULL;
+	const char *name = symbol ?: source_name;
 	struct position defined = {};
 	struct function key = {
-		.name = intern(symbol		   ?:
-				       source_name ?:
-						     "?"),
+		.name = intern(name ?: "?"),
 		.source_name = source_name ? intern(source_name) : NULL,
 		.module = object->module,
 	};
 
 	if (!key.name || (source_name && !key.source_name))
 		return NULL;
-	if (die && with_source && sources_definition(&object->sources, die, &defined))
+	if (die && object->config->sources && sources_definition(&object->sources, die, &defined))
 		return NULL;
 	key.file = defined.file;
 	key.line = defined.line;
@@ -103,10 +100,10 @@ static bool is_padding(const struct elf_symbol *symbol)
 /* The symbol at the start of a DIE's range, which may take in the padding before it. */
 static const struct elf_symbol *range_symbol(const struct object *object, uint64_t start)
 {
-	const struct elf_symbol *symbol = symtab_at(object->symtab, start);
+	const struct elf_symbol *symbol = symtab_at(&object->symtab, start);
 
 	if (symbol && is_padding(symbol))
-		return symtab_at(object->symtab, symbol->address + symbol->distance);
+		return symtab_at(&object->symtab, symbol->address + symbol->distance);
 	return symbol && symbol->address == start ? symbol : NULL;
 }
 
@@ -118,8 +115,8 @@ static const struct elf_symbol *only_symbol(const struct object *object, const c
 	char wanted[MAX_SYMBOL_LENGTH];
 
 	snprintf(wanted, sizeof(wanted), "%.*s%s", (int)len, name, suffix);
-	symbol = symtab_named(object->symtab, wanted, NULL);
-	return symbol && !symtab_named(object->symtab, wanted, symbol) ? symbol : NULL;
+	symbol = symtab_named(&object->symtab, wanted, NULL);
+	return symbol && !symtab_named(&object->symtab, wanted, symbol) ? symbol : NULL;
 }
 
 /* A .cold part, or a label in inline assembly, belongs to the function whose DIE covers it. */
@@ -129,9 +126,11 @@ static const struct elf_symbol *find_entry(const struct object *object,
 	Dwarf_Addr base, start, end;
 
 	/* gcc gives no addresses to the DIE of a function that it found to equal another. */
-	if (!scope && elf_symbol_is_cold(symbol))
-		return only_symbol(object, symbol->name, strstr(symbol->name, ".cold") - symbol->name, "") ?:
-			       symbol;
+	if (!scope && elf_symbol_is_cold(symbol)) {
+		size_t len = strstr(symbol->name, ".cold") - symbol->name;
+
+		return only_symbol(object, symbol->name, len, "") ?: symbol;
+	}
 	if (!scope || (symbol->type == STT_FUNC && !elf_symbol_is_cold(symbol)) ||
 	    die_is_assembly(&scope->die))
 		return symbol;
@@ -149,12 +148,9 @@ static struct code_range extent_of(const struct object *object, const struct elf
 {
 	const struct section *section = image_section(object->image, symbol->section);
 	uint64_t room = section->address + section->size - symbol->address;
+	uint64_t size = symbol->size ?: symbol->distance;
 
-	return (struct code_range){
-		symbol->address, symbol->address + min(room, (uint64_t)(symbol->size		 ?:
-										symbol->distance ?:
-										room))
-	};
+	return (struct code_range){ symbol->address, symbol->address + min(room, size ?: room) };
 }
 
 static int find_ranges(struct object *object, struct code_symbol *code,
@@ -195,8 +191,7 @@ static struct code_symbol *new_symbol(struct object *object, const struct elf_sy
 	code->address = entry->address;
 	code->is_global = entry->binding != STB_LOCAL;
 	code->scope = scope;
-	code->symbol.function = object_function(object, scope ? &scope->die : NULL, entry->name,
-						object->with_sources);
+	code->symbol.function = object_function(object, scope ? &scope->die : NULL, entry->name);
 	if (!code->symbol.function || find_ranges(object, code, entry) ||
 	    map_put(&object->symbols, entry->address, 0, code))
 		return NULL;
@@ -206,10 +201,10 @@ static struct code_symbol *new_symbol(struct object *object, const struct elf_sy
 static int function_scope_at(struct object *object, uint64_t address, struct scope **ret)
 {
 	struct scope *unit;
-	int err = scopes_unit_at(object->scopes, address, &unit);
+	int err = scopes_unit_at(&object->scopes, address, &unit);
 
 	*ret = NULL;
-	return err || !unit ? err : scopes_child_at(object->scopes, unit, address, ret);
+	return err || !unit ? err : scopes_child_at(&object->scopes, unit, address, ret);
 }
 
 /* On arm64, gcc may begin a function's DWARF only after the nops that the tracer patches. */
@@ -224,7 +219,7 @@ static int scope_of(struct object *object, const struct elf_symbol *symbol, stru
 
 int object_symbol_at(struct object *object, uint64_t address, const struct symbol **ret)
 {
-	const struct elf_symbol *symbol = symtab_at(object->symtab, address);
+	const struct elf_symbol *symbol = symtab_at(&object->symtab, address);
 	struct code_symbol *code;
 
 	*ret = NULL;
@@ -242,8 +237,9 @@ int object_symbol_at(struct object *object, uint64_t address, const struct symbo
 		err = entry != symbol && !scope ? scope_of(object, entry, &scope) : 0;
 		if (err)
 			return err;
-		code = map_get(&object->symbols, entry->address, 0) ?:
-			       new_symbol(object, entry, scope);
+		code = map_get(&object->symbols, entry->address, 0);
+		if (!code)
+			code = new_symbol(object, entry, scope);
 		if (!code || map_put(&object->symbols, symbol->address, 0, code))
 			return -ENOMEM;
 	}
@@ -251,7 +247,19 @@ int object_symbol_at(struct object *object, uint64_t address, const struct symbo
 	return 0;
 }
 
-/* Steps from *@inlined into its child @scope, which a rejoined part leaves it at. */
+int object_find_global(struct object *object, const char *name, const struct symbol **ret)
+{
+	const struct elf_symbol *symbol = NULL;
+
+	*ret = NULL;
+	while ((symbol = symtab_named(&object->symtab, name, symbol))) {
+		if (symbol->binding != STB_LOCAL)
+			return object_symbol_at(object, symbol->address, ret);
+	}
+	return 0;
+}
+
+/* Moves *@inlined to its child @scope, unless that is a rejoined part, which is no frame. */
 static int enter_scope(struct object *object, struct scope *scope, const struct inlined **inlined)
 {
 	struct code_inlined *code = scope->cookie;
@@ -264,10 +272,9 @@ static int enter_scope(struct object *object, struct scope *scope, const struct 
 			return -ENOMEM;
 		code->scope = scope;
 		code->inlined.outer = *inlined;
-		code->inlined.function = object_function(object, &scope->die, NULL,
-							 object->with_sources);
+		code->inlined.function = object_function(object, &scope->die, NULL);
 		if (!code->inlined.function ||
-		    (object->with_sources &&
+		    (object->config->sources &&
 		     sources_call(&object->sources, &scope->die, &code->inlined.called_at)))
 			return -ENOMEM;
 		scope->cookie = code;
@@ -276,29 +283,28 @@ static int enter_scope(struct object *object, struct scope *scope, const struct 
 	return 0;
 }
 
-static int find_chain(struct object *object, struct code_place *code)
+static int find_chain(struct object *object, uint64_t address, struct place *place)
 {
-	struct scope *scope = code_symbol_of(code->place.host)->scope;
+	struct scope *scope = code_symbol_of(place->host)->scope;
 
 	for (unsigned int depth = 0; scope; depth++) {
 		int err = depth > MAX_SCOPE_DEPTH ?
-				  scopes_corrupt(object->scopes) :
-				  scopes_child_at(object->scopes, scope, code->address, &scope);
+				  scopes_corrupt(&object->scopes) :
+				  scopes_child_at(&object->scopes, scope, address, &scope);
 
 		if (!err && scope)
-			err = enter_scope(object, scope, &code->place.inlined);
+			err = enter_scope(object, scope, &place->inlined);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-int object_line_at(struct object *object, uint64_t address, struct position *ret)
+static int find_line(struct object *object, uint64_t address, struct position *ret)
 {
 	struct scope *unit;
-	int err = scopes_unit_at(object->scopes, address, &unit);
+	int err = scopes_unit_at(&object->scopes, address, &unit);
 
-	*ret = (struct position){};
 	return err || !unit ? err : sources_line(&object->sources, &unit->die, address, ret);
 }
 
@@ -311,12 +317,11 @@ static int new_place(struct object *object, const struct symbol *host, uint64_t 
 	if (!code)
 		return -ENOMEM;
 	code->place.host = host;
-	code->address = address;
-	err = find_chain(object, code);
+	err = find_chain(object, address, &code->place);
 	if (!err)
-		err = branch_read(object, address, &code->branch);
-	if (!err && object->with_sources)
-		err = object_line_at(object, address, &code->place.position);
+		err = branch_read(&object->symtab, &object->relocations, address, &code->branch);
+	if (!err && object->config->sources)
+		err = find_line(object, address, &code->place.position);
 	if (!err)
 		err = map_put(&object->places, address, 0, &code->place);
 	if (!err)
@@ -324,7 +329,7 @@ static int new_place(struct object *object, const struct symbol *host, uint64_t 
 	return err;
 }
 
-static bool holds(const struct code_symbol *code, uint64_t address)
+static bool covers(const struct code_symbol *code, uint64_t address)
 {
 	for (size_t i = 0; i < code->nr_ranges; i++) {
 		if (address >= code->ranges[i].start && address < code->ranges[i].end)
@@ -347,10 +352,10 @@ int object_place_at(struct object *object, uint64_t address, const struct place 
 		return err;
 	scope = code_symbol_of(host)->scope;
 	/* A weak function that was overridden stays behind, without a symbol of its own. */
-	if (scope && !holds(code_symbol_of(host), address) && !die_is_assembly(&scope->die))
+	if (scope && !covers(code_symbol_of(host), address) && !die_is_assembly(&scope->die))
 		return 0;
 	if (!scope) {
-		err = scopes_unit_at(object->scopes, address, &unit);
+		err = scopes_unit_at(&object->scopes, address, &unit);
 		if (err || (unit && unit->is_missing))
 			return err;
 	}

@@ -9,19 +9,18 @@
 #include "symbols/dwarf/scopes.h"
 #include "symbols/dwarf/sources.h"
 #include "symbols/elf/branch.h"
-#include "symbols/elf/relocations.h"
-#include "symbols/elf/symtab.h"
 #include "symbols/symbols.h"
 
 struct object {
 	const char *module; /* interned; NULL for vmlinux */
+	const struct debuginfo_config *config;
 	struct image *image;
-	struct symtab *symtab;
+	struct symtab symtab;
 	struct relocations relocations;
-	struct scopes *scopes;
+	struct scopes scopes;
 	struct sources sources;
-	bool with_sources;
-	bool is_code_sought, is_lack_told; /* for a separate debug file */
+	/* For a separate debug file: its code has been searched for; the user knows there is none. */
+	bool is_code_sought, told_of_no_code;
 	struct arena arena; /* lives as long as the object */
 
 	/* Private. */
@@ -50,7 +49,6 @@ struct code_symbol {
 /* What every struct place is part of. */
 struct code_place {
 	struct place place;
-	uint64_t address;
 	struct branch branch;
 };
 
@@ -76,8 +74,8 @@ static inline const struct code_inlined *code_inlined_of(const struct inlined *i
 }
 
 /* Takes @image, also when it fails, which it says at @level. */
-int object_new(struct image *image, const char *module, bool with_sources, enum log_level level,
-	       struct object **ret);
+int object_new(struct image *image, const char *module, const struct debuginfo_config *config,
+	       enum log_level level, struct object **ret);
 void object_free(struct object *object);
 
 /*
@@ -88,6 +86,8 @@ int object_borrow_code(struct object *object, const char *path);
 
 /* The function that holds @address. *@ret is NULL if there is none. */
 int object_symbol_at(struct object *object, uint64_t address, const struct symbol **ret);
+/* The function called @name that is not static. *@ret is NULL if there is none. */
+int object_find_global(struct object *object, const char *name, const struct symbol **ret);
 /*
  * The place of the call or jump whose last byte is at @address: a return address minus one.
  * *@ret is NULL if no function holds it, or if the .dwo file that describes it is missing.
@@ -98,9 +98,6 @@ int object_place_at(struct object *object, uint64_t address, const struct place 
  * The function that @die, which may be NULL, is a copy of. @symbol is its name as machine code,
  * or NULL for an inlined copy. NULL if out of memory.
  */
-const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol,
-				       bool with_source);
-/* The line at @address, whatever with_sources says. */
-int object_line_at(struct object *object, uint64_t address, struct position *ret);
+const struct function *object_function(struct object *object, Dwarf_Die *die, const char *symbol);
 
 #endif

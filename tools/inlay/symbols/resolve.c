@@ -12,7 +12,7 @@ static int look_up_site(struct symbols *symbols, const struct site_ref *key,
 	int err = 0;
 
 	if (!candidates && !symbols_has_stored(symbols, key->module)) {
-		err = candidates_of_site(&symbols->addresses, site, &symbols->arena, &candidates);
+		err = candidates_of_site(&symbols->kernel, site, &symbols->arena, &candidates);
 		/* What is unknown now may be known once its module has been announced. */
 		if (!err && candidates->count) {
 			candidates->site = key;
@@ -57,7 +57,7 @@ static int get_func_candidates(struct symbols *symbols, const struct func_ref *f
 
 	if (!candidates && !symbols_has_stored(symbols, func->module) &&
 	    !is_generated(func->name, func->module)) {
-		err = candidates_of_func(&symbols->addresses, func, &symbols->arena, &candidates);
+		err = candidates_of_func(&symbols->kernel, func, &symbols->arena, &candidates);
 		if (!err && candidates->count)
 			err = ordered_map_put(&symbols->funcs, func, NULL, candidates);
 	}
@@ -183,6 +183,22 @@ int symbols_find(struct symbols *symbols, const struct func_ref *func,
 	else
 		*ret = called_from ? find_target(called_from, func, candidates) : NULL;
 	return 0;
+}
+
+int symbols_find_global(struct symbols *symbols, const char *name, const struct symbol **ret)
+{
+	const struct strlist *modules = &symbols->kernel.open_modules;
+	int err = 0;
+
+	*ret = NULL;
+	for (size_t i = 0; !err && !*ret && i <= modules->count; i++) {
+		struct object *object;
+
+		err = kernel_object(&symbols->kernel, i ? modules->items[i - 1] : NULL, 0, &object);
+		if (!err && object)
+			err = object_find_global(object, name, ret);
+	}
+	return err;
 }
 
 bool symbols_may_be(struct symbols *symbols, const struct func_ref *func,

@@ -21,6 +21,8 @@ struct debuginfo_config {
 	bool force; /* use files of another build, with a warning */
 	bool sources; /* fill in files and lines, for which the line tables must be read */
 	bool required; /* to find none is an error; else it is a note */
+	/* For code_details.hash, if that is wanted: hash_instructions() from infer/decoder.h. */
+	int (*hash_code)(unsigned int machine, const uint8_t *code, size_t size, uint64_t *hash);
 };
 
 /* The files that are open. Several traces of one kernel can share them. */
@@ -83,6 +85,9 @@ int symbols_resolve(struct symbols *symbols, const struct site_ref *site,
  */
 int symbols_find(struct symbols *symbols, const struct func_ref *func,
 		 const struct place *called_from, const struct symbol **ret);
+
+/* The global function @name: in vmlinux, else in a module that is open. *@ret is NULL if none. */
+int symbols_find_global(struct symbols *symbols, const char *name, const struct symbol **ret);
 
 /* Whether @func, as a trace names it, may be @symbol: by its own name or by an alias. */
 bool symbols_may_be(struct symbols *symbols, const struct func_ref *func,
@@ -163,7 +168,11 @@ void symbols_get_fit(const struct symbols *symbols, struct symbols_fit *ret);
 /*
  * Writes every answer given so far, with the signature and details of each symbol in them, as
  * trace_info.stored_symbols. With that, the same questions get the same answers without any file.
+ * Files, lines and hashes are stored only if the debuginfo_config asks for them.
  */
 int symbols_export(struct symbols *symbols, struct writer *out);
+
+/* The files behind @symbols, for infer/ to read their code: see symbols/kernel.h. */
+struct kernel *symbols_kernel(struct symbols *symbols);
 
 #endif

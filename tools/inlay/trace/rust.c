@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Demangles through libiberty, and remembers both spellings of each name. */
 #include "trace/rust.h"
 
 #include <ctype.h>
@@ -16,7 +17,7 @@
 #define MAX_SYMBOL 512
 #define MAX_PATH 2048
 
-struct path {
+struct rust_path {
 	char text[MAX_PATH];
 	size_t len;
 	jmp_buf too_long;
@@ -68,7 +69,7 @@ size_t rust_path_length(const char *text, size_t len)
 /* A symbol can refer back to its own parts, and so stand for gigabytes. */
 static void append(const char *text, size_t len, void *context)
 {
-	struct path *path = context;
+	struct rust_path *path = context;
 
 	if (len > sizeof(path->text) - path->len)
 		longjmp(path->too_long, 1);
@@ -76,7 +77,7 @@ static void append(const char *text, size_t len, void *context)
 	path->len += len;
 }
 
-static bool demangle(const char *symbol, struct path *path)
+static bool demangle(const char *symbol, struct rust_path *path)
 {
 	if (setjmp(path->too_long))
 		return false;
@@ -85,7 +86,7 @@ static bool demangle(const char *symbol, struct path *path)
 
 #else
 
-static bool demangle(const char *symbol, struct path *path)
+static bool demangle(const char *symbol, struct rust_path *path)
 {
 	return false;
 }
@@ -108,7 +109,7 @@ static const char *add_symbol(const char *symbol)
 	size_t size = strlen(symbol) + 1;
 	struct spellings *spellings;
 	char stem[MAX_SYMBOL];
-	struct path path;
+	struct rust_path path;
 
 	if (size > sizeof(stem))
 		return symbol;

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "symbols/answers.h"
+#include "symbols/symbols.h"
 #include "trace/facts.h"
 #include "util/text/prefix.h"
 

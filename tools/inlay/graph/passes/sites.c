@@ -62,8 +62,8 @@ static int link_tail_call(struct sites *sites, const struct call *call, struct l
 	int err = 0;
 
 	if (parent->symbol)
-		err = symbols_route_to_tail_call(sites->symbols, parent->symbol, call->func,
-						 sites->filtered, &route);
+		err = route_to_tail_call(sites->symbols, parent->symbol, call->func,
+					 sites->filtered, &route);
 	if (!err)
 		err = symbols_find(sites->symbols, call->func, route ? route->site : NULL, &symbol);
 	if (err)
@@ -83,8 +83,8 @@ static int add_site(struct sites *sites, struct link *link, const struct call *c
 	int err = 0;
 
 	if (!in_parent && parent && parent->link->symbol && !(call->flags & CALL_INTERRUPT))
-		err = symbols_route_to_caller(sites->symbols, parent->link->symbol, place->host,
-					      sites->filtered, &route);
+		err = route_to_caller(sites->symbols, parent->link->symbol, place->host,
+				      sites->filtered, &route);
 	if (!err && route)
 		err = link_add_route(link, route, 0);
 	return err ?: link_add_site(link, place, in_parent);

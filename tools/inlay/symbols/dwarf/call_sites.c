@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads the DW_TAG_call_site entries of one function. */
 #include "symbols/dwarf/call_sites.h"
-
-#include <dwarf.h>
-
-struct walk {
-	int (*found)(const struct call_site *site, void *context);
-	void *context;
-};
 
 static bool read_address(Dwarf_Die *die, unsigned int name, uint64_t *ret)
 {
@@ -16,13 +10,12 @@ static bool read_address(Dwarf_Die *die, unsigned int name, uint64_t *ret)
 }
 
 /* DWARF 5 has standard names for what gcc's DWARF 4 has extensions for. */
-static int visit_site(const struct walk *walk, Dwarf_Die *die)
+static int visit_site(Dwarf_Die *die, call_site_fn *found, void *context)
 {
 	struct call_site site = {
 		.tail = dwarf_hasattr(die, DW_AT_call_tail_call) ||
 			dwarf_hasattr(die, DW_AT_GNU_tail_call),
 	};
-	Dwarf_Attribute attribute;
 	Dwarf_Die callee;
 
 	if (read_address(die, DW_AT_call_return_pc, &site.address) ||
@@ -30,14 +23,13 @@ static int visit_site(const struct walk *walk, Dwarf_Die *die)
 		site.address--;
 	else if (!read_address(die, DW_AT_call_pc, &site.address))
 		return 0;
-	if ((dwarf_attr(die, DW_AT_call_origin, &attribute) ||
-	     dwarf_attr(die, DW_AT_abstract_origin, &attribute)) &&
-	    dwarf_formref_die(&attribute, &callee))
+	if (die_follow(die, DW_AT_call_origin, &callee) ||
+	    die_follow(die, DW_AT_abstract_origin, &callee))
 		site.callee = dwarf_diename(&callee);
-	return walk->found(&site, walk->context);
+	return found(&site, context);
 }
 
-static int visit_below(const struct walk *walk, Dwarf_Die *parent, unsigned int depth)
+static int visit_below(Dwarf_Die *parent, unsigned int depth, call_site_fn *found, void *context)
 {
 	Dwarf_Die die;
 	int err = 0;
@@ -48,17 +40,16 @@ static int visit_below(const struct walk *walk, Dwarf_Die *parent, unsigned int 
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
-			err = visit_site(walk, &die);
+			err = visit_site(&die, found, context);
 		else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block)
-			err = visit_below(walk, &die, depth + 1);
+			err = visit_below(&die, depth + 1, found, context);
 	} while (!err && !dwarf_siblingof(&die, &die));
 	return err;
 }
 
-int call_sites_visit(const struct symbol *symbol,
-		     int (*found)(const struct call_site *site, void *context), void *context)
+int call_sites_visit(const struct symbol *symbol, call_site_fn *found, void *context)
 {
 	struct scope *scope = code_symbol_of(symbol)->scope;
 
-	return scope ? visit_below(&(struct walk){ found, context }, &scope->die, 0) : 0;
+	return scope ? visit_below(&scope->die, 0, found, context) : 0;
 }

@@ -11,8 +11,9 @@ struct call_site {
 	bool tail;
 };
 
+typedef int call_site_fn(const struct call_site *site, void *context);
+
 /* Calls @found for each site in @symbol, which must have an object, until it does not return 0. */
-int call_sites_visit(const struct symbol *symbol,
-		     int (*found)(const struct call_site *site, void *context), void *context);
+int call_sites_visit(const struct symbol *symbol, call_site_fn *found, void *context);
 
 #endif

@@ -1,93 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* How a function was compiled. */
-#include <dwarf.h>
-
-#include "infer/decoder.h"
-#include "symbols/dwarf/details.h"
-#include "symbols/state.h"
+/* How a function was compiled: its size, its compiler, and what was inlined into it. */
+#include "symbols/object.h"
 #include "util/containers/intern.h"
+#include "util/containers/ordered_map.h"
 
 #define MAX_ALIGNMENT 4096
 
-struct gatherer {
+/* The functions that are inlined into one, each once. */
+struct inlined_set {
 	struct die_visitor visitor;
 	struct object *object;
-	bool with_source;
-	struct map seen;
-	struct function_list *list;
+	struct ordered_map functions;
 };
 
-static int gather(struct die_visitor *visitor, Dwarf_Die *die)
+static int add_inlined(struct die_visitor *visitor, Dwarf_Die *die)
 {
-	struct gatherer *gatherer = container_of(visitor, struct gatherer, visitor);
-	const struct function *function = object_function(gatherer->object, die, NULL,
-							  gatherer->with_source);
-	struct function_list *list = gatherer->list;
+	struct inlined_set *set = container_of(visitor, struct inlined_set, visitor);
+	const struct function *function = object_function(set->object, die, NULL);
 
 	if (!function)
 		return -ENOMEM;
-	if (map_get(&gatherer->seen, map_key(function), 0))
+	if (ordered_map_get(&set->functions, function, NULL))
 		return 0;
-	if (array_reserve(&list->items, &list->capacity, list->count + 1))
-		return -ENOMEM;
-	list->items[list->count++] = function;
-	return map_put(&gatherer->seen, map_key(function), 0, gatherer);
-}
-
-int details_list_inlined(const struct code_symbol *code, bool with_source,
-			 struct function_list *list)
-{
-	struct gatherer gatherer = { { gather }, code->object, with_source, .list = list };
-	int err = code->scope ? scopes_visit_inlined(code->object->scopes, &code->scope->die,
-						     &gatherer.visitor) :
-				0;
-
-	map_clear(&gatherer.seen);
-	return err;
+	return ordered_map_put(&set->functions, function, NULL, (void *)function);
 }
 
 static int read_inlined(const struct code_symbol *code, struct code_details *details)
 {
-	struct function_list list __cleanup(function_list_clear) = {};
-	int err = details_list_inlined(code, code->object->with_sources, &list);
+	struct inlined_set set = { { add_inlined }, code->object };
+	int err = scopes_visit_inlined(&code->object->scopes, &code->scope->die, &set.visitor);
 
-	if (err || !list.count)
-		return err;
-	details->inlined = arena_copy(&code->object->arena, list.items,
-				      list.count * sizeof(*list.items));
-	details->nr_inlined = list.count;
-	return details->inlined ? 0 : -ENOMEM;
-}
-
-static int read_producer(const struct code_symbol *code, struct code_details *details)
-{
-	Dwarf_Attribute attribute;
-	const char *producer;
-
-	if (!code->scope)
-		return 0;
-	producer =
-		dwarf_formstring(dwarf_attr(&code->scope->parent->die, DW_AT_producer, &attribute));
-	details->producer = producer ? intern(producer) : NULL;
-	return producer && !details->producer ? -ENOMEM : 0;
+	if (!err && set.functions.count) {
+		details->nr_inlined = set.functions.count;
+		details->inlined = arena_copy(&code->object->arena, set.functions.values,
+					      details->nr_inlined * sizeof(*details->inlined));
+		err = details->inlined ? 0 : -ENOMEM;
+	}
+	ordered_map_clear(&set.functions);
+	return err;
 }
 
 static int hash_code(const struct code_symbol *code, struct code_details *details)
 {
-	struct decoder *decoder __cleanup(decoder_release) = NULL;
-	const struct image *image = code->object->image;
-	int err = decoder_new(image->machine, &decoder);
+	const struct object *object = code->object;
 	uint64_t hash = 0;
 
-	if (err)
-		return err == -ENOTSUP ? 0 : err;
-	for (size_t i = 0; i < code->nr_ranges; i++) {
+	for (size_t i = 0; object->config->hash_code && i < code->nr_ranges; i++) {
 		uint64_t size = code->ranges[i].end - code->ranges[i].start;
-		const uint8_t *bytes = image_bytes(image, code->ranges[i].start, size);
+		const uint8_t *bytes = image_bytes(object->image, code->ranges[i].start, size);
+		int err;
 
 		if (!bytes)
 			return 0;
-		hash = decoder_hash(decoder, bytes, size, hash);
+		err = object->config->hash_code(object->image->machine, bytes, size, &hash);
+		if (err)
+			return err;
 	}
 	details->hash = hash;
 	return 0;
@@ -97,6 +64,8 @@ static int read_details(const struct code_symbol *code, struct code_details *det
 {
 	const struct section *section = image_section_at(code->object->image, code->address);
 	uint64_t bits = code->address | MAX_ALIGNMENT;
+	const char *producer;
+	int err;
 
 	/* Where the kernel puts a module's section is known only as far as its alignment goes. */
 	if (code->object->module && section)
@@ -104,9 +73,15 @@ static int read_details(const struct code_symbol *code, struct code_details *det
 	details->alignment = bits & -bits;
 	for (size_t i = 0; i < code->nr_ranges; i++)
 		details->size += code->ranges[i].end - code->ranges[i].start;
-	return read_producer(code, details)	   ?:
-		       read_inlined(code, details) ?:
-						     hash_code(code, details);
+	err = hash_code(code, details);
+	if (err || !code->scope)
+		return err;
+
+	producer = die_string(&code->scope->parent->die, DW_AT_producer);
+	details->producer = producer ? intern(producer) : NULL;
+	if (producer && !details->producer)
+		return -ENOMEM;
+	return read_inlined(code, details);
 }
 
 int symbols_details(struct symbols *symbols, const struct symbol *symbol,

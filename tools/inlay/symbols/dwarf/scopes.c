@@ -1,26 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Walks the DIEs that hold code, and indexes the children of each by their addresses. */
 #include "symbols/dwarf/scopes.h"
 
-#include <dwarf.h>
-#include <string.h>
-
-#include "trace/rust.h"
-#include "util/containers/arena.h"
+#include "symbols/dwarf/skim.h"
 #include "util/containers/array.h"
-#include "util/containers/map.h"
 
-struct span {
+struct scope_span {
 	uint64_t start, end;
 	uint64_t reach; /* the highest end of this span and those before it */
 	struct scope *scope;
-};
-
-struct scopes {
-	const struct image *image;
-	struct arena arena;
-	struct map units; /* by the offset of their DIE */
-	struct scope all_units; /* indexed only if .debug_aranges fails */
-	bool told_of_missing;
 };
 
 /* Gathers the spans of one scope's children. */
@@ -28,68 +16,20 @@ struct indexer {
 	struct die_visitor visitor;
 	struct scopes *scopes;
 	struct scope *parent;
-	struct span *spans;
+	struct scope_span *spans;
 	size_t count, capacity;
 };
 
-struct scopes *scopes_new(const struct image *image)
+void scopes_clear(struct scopes *scopes)
 {
-	struct scopes *scopes = calloc(1, sizeof(*scopes));
-
-	if (scopes)
-		scopes->image = image;
-	return scopes;
-}
-
-void scopes_free(struct scopes *scopes)
-{
-	if (!scopes)
-		return;
 	map_clear(&scopes->units);
 	arena_clear(&scopes->arena);
-	free(scopes);
 }
 
 int scopes_corrupt(const struct scopes *scopes)
 {
 	return log_fail(-EBADMSG, "%s: its debug info is corrupt: %s\ncopy or build it again",
 			scopes->image->path, dwarf_errmsg(0) ?: "invalid DWARF");
-}
-
-uint64_t die_number(Dwarf_Die *die, unsigned int attribute)
-{
-	Dwarf_Attribute found;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &value) ? 0 : value;
-}
-
-const char *die_function_name(Dwarf_Die *die)
-{
-	Dwarf_Attribute attribute;
-	const char *symbol =
-		dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
-	const char *path = symbol ? rust_name(symbol) : NULL;
-
-	return path != symbol ? path : dwarf_diename(die);
-}
-
-bool die_is_assembly(Dwarf_Die *die)
-{
-	Dwarf_Die unit;
-
-	return dwarf_diecu(die, &unit, NULL, NULL) &&
-	       dwarf_srclang(&unit) == DW_LANG_Mips_Assembler;
-}
-
-bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer)
-{
-	const char *name = dwarf_diename(inlined), *outer_name = dwarf_diename(outer);
-
-	/* gcc places the call at the function's own name, where no true recursion can be. */
-	return name && outer_name && strcmp(name, outer_name) == 0 &&
-	       die_number(inlined, DW_AT_call_line) == die_number(inlined, DW_AT_decl_line) &&
-	       die_number(inlined, DW_AT_call_column) == die_number(inlined, DW_AT_decl_column);
 }
 
 static int visit_below(struct scopes *scopes, Dwarf_Die *parent, int wanted,
@@ -121,7 +61,7 @@ int scopes_visit_children(struct scopes *scopes, Dwarf_Die *parent, struct die_v
 
 	if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
 		return visit_below(scopes, parent, DW_TAG_inlined_subroutine, visitor, NULL, 0);
-	skim_init(&skim, parent);
+	skim_init(&skim, scopes->image, parent);
 	return visit_below(scopes, parent, DW_TAG_subprogram, visitor, &skim, 0);
 }
 
@@ -145,7 +85,7 @@ static int visit_nest(struct die_visitor *visitor, Dwarf_Die *die)
 		return scopes_corrupt(nest->scopes);
 	if (!die_is_rejoined_part(die, nest->outer))
 		err = nest->inner->visit(nest->inner, die);
-	return err ?: scopes_visit_children(nest->scopes, die, &below.visitor);
+	return err ? err : scopes_visit_children(nest->scopes, die, &below.visitor);
 }
 
 int scopes_visit_inlined(struct scopes *scopes, Dwarf_Die *function, struct die_visitor *visitor)
@@ -153,26 +93,6 @@ int scopes_visit_inlined(struct scopes *scopes, Dwarf_Die *function, struct die_
 	struct nest_visitor nest = { { visit_nest }, scopes, visitor, function };
 
 	return scopes_visit_children(scopes, function, &nest.visitor);
-}
-
-/* Visits units as the image has them: of a split unit, the skeleton. */
-static int visit_own_units(struct scopes *scopes, struct die_visitor *visitor)
-{
-	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
-	uint8_t type;
-	int end;
-
-	while (!(end = dwarf_get_units(scopes->image->dwarf, unit, &unit, NULL, &type, &die,
-				       NULL))) {
-		int err = type == DW_UT_compile || type == DW_UT_skeleton ?
-				  visitor->visit(visitor, &die) :
-				  0;
-
-		if (err)
-			return err;
-	}
-	return end < 0 ? scopes_corrupt(scopes) : 0;
 }
 
 /* Replaces a skeleton by the unit in its .dwo file. Returns false if that is missing. */
@@ -197,24 +117,29 @@ static bool follow_skeleton(struct scopes *scopes, Dwarf_Die *die)
 	return false;
 }
 
-struct unit_visitor {
-	struct die_visitor visitor;
-	struct scopes *scopes;
-	struct die_visitor *inner;
-};
-
-static int visit_full_unit(struct die_visitor *visitor, Dwarf_Die *die)
+/* Of a split unit, it visits the skeleton, or with @follow the unit in the .dwo file. */
+static int visit_units(struct scopes *scopes, bool follow, struct die_visitor *visitor)
 {
-	struct unit_visitor *units = container_of(visitor, struct unit_visitor, visitor);
+	Dwarf *dwarf = scopes->image->dwarf;
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+	uint8_t type;
+	int end, err;
 
-	return follow_skeleton(units->scopes, die) ? units->inner->visit(units->inner, die) : 0;
+	while (!(end = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL))) {
+		if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
+		    (follow && !follow_skeleton(scopes, &die)))
+			continue;
+		err = visitor->visit(visitor, &die);
+		if (err)
+			return err;
+	}
+	return end < 0 ? scopes_corrupt(scopes) : 0;
 }
 
 int scopes_visit_units(struct scopes *scopes, struct die_visitor *visitor)
 {
-	struct unit_visitor units = { { visit_full_unit }, scopes, visitor };
-
-	return visit_own_units(scopes, &units.visitor);
+	return visit_units(scopes, true, visitor);
 }
 
 static struct scope *new_scope(struct scopes *scopes, struct scope *parent, const Dwarf_Die *die)
@@ -238,32 +163,36 @@ static int add_spans(struct die_visitor *visitor, Dwarf_Die *die)
 	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
 		if (start >= end)
 			continue;
-		scope = scope ?: new_scope(indexer->scopes, indexer->parent, die);
+		if (!scope)
+			scope = new_scope(indexer->scopes, indexer->parent, die);
 		if (!scope ||
 		    array_reserve(&indexer->spans, &indexer->capacity, indexer->count + 1))
 			return -ENOMEM;
-		indexer->spans[indexer->count++] = (struct span){ start, end, .scope = scope };
+		indexer->spans[indexer->count++] = (struct scope_span){ start, end,
+									.scope = scope };
 	}
 	return next < 0 ? scopes_corrupt(indexer->scopes) : 0;
 }
 
 static int order_spans(const void *left, const void *right)
 {
-	const struct span *a = left, *b = right;
+	const struct scope_span *a = left, *b = right;
 
-	return compare(a->start, b->start) ?: compare(a->scope->die.addr, b->scope->die.addr);
+	if (a->start != b->start)
+		return compare(a->start, b->start);
+	return compare(a->scope->die.addr, b->scope->die.addr);
 }
 
 static int keep_spans(struct indexer *indexer, struct scope *scope)
 {
 	uint64_t reach = 0;
 
-	array_sort(indexer->spans, indexer->count, sizeof(struct span), order_spans);
+	array_sort(indexer->spans, indexer->count, sizeof(struct scope_span), order_spans);
 	for (size_t i = 0; i < indexer->count; i++)
 		indexer->spans[i].reach = reach = max(reach, indexer->spans[i].end);
 	if (indexer->count) {
 		scope->spans = arena_copy(&indexer->scopes->arena, indexer->spans,
-					  indexer->count * sizeof(struct span));
+					  indexer->count * sizeof(struct scope_span));
 		if (!scope->spans)
 			return -ENOMEM;
 	}
@@ -278,10 +207,11 @@ static int index_children(struct scopes *scopes, struct scope *scope)
 	int err;
 
 	if (scope == &scopes->all_units)
-		err = visit_own_units(scopes, &indexer.visitor);
+		err = visit_units(scopes, false, &indexer.visitor);
 	else
 		err = scopes_visit_children(scopes, &scope->die, &indexer.visitor);
-	err = err ?: keep_spans(&indexer, scope);
+	if (!err)
+		err = keep_spans(&indexer, scope);
 	free(indexer.spans);
 	return err;
 }
@@ -303,18 +233,13 @@ int scopes_child_at(struct scopes *scopes, struct scope *parent, uint64_t addres
 	return 0;
 }
 
-/* Spares reading every unit's DIE, and the abbreviations that come before its own. */
-static bool find_in_aranges(struct scopes *scopes, uint64_t address, Dwarf_Die *ret)
-{
-	return !scopes->all_units.is_indexed && dwarf_addrdie(scopes->image->dwarf, address, ret);
-}
-
 int scopes_unit_at(struct scopes *scopes, uint64_t address, struct scope **ret)
 {
 	struct scope *unit;
 	Dwarf_Die die;
 
-	if (!find_in_aranges(scopes, address, &die)) {
+	/* .debug_aranges spares reading every unit's DIE, but clang does not write it. */
+	if (scopes->all_units.is_indexed || !dwarf_addrdie(scopes->image->dwarf, address, &die)) {
 		int err = scopes_child_at(scopes, &scopes->all_units, address, ret);
 
 		if (err || !*ret)

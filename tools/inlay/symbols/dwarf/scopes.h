@@ -6,11 +6,9 @@
 #ifndef INLAY_SYMBOLS_DWARF_SCOPES_H
 #define INLAY_SYMBOLS_DWARF_SCOPES_H
 
-#include "symbols/dwarf/skim.h"
-#include "symbols/elf/image.h"
-
-/* Deeper DIEs than this are taken for corruption. */
-#define MAX_SCOPE_DEPTH 256
+#include "symbols/dwarf/die.h"
+#include "util/containers/arena.h"
+#include "util/containers/map.h"
 
 struct scope {
 	Dwarf_Die die;
@@ -20,15 +18,22 @@ struct scope {
 
 	/* Private. */
 	bool is_indexed;
-	struct span *spans;
+	struct scope_span *spans;
 	size_t nr_spans;
 };
 
-struct scopes;
+/* Set the image, and zero the rest. */
+struct scopes {
+	const struct image *image;
 
-/* NULL if out of memory. */
-struct scopes *scopes_new(const struct image *image);
-void scopes_free(struct scopes *scopes);
+	/* Private. */
+	struct arena arena;
+	struct map units; /* by the offset of their DIE */
+	struct scope all_units; /* indexed only if .debug_aranges fails */
+	bool told_of_missing;
+};
+
+void scopes_clear(struct scopes *scopes);
 
 /* The unit that holds @address, and the child of @parent that does. *@ret is NULL if none. */
 int scopes_unit_at(struct scopes *scopes, uint64_t address, struct scope **ret);
@@ -48,13 +53,5 @@ int scopes_visit_inlined(struct scopes *scopes, Dwarf_Die *function, struct die_
 
 /* Reports libdw's last error. */
 int scopes_corrupt(const struct scopes *scopes);
-
-/* A constant of @die, or of its abstract origin; 0 if it has none. */
-uint64_t die_number(Dwarf_Die *die, unsigned int attribute);
-/* What the function that @die is a copy of is called: for Rust, its whole path. May be NULL. */
-const char *die_function_name(Dwarf_Die *die);
-bool die_is_assembly(Dwarf_Die *die);
-/* Whether @inlined is no call, but a split-off .part of @outer that gcc inlined back. */
-bool die_is_rejoined_part(Dwarf_Die *inlined, Dwarf_Die *outer);
 
 #endif

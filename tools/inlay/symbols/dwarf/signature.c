@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a function's argument and result registers hold. */
-#include <dwarf.h>
 #include <string.h>
 
 #include "symbols/dwarf/passing.h"
@@ -19,13 +18,6 @@ static unsigned int count_registers(const struct image *image)
 	default:
 		return 0;
 	}
-}
-
-static bool follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *ret)
-{
-	Dwarf_Attribute reference;
-
-	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &reference), ret);
 }
 
 static enum value_kind kind_of_encoding(uint64_t encoding)
@@ -55,7 +47,7 @@ static enum value_kind kind_of(Dwarf_Die *type)
 	case DW_TAG_union_type:
 		return VALUE_OTHER;
 	case DW_TAG_enumeration_type:
-		if (follow(type, DW_AT_type, &base) && dwarf_peel_type(&base, &base) == 0)
+		if (die_follow(type, DW_AT_type, &base) && dwarf_peel_type(&base, &base) == 0)
 			type = &base;
 		fallthrough;
 	case DW_TAG_base_type:
@@ -74,7 +66,7 @@ static struct value_type type_of(Dwarf_Die *die)
 
 	if (!dwarf_hasattr_integrate(die, DW_AT_type))
 		return (struct value_type){ VALUE_VOID };
-	peeled = follow(die, DW_AT_type, &type) ? dwarf_peel_type(&type, &type) : -1;
+	peeled = die_follow(die, DW_AT_type, &type) ? dwarf_peel_type(&type, &type) : -1;
 	if (peeled > 0)
 		return (struct value_type){ VALUE_VOID };
 	if (peeled < 0 || dwarf_aggregate_size(&type, &size))
@@ -88,7 +80,7 @@ static Dwarf_Die source_of(Dwarf_Die die)
 	Dwarf_Die origin;
 
 	for (int hops = 0; hops < MAX_SCOPE_DEPTH && dwarf_hasattr(&die, DW_AT_abstract_origin) &&
-			   follow(&die, DW_AT_abstract_origin, &origin);
+			   die_follow(&die, DW_AT_abstract_origin, &origin);
 	     hops++)
 		die = origin;
 	return die;
@@ -123,7 +115,7 @@ static enum passing passing_in(const struct registers *registers, Dwarf_Die *die
 	if (value.kind == VALUE_VOID)
 		return PASSING_NOTHING;
 	/* Rust has rules of its own, which agree with C's for plain numbers and pointers. */
-	if (!registers->limit || !follow(die, DW_AT_type, &type) ||
+	if (!registers->limit || !die_follow(die, DW_AT_type, &type) ||
 	    (registers->is_rust && (value.kind == VALUE_OTHER || value.size > REGISTER_SIZE)))
 		return PASSING_UNSURE;
 	return passing_of(&type, registers->machine);

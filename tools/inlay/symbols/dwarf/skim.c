@@ -1,37 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Learns from libdw how far apart DIEs lie. All offsets here count from the start of the unit. */
 #include "symbols/dwarf/skim.h"
 
-#include <dwarf.h>
-#include <string.h>
+#include "format/bytes.h"
 
 enum stride_kind {
 	STRIDE_UNSEEN,
-	STRIDE_SLOW, /* it matters, or its size varies */
-	STRIDE_FIXED,
-	STRIDE_SIBLING,
+	STRIDE_SLOW, /* the DIE may be wanted, or its size varies */
+	STRIDE_FIXED, /* the next DIE lies at the offset */
+	STRIDE_SIBLING, /* a reference to it does */
 };
 
-const uint8_t *die_unit_end(Dwarf_Die *die)
+void skim_init(struct skim *skim, const struct image *image, Dwarf_Die *unit)
 {
-	Dwarf *dwarf = dwarf_cu_getdwarf(die->cu);
-	Dwarf_Off own = dwarf_dieoffset(die), next;
-	Dwarf_Die last;
-
-	if (dwarf_nextcu(dwarf, own - dwarf_cuoffset(die), &next, NULL, NULL, NULL, NULL) ||
-	    next <= own || !dwarf_offdie(dwarf, next - 1, &last))
-		return NULL;
-	return (const uint8_t *)last.addr + 1;
-}
-
-bool die_has_code(Dwarf_Die *die)
-{
-	return dwarf_hasattr(die, DW_AT_high_pc) || dwarf_hasattr(die, DW_AT_ranges);
-}
-
-void skim_init(struct skim *skim, Dwarf_Die *unit)
-{
-	*skim = (struct skim){ (const uint8_t *)unit->addr - dwarf_cuoffset(unit),
-			       die_unit_end(unit) };
+	*skim = (struct skim){};
+	skim->size = die_unit_bytes(image, unit, &skim->bytes);
 }
 
 static bool has_fixed_size(unsigned int form)
@@ -63,69 +46,81 @@ static int check_attribute(Dwarf_Attribute *attribute, void *last)
 										     DWARF_CB_ABORT;
 }
 
-static struct stride learn_stride(const struct skim *skim, Dwarf_Die *die, const Dwarf_Die *next)
+static uint32_t reference_at(const struct skim *skim, size_t at)
 {
-	const uint8_t *start = die->addr, *after = next->addr;
+	return load32(skim->bytes + at, HOST_BIG_ENDIAN);
+}
+
+static struct stride learn_stride(const struct skim *skim, Dwarf_Die *die, size_t next)
+{
+	size_t at = dwarf_cuoffset(die);
 	Dwarf_Attribute last = {};
 	ptrdiff_t stopped;
-	uint32_t sibling;
 
 	if (dwarf_tag(die) == DW_TAG_namespace || die_has_code(die))
 		return (struct stride){ STRIDE_SLOW };
 	stopped = dwarf_getattrs(die, check_attribute, &last, 0);
-	if (stopped >= 0 && last.code == DW_AT_sibling && last.form == DW_FORM_ref4 &&
-	    last.valp - start <= UINT8_MAX && skim->end - last.valp >= (ptrdiff_t)sizeof(sibling)) {
+	if (stopped >= 0 && last.code == DW_AT_sibling && last.form == DW_FORM_ref4) {
+		size_t offset = last.valp - (skim->bytes + at);
+
 		/* This fails if the file has the other byte order. */
-		memcpy(&sibling, last.valp, sizeof(sibling));
-		if (sibling == after - skim->start)
-			return (struct stride){ STRIDE_SIBLING, last.valp - start };
+		if (offset <= UINT8_MAX && reference_at(skim, at + offset) == next)
+			return (struct stride){ STRIDE_SIBLING, offset };
 	}
 	if (stopped == 1 && (!last.code || has_fixed_size(last.form)) && !dwarf_haschildren(die) &&
-	    after - start <= UINT8_MAX)
-		return (struct stride){ STRIDE_FIXED, after - start };
+	    next - at <= UINT8_MAX)
+		return (struct stride){ STRIDE_FIXED, next - at };
 	return (struct stride){ STRIDE_SLOW };
 }
 
 /* NULL at the end of the children, near that of the unit, and for a code that is too high. */
-static struct stride *stride_at(struct skim *skim, const uint8_t *at)
+static struct stride *stride_at(struct skim *skim, size_t at)
 {
+	const uint8_t *bytes = skim->bytes;
 	unsigned int code;
 
-	if (!skim->end || skim->end - at <= UINT8_MAX + (ptrdiff_t)sizeof(uint32_t))
+	if (at + UINT8_MAX + sizeof(uint32_t) >= skim->size)
 		return NULL;
-	code = at[0] < 0x80 ? at[0] : (at[0] & 0x7f) | at[1] << 7;
+	code = bytes[at] < 0x80 ? bytes[at] : (bytes[at] & 0x7f) | bytes[at + 1] << 7;
 	return code && code < SKIM_ABBREVS ? &skim->strides[code] : NULL;
 }
 
-/* The DIE after that at @at, or NULL if libdw must look at this one. */
-static const uint8_t *step(struct skim *skim, const uint8_t *at)
+/* The first DIE from @at on that libdw must look at. */
+static size_t skip(struct skim *skim, size_t at)
 {
-	const struct stride *stride = stride_at(skim, at);
-	uint32_t sibling;
+	const struct stride *stride;
 
-	if (!stride || stride->kind < STRIDE_FIXED)
-		return NULL;
-	if (stride->kind == STRIDE_FIXED)
-		return at + stride->offset;
-	memcpy(&sibling, at + stride->offset, sizeof(sibling));
-	return sibling > at - skim->start && sibling < skim->end - skim->start ?
-		       skim->start + sibling :
-		       NULL;
+	while ((stride = stride_at(skim, at)) && stride->kind >= STRIDE_FIXED) {
+		size_t next = at + stride->offset;
+
+		if (stride->kind == STRIDE_SIBLING)
+			next = reference_at(skim, next);
+		if (next <= at || next >= skim->size)
+			break;
+		at = next;
+	}
+	return at;
 }
 
 int skim_next(struct skim *skim, Dwarf_Die *die)
 {
-	struct stride *stride = stride_at(skim, die->addr);
-	const uint8_t *at, *after;
-	Dwarf_Die next;
-	int end = dwarf_siblingof(die, &next);
+	struct stride *stride = stride_at(skim, dwarf_cuoffset(die));
+	Dwarf_Die passed = *die;
+	int end = dwarf_siblingof(&passed, die);
+	size_t next, wanted;
 
 	if (end)
 		return end;
+	next = dwarf_cuoffset(die);
 	if (stride && stride->kind == STRIDE_UNSEEN)
-		*stride = learn_stride(skim, die, &next);
-	for (at = next.addr; (after = step(skim, at));)
-		at = after;
-	*die = (Dwarf_Die){ .addr = (void *)at, .cu = next.cu };
-	return *at == 0;
+		*stride = learn_stride(skim, &passed, next);
+	wanted = skip(skim, next);
+	if (wanted == next)
+		return 0;
+	/* A code of 0 ends the children. */
+	if (!skim->bytes[wanted])
+		return 1;
+	return dwarf_offdie(dwarf_cu_getdwarf(die->cu), dwarf_dieoffset(die) + wanted - next, die) ?
+		       0 :
+		       -1;
 }

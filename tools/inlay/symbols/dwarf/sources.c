@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads each unit's table of files once, and turns its entries into paths. */
 #include "symbols/dwarf/sources.h"
 
-#include <dwarf.h>
-
-#include "symbols/dwarf/scopes.h"
+#include "symbols/dwarf/die.h"
 #include "symbols/dwarf/tree_path.h"
 
 struct unit_files {
@@ -19,16 +18,17 @@ void sources_clear(struct sources *sources)
 	arena_clear(&sources->arena);
 }
 
+static const char *file_name(const struct unit_files *files, size_t index)
+{
+	return dwarf_filesrc(files->table, index, NULL, NULL) ?: "";
+}
+
 static int find_roots(struct unit_files *files, Dwarf_Die *unit)
 {
-	Dwarf_Attribute attribute;
-	const char *directory =
-		dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_comp_dir, &attribute));
-	int err = tree_roots_init(&files->roots, directory ?: "");
+	int err = tree_roots_init(&files->roots, die_string(unit, DW_AT_comp_dir) ?: "");
 
 	for (size_t i = 0; !err && i < files->count; i++)
-		err = tree_roots_learn(&files->roots,
-				       dwarf_filesrc(files->table, i, NULL, NULL) ?: "");
+		err = tree_roots_learn(&files->roots, file_name(files, i));
 	return err;
 }
 
@@ -75,9 +75,7 @@ static int read_position(struct sources *sources, Dwarf_Die *die, unsigned int f
 	    (!index && version < 5))
 		return 0;
 	if (!files->paths[index])
-		files->paths[index] = tree_path(&files->roots,
-						dwarf_filesrc(files->table, index, NULL, NULL) ?:
-												 "");
+		files->paths[index] = tree_path(&files->roots, file_name(files, index));
 	ret->file = files->paths[index];
 	ret->line = die_number(die, line_attribute);
 	return ret->file ? 0 : -ENOMEM;

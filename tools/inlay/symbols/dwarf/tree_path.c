@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Finds the roots of the build tree and the source tree, and cuts them off a path. */
 #include "symbols/dwarf/tree_path.h"
 
 #include <errno.h>
@@ -11,13 +12,13 @@
 
 #define LANDMARK "include/linux/"
 
-struct path {
+struct clean_path {
 	char text[PATH_MAX];
 	size_t len;
 	size_t fixed; /* the leading "/" or "../", which ".." cannot remove */
 };
 
-static void add_component(struct path *path, const char *name, size_t len)
+static void add_component(struct clean_path *path, const char *name, size_t len)
 {
 	bool up = len == 2 && name[0] == '.' && name[1] == '.';
 
@@ -39,7 +40,7 @@ static void add_component(struct path *path, const char *name, size_t len)
 }
 
 /* Leaves @name without "." and "..", and with a slash at its end. */
-static void resolve(struct path *path, const char *directory, const char *name)
+static void resolve(struct clean_path *path, const char *directory, const char *name)
 {
 	/* A relative directory comes from -fdebug-prefix-map, which maps the names as well. */
 	const char *parts[] = { *name != '/' && *directory == '/' ? directory : "", name };
@@ -59,7 +60,7 @@ static void resolve(struct path *path, const char *directory, const char *name)
 
 int tree_roots_init(struct tree_roots *roots, const char *directory)
 {
-	struct path path;
+	struct clean_path path;
 
 	resolve(&path, "", directory);
 	*roots = (struct tree_roots){ .build = intern(path.text) };
@@ -68,7 +69,7 @@ int tree_roots_init(struct tree_roots *roots, const char *directory)
 
 int tree_roots_learn(struct tree_roots *roots, const char *path)
 {
-	struct path full;
+	struct clean_path full;
 	const char *landmark;
 	size_t len;
 
@@ -100,7 +101,7 @@ static size_t shared_length(const char *root, const char *path)
 
 const char *tree_path(const struct tree_roots *roots, const char *path)
 {
-	struct path full;
+	struct clean_path full;
 	size_t skip;
 
 	resolve(&full, roots->build, path);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Recognises the few encodings of calls and jumps on x86-64 and arm64. */
 #include "symbols/elf/branch.h"
 
-#include <endian.h>
 #include <string.h>
 
-#include "symbols/object.h"
+#include "format/bytes.h"
 #include "util/containers/intern.h"
 #include "util/text/prefix.h"
 
@@ -20,14 +20,6 @@
 #define ARM64_BLR_MASK 0xfffffc1f
 #define ARM64_BLR 0xd63f0000
 
-static uint32_t read_word(const uint8_t *bytes)
-{
-	uint32_t word;
-
-	memcpy(&word, bytes, sizeof(word));
-	return le32toh(word);
-}
-
 /* Retpolines and static calls: the code that ran went elsewhere. */
 static bool is_thunk(const char *name)
 {
@@ -38,10 +30,10 @@ static bool is_thunk(const char *name)
  * Takes @guess if it leads to the start of a symbol. A relocation of the field at @field, plus
  * @bias, overrides its target.
  */
-static int try_direct(struct object *object, struct branch guess, uint64_t field, uint64_t bias,
-		      struct branch *ret)
+static int try_direct(const struct symtab *symtab, const struct relocations *relocations,
+		      struct branch guess, uint64_t field, uint64_t bias, struct branch *ret)
 {
-	const struct relocation *relocation = relocations_find(&object->relocations, field, 1);
+	const struct relocation *relocation = relocations_find(relocations, field);
 	const char *name = relocation ? relocation->import : NULL;
 
 	if (name) {
@@ -54,7 +46,7 @@ static int try_direct(struct object *object, struct branch guess, uint64_t field
 
 		if (relocation)
 			guess.target = relocation->target + bias;
-		symbol = symtab_at(object->symtab, guess.target);
+		symbol = symtab_at(symtab, guess.target);
 		if (!symbol || symbol->address != guess.target)
 			return 0;
 		name = symbol->name;
@@ -93,50 +85,53 @@ static bool x86_ends_indirect_call(const struct image *image, uint64_t end)
 	return false;
 }
 
-static int read_x86(struct object *object, uint64_t end, struct branch *ret)
+static int read_x86(const struct symtab *symtab, const struct relocations *relocations,
+		    uint64_t end, struct branch *ret)
 {
-	const uint8_t *code = image_bytes(object->image, end - 5, 5);
+	const uint8_t *code = image_bytes(symtab->image, end - 5, 5);
 	struct branch guess = { BRANCH_JUMP };
 	int err = 0;
 
 	/* 0x8N ends the opcode of a conditional jump. */
 	if (code && (code[0] == X86_CALL || code[0] == X86_JUMP || code[0] >> 4 == 8)) {
 		guess.kind = code[0] == X86_CALL ? BRANCH_CALL : BRANCH_JUMP;
-		guess.target = end + (int32_t)read_word(code + 1);
-		err = try_direct(object, guess, end - 4, 4, ret);
+		guess.target = end + (int32_t)load32(code + 1, false);
+		err = try_direct(symtab, relocations, guess, end - 4, 4, ret);
 	} else if (code && code[3] == X86_SHORT_JUMP) {
 		guess.target = end + (int8_t)code[4];
-		err = try_direct(object, guess, end - 1, 1, ret);
+		err = try_direct(symtab, relocations, guess, end - 1, 1, ret);
 	}
-	if (ret->kind == BRANCH_NONE && x86_ends_indirect_call(object->image, end))
+	if (ret->kind == BRANCH_NONE && x86_ends_indirect_call(symtab->image, end))
 		ret->kind = BRANCH_INDIRECT_CALL;
 	return err;
 }
 
-static int read_arm64(struct object *object, uint64_t start, struct branch *ret)
+static int read_arm64(const struct symtab *symtab, const struct relocations *relocations,
+		      uint64_t start, struct branch *ret)
 {
-	const uint8_t *code = image_bytes(object->image, start, 4);
-	uint32_t word = code ? read_word(code) : 0, opcode = word & ARM64_OPCODE_MASK;
+	const uint8_t *code = image_bytes(symtab->image, start, 4);
+	uint32_t word = code ? load32(code, false) : 0, opcode = word & ARM64_OPCODE_MASK;
 	struct branch guess = {
 		.kind = opcode == ARM64_BL ? BRANCH_CALL : BRANCH_JUMP,
 		.target = start + ((int32_t)(word << 6) >> 4),
 	};
 
 	if (opcode == ARM64_BL || opcode == ARM64_B)
-		return try_direct(object, guess, start, 0, ret);
+		return try_direct(symtab, relocations, guess, start, 0, ret);
 	if ((word & ARM64_BLR_MASK) == ARM64_BLR)
 		ret->kind = BRANCH_INDIRECT_CALL;
 	return 0;
 }
 
-int branch_read(struct object *object, uint64_t address, struct branch *ret)
+int branch_read(const struct symtab *symtab, const struct relocations *relocations,
+		uint64_t address, struct branch *ret)
 {
 	*ret = (struct branch){};
-	switch (object->image->machine) {
+	switch (symtab->image->machine) {
 	case EM_X86_64:
-		return read_x86(object, address + 1, ret);
+		return read_x86(symtab, relocations, address + 1, ret);
 	case EM_AARCH64:
-		return read_arm64(object, address & ~3ULL, ret);
+		return read_arm64(symtab, relocations, address & ~3ULL, ret);
 	default:
 		return 0;
 	}

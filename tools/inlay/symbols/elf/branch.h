@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The call or jump that ends at an address, read backwards and without a disassembler. That is
- * only evidence, as the kernel patches its code: enough to choose among functions of one name.
+ * The call or jump that ends at an address, read backwards and without a disassembler. The kernel
+ * patches its code, so this is only a hint, but enough to choose among functions of one name.
  */
 #ifndef INLAY_SYMBOLS_ELF_BRANCH_H
 #define INLAY_SYMBOLS_ELF_BRANCH_H
 
-#include <stdint.h>
+#include "symbols/elf/relocations.h"
+#include "symbols/elf/symtab.h"
 
 /* Recordings store these numbers. */
 enum branch_kind {
@@ -22,9 +23,8 @@ struct branch {
 	const char *import; /* interned: what a module calls outside itself */
 };
 
-struct object;
-
 /* @address is that of the instruction's last byte. */
-int branch_read(struct object *object, uint64_t address, struct branch *ret);
+int branch_read(const struct symtab *symtab, const struct relocations *relocations,
+		uint64_t address, struct branch *ret);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Formats build IDs, and finds one among ELF notes. */
 #include "symbols/elf/build_id.h"
 
 #include <elf.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Opens an ELF file, checks that it is whole, and hands out its sections. */
 #include "symbols/elf/image.h"
 
 #include <ctype.h>
@@ -87,20 +88,17 @@ static bool needs_missing_zstd(const struct image *image, size_t index)
 static int check_debug_info(const struct image *image, enum log_level level)
 {
 	size_t info = find_content(image, ".debug_info");
+	const char *lack = NULL;
 
-	if (!info && !find_content(image, ".zdebug_info")) {
-		log_message(
-			level,
-			"%s: no debug info: it is stripped, or was built without CONFIG_DEBUG_INFO\n"
-			"use the file from the build tree, or from the kernel's debug package",
-			image->path);
-		return -ENODATA;
-	}
-	if (!find_content(image, ".symtab")) {
+	if (!info && !find_content(image, ".zdebug_info"))
+		lack = "no debug info: it is stripped, or was built without CONFIG_DEBUG_INFO";
+	else if (!find_content(image, ".symtab"))
+		lack = "no symbol table: it is stripped";
+	if (lack) {
 		log_message(level,
-			    "%s: no symbol table: it is stripped\n"
+			    "%s: %s\n"
 			    "use the file from the build tree, or from the kernel's debug package",
-			    image->path);
+			    image->path, lack);
 		return -ENODATA;
 	}
 	if (info && needs_missing_zstd(image, info)) {
@@ -114,20 +112,11 @@ static int check_debug_info(const struct image *image, enum log_level level)
 	return 0;
 }
 
-static int read_build_id(struct image *image)
-{
-	const void *id;
-	ssize_t size = dwelf_elf_gnu_build_id(image->elf, &id);
-
-	if (size <= 0)
-		return 0;
-	image->build_id = build_id_format(id, size);
-	return image->build_id ? 0 : -ENOMEM;
-}
-
 static int read_headers(struct image *image, enum log_level level)
 {
 	GElf_Ehdr header;
+	const void *id;
+	ssize_t id_size;
 	int err;
 
 	elf_version(EV_CURRENT);
@@ -138,7 +127,13 @@ static int read_headers(struct image *image, enum log_level level)
 	image->is_module = header.e_type == ET_REL;
 
 	err = read_sections(image, level);
-	return err ?: read_build_id(image);
+	if (err)
+		return err;
+	id_size = dwelf_elf_gnu_build_id(image->elf, &id);
+	if (id_size <= 0)
+		return 0;
+	image->build_id = build_id_format(id, id_size);
+	return image->build_id ? 0 : -ENOMEM;
 }
 
 /* Takes @fd, which may be an error. */
@@ -332,6 +327,15 @@ const struct section *image_section_at(const struct image *image, uint64_t addre
 
 		if (section->is_loaded && address - section->address < section->size)
 			return section;
+	}
+	return NULL;
+}
+
+Elf_Scn *image_elf_section(const struct image *image, const char *name)
+{
+	for (size_t i = 1; i < image->nr_sections; i++) {
+		if (strcmp(image->sections[i].name, name) == 0)
+			return elf_getscn(image->elf, i);
 	}
 	return NULL;
 }

@@ -57,6 +57,8 @@ bool image_borrow_code(struct image *image, struct image *code);
 const struct section *image_section(const struct image *image, size_t index);
 const struct section *image_section_named(const struct image *image, const char *name);
 const struct section *image_section_at(const struct image *image, uint64_t address);
+/* Any section by its name, also one of debug info; or NULL. */
+Elf_Scn *image_elf_section(const struct image *image, const char *name);
 
 /* NULL unless the file holds all @size bytes. A module's are not relocated. */
 const uint8_t *image_bytes(const struct image *image, uint64_t address, uint64_t size);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Unpacks compressed files and boot images, and tells what a file is if it is not ELF. */
 #include "symbols/elf/image_file.h"
 
-#include <endian.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <string.h>
@@ -9,6 +9,7 @@
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 
+#include "format/bytes.h"
 #include "util/io/decompress.h"
 #include "util/io/file.h"
 #include "util/io/stream.h"
@@ -80,7 +81,9 @@ static int unpack(int *fd, const char *path, enum log_level level)
 	/* A stream reports every error, which a quiet search must not. */
 	saved = log_set_level(LOG_SILENT);
 	log_set_level(saved >= level ? saved : LOG_SILENT);
-	plain = stream_open(path, &stream) ?: stream_to_fd(stream);
+	plain = stream_open(path, &stream);
+	if (!plain)
+		plain = stream_to_fd(stream);
 	log_set_level(saved);
 	if (plain < 0)
 		return plain;
@@ -102,23 +105,17 @@ int image_file_open(const char *path, enum log_level level)
 		log_message(level, "%s: not a regular file\nname the vmlinux or .ko itself", path);
 		return -ENOEXEC;
 	}
-	err = unpack(&fd, path, level) ?: check_elf(fd, path, level);
-	return err ?: take_fd(&fd);
-}
-
-static uint32_t read_le32(const uint8_t *bytes)
-{
-	uint32_t word;
-
-	memcpy(&word, bytes, sizeof(word));
-	return le32toh(word);
+	err = unpack(&fd, path, level);
+	if (!err)
+		err = check_elf(fd, path, level);
+	return err ? err : take_fd(&fd);
 }
 
 static int open_payload(int fd, const uint8_t *head, const char *path, enum log_level level)
 {
 	int copy __cleanup(fd_release) = memfd_create("payload", MFD_CLOEXEC);
-	off_t start = (head[SETUP_SECTS] + 1L) * SECTOR_SIZE + read_le32(head + PAYLOAD_OFFSET);
-	size_t size = read_le32(head + PAYLOAD_LENGTH);
+	off_t start = (head[SETUP_SECTS] + 1L) * SECTOR_SIZE + load32(head + PAYLOAD_OFFSET, false);
+	size_t size = load32(head + PAYLOAD_LENGTH, false);
 	char magic[COMPRESSION_MAGIC_SIZE] = {}, name[32];
 
 	if (copy < 0 || pread(fd, magic, sizeof(magic), start) < 0)

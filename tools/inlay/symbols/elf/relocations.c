@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads a module's relocations, and finds them by address. */
 #include "symbols/elf/relocations.h"
 
 #include "symbols/elf/symtab.h"
@@ -26,7 +27,6 @@ static int read_section(struct relocations *relocations, const struct image *ima
 			return -ENOMEM;
 		relocation = &relocations->items[relocations->count++];
 		relocation->address = patched->address + raw.r_offset;
-		relocation->type = GELF_R_TYPE(raw.r_info);
 		relocation->target = raw.r_addend;
 		home = image_section(image, symbol.st_shndx);
 		if (home)
@@ -75,14 +75,14 @@ void relocations_clear(struct relocations *relocations)
 	*relocations = (struct relocations){};
 }
 
-const struct relocation *relocations_find(const struct relocations *relocations, uint64_t address,
-					  uint64_t size)
+const struct relocation *relocations_find(const struct relocations *relocations, uint64_t address)
 {
-	size_t low = address ? array_count_up_to(relocations->items, relocations->count, address,
-						 address - 1) :
-			       0;
+	size_t below = 0;
 
-	if (low == relocations->count || relocations->items[low].address - address >= size)
+	if (address)
+		below = array_count_up_to(relocations->items, relocations->count, address,
+					  address - 1);
+	if (below == relocations->count || relocations->items[below].address != address)
 		return NULL;
-	return &relocations->items[low];
+	return &relocations->items[below];
 }

@@ -9,7 +9,6 @@ struct relocation {
 	uint64_t address; /* of the field */
 	uint64_t target; /* symbol plus addend; for an import, the addend alone */
 	const char *import; /* the name of a symbol that the module lacks, or NULL; not interned */
-	unsigned int type; /* R_X86_64_PLT32, ... */
 };
 
 struct relocations {
@@ -20,8 +19,7 @@ struct relocations {
 /* Fills a zeroed @relocations, which the caller clears even after an error. Reports. */
 int relocations_read(struct relocations *relocations, const struct image *image);
 void relocations_clear(struct relocations *relocations);
-/* The first whose field starts in the @size bytes at @address, or NULL. */
-const struct relocation *relocations_find(const struct relocations *relocations, uint64_t address,
-					  uint64_t size);
+/* That of the field at @address, or NULL. */
+const struct relocation *relocations_find(const struct relocations *relocations, uint64_t address);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads the symbol table, and drops and orders symbols as the kernel's build does. */
 #include "symbols/elf/symtab.h"
 
 #include <fnmatch.h>
@@ -8,18 +9,6 @@
 #include "util/containers/array.h"
 #include "util/containers/hash.h"
 #include "util/text/prefix.h"
-
-#define RADIX_BITS 13
-#define RADIX (1U << RADIX_BITS)
-
-struct symtab {
-	const struct image *image;
-	struct elf_symbol *symbols; /* by address; of aliases, the kernel's choice is first */
-	size_t count;
-	/* Hash chains by name. The links are indexes plus one. */
-	uint32_t *buckets, *next;
-	size_t nr_buckets;
-};
 
 /* What scripts/mksysmap and scripts/kallsyms.c drop, of what can lie in code. */
 static bool is_dropped(const char *name, bool is_module)
@@ -51,15 +40,29 @@ static bool is_linker_boundary(const char *name)
 }
 
 /* As compare_symbols() in scripts/kallsyms.c, whose input nm has sorted by name. */
-static int order_aliases(const void *left, const void *right)
+static int order_in_vmlinux(const void *left, const void *right)
 {
 	const struct elf_symbol *a = left, *b = right;
 
+	if (a->address != b->address)
+		return compare(a->address, b->address);
 	if ((a->binding == STB_WEAK) != (b->binding == STB_WEAK))
 		return a->binding == STB_WEAK ? 1 : -1;
 	if (is_linker_boundary(a->name) != is_linker_boundary(b->name))
 		return is_linker_boundary(a->name) ? 1 : -1;
-	return compare(strspn(a->name, "_"), strspn(b->name, "_")) ?: strcmp(a->name, b->name);
+	if (strspn(a->name, "_") != strspn(b->name, "_"))
+		return compare(strspn(a->name, "_"), strspn(b->name, "_"));
+	return strcmp(a->name, b->name);
+}
+
+/* Of aliases in a module, kallsyms names the one that comes first in the table. */
+static int order_in_module(const void *left, const void *right)
+{
+	const struct elf_symbol *a = left, *b = right;
+
+	if (a->address != b->address)
+		return compare(a->address, b->address);
+	return compare(a->index, b->index);
 }
 
 bool elf_symbol_is_cold(const struct elf_symbol *symbol)
@@ -131,7 +134,7 @@ static int collect(struct symtab *symtab)
 			.address = address_of(image, &raw, section),
 			.name = name,
 			.size = raw.st_size,
-
+			.index = i,
 			.section = raw.st_shndx,
 			.type = GELF_ST_TYPE(raw.st_info),
 			.binding = GELF_ST_BIND(raw.st_info),
@@ -140,63 +143,15 @@ static int collect(struct symtab *symtab)
 	return symtab->count || image->is_module ? 0 : -EBADMSG;
 }
 
-/* One stable pass of a radix sort, by the digit at @shift. */
-static void sort_by_digit(const struct elf_symbol *from, struct elf_symbol *to, size_t count,
-			  unsigned int shift)
-{
-	uint32_t starts[RADIX + 1] = {};
-
-	for (size_t i = 0; i < count; i++)
-		starts[(from[i].address >> shift) % RADIX + 1]++;
-	for (size_t digit = 1; digit < RADIX; digit++)
-		starts[digit] += starts[digit - 1];
-	for (size_t i = 0; i < count; i++)
-		to[starts[(from[i].address >> shift) % RADIX]++] = from[i];
-}
-
-/* qsort() alone would take a tenth of a short run. */
-static int sort_by_address(struct symtab *symtab)
-{
-	struct elf_symbol *spare __cleanup(memory_release) = calloc(symtab->count + 1,
-								    sizeof(*spare));
-	uint64_t varying = 0;
-
-	if (!spare)
-		return -ENOMEM;
-	for (size_t i = 0; i < symtab->count; i++)
-		varying |= symtab->symbols[i].address ^ symtab->symbols[0].address;
-	for (unsigned int shift = 0; shift < 64 && varying >> shift; shift += RADIX_BITS) {
-		struct elf_symbol *sorted = spare;
-
-		sort_by_digit(symtab->symbols, sorted, symtab->count, shift);
-		spare = symtab->symbols;
-		symtab->symbols = sorted;
-	}
-	return 0;
-}
-
-static void sort_aliases(struct symtab *symtab)
-{
-	struct elf_symbol *symbols = symtab->symbols;
-
-	for (size_t first = 0, i = 1; i <= symtab->count; i++) {
-		if (i < symtab->count && symbols[i].address == symbols[first].address)
-			continue;
-		/* A module's kallsyms names the first alias in the table, and so they are in order. */
-		if (i - first > 1 && !symtab->image->is_module)
-			array_sort(symbols + first, i - first, sizeof(*symbols), order_aliases);
-		first = i;
-	}
-}
-
 static void measure_distances(struct symtab *symtab)
 {
 	for (size_t i = symtab->count; i > 1; i--) {
 		const struct elf_symbol *next = &symtab->symbols[i - 1];
 		struct elf_symbol *symbol = &symtab->symbols[i - 2];
 
+		/* An alias reaches as far as the symbol after it. */
 		if (symbol->section == next->section)
-			symbol->distance = next->address - symbol->address ?: next->distance;
+			symbol->distance = (next->address - symbol->address) ?: next->distance;
 	}
 }
 
@@ -210,14 +165,13 @@ static size_t printed_length(const char *name)
 
 static uint32_t *bucket_of(const struct symtab *symtab, const char *name)
 {
-	return &symtab->buckets[hash_bytes(name, printed_length(name)) % symtab->nr_buckets];
+	return &symtab->buckets[hash_bytes(name, printed_length(name)) % (symtab->count + 1)];
 }
 
 static int index_names(struct symtab *symtab)
 {
-	symtab->nr_buckets = symtab->count + 1;
-	symtab->buckets = calloc(symtab->nr_buckets, sizeof(*symtab->buckets));
-	symtab->next = calloc(symtab->nr_buckets, sizeof(*symtab->next));
+	symtab->buckets = calloc(symtab->count + 1, sizeof(*symtab->buckets));
+	symtab->next = calloc(symtab->count + 1, sizeof(*symtab->next));
 	if (!symtab->buckets || !symtab->next)
 		return -ENOMEM;
 	for (size_t link = symtab->count; link; link--) {
@@ -229,15 +183,10 @@ static int index_names(struct symtab *symtab)
 	return 0;
 }
 
-DEFINE_RELEASE(symtab_release, struct symtab *, symtab_free)
-
-int symtab_new(const struct image *image, enum log_level level, struct symtab **ret)
+int symtab_read(struct symtab *symtab, const struct image *image, enum log_level level)
 {
-	struct symtab *symtab __cleanup(symtab_release) = calloc(1, sizeof(*symtab));
 	int err;
 
-	if (!symtab)
-		return -ENOMEM;
 	symtab->image = image;
 	err = collect(symtab);
 	if (err == -EBADMSG)
@@ -246,29 +195,20 @@ int symtab_new(const struct image *image, enum log_level level, struct symtab **
 	if (err)
 		return err;
 
-	err = sort_by_address(symtab);
-	if (err)
-		return err;
-	sort_aliases(symtab);
+	array_sort(symtab->symbols, symtab->count, sizeof(*symtab->symbols),
+		   image->is_module ? order_in_module : order_in_vmlinux);
 	measure_distances(symtab);
 	/* Only now, as the kernel chooses among aliases by their mangled names. */
 	for (size_t i = 0; i < symtab->count; i++)
 		symtab->symbols[i].name = rust_name(symtab->symbols[i].name);
-	err = index_names(symtab);
-	if (err)
-		return err;
-	*ret = take(symtab);
-	return 0;
+	return index_names(symtab);
 }
 
-void symtab_free(struct symtab *symtab)
+void symtab_clear(struct symtab *symtab)
 {
-	if (!symtab)
-		return;
 	free(symtab->symbols);
 	free(symtab->buckets);
 	free(symtab->next);
-	free(symtab);
 }
 
 const struct elf_symbol *symtab_at(const struct symtab *symtab, uint64_t address)

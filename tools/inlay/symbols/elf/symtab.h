@@ -10,6 +10,7 @@ struct elf_symbol {
 	const char *name; /* the image's; not interned */
 	uint32_t size; /* st_size */
 	uint32_t distance; /* to the next higher symbol; 0 for the last of a section */
+	uint32_t index; /* in the file's table */
 	uint16_t section;
 	uint8_t type, binding; /* STT_*, STB_* */
 };
@@ -17,10 +18,19 @@ struct elf_symbol {
 /* Whether it is the unlikely part of a function, which the compiler has moved away. */
 bool elf_symbol_is_cold(const struct elf_symbol *symbol);
 
-struct symtab;
+struct symtab {
+	const struct image *image;
 
-int symtab_new(const struct image *image, enum log_level level, struct symtab **ret);
-void symtab_free(struct symtab *symtab);
+	/* Private. */
+	struct elf_symbol *symbols; /* by address; of aliases, the kernel's choice is first */
+	size_t count;
+	/* Hash chains by name, of indexes plus one. A struct map would slow a short run by a fifth. */
+	uint32_t *buckets, *next;
+};
+
+/* Fills a zeroed @symtab, which the caller clears even after an error. Reports at @level. */
+int symtab_read(struct symtab *symtab, const struct image *image, enum log_level level);
+void symtab_clear(struct symtab *symtab);
 
 /* The symbol that kallsyms would name for @address, or NULL if that is not in code. */
 const struct elf_symbol *symtab_at(const struct symtab *symtab, uint64_t address);

@@ -1,44 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Opens each file once, however many traces use it. */
 #include "symbols/locate/debuginfo.h"
 
 #include <sys/stat.h>
 
 #include "util/containers/intern.h"
 
-static int check_kind(const struct image *image, bool want_module, enum log_level level)
+/* Sets *@image also if the file is of the wrong kind, for the caller to free. */
+static int open_image(const char *path, bool want_module, enum log_level level,
+		      struct image **image)
 {
-	if (image->is_module == want_module)
-		return 0;
+	int err = image_open(path, level, image);
+
+	if (err || (*image)->is_module == want_module)
+		return err;
 	if (want_module)
-		log_message(level, "%s: not a kernel module\nname vmlinux with -k", image->path);
+		log_message(level, "%s: not a kernel module\nname vmlinux with -k", path);
 	else
 		log_message(
 			level,
 			"%s: this is a module or an object file, not vmlinux\nname modules with --modules",
-			image->path);
+			path);
 	return -ENOEXEC;
-}
-
-/* The file may have been renamed, so ask it for its module's name. */
-static int add_module_file(struct debuginfo *debuginfo, const char *path)
-{
-	struct image *image __cleanup(image_release) = NULL;
-	int err = image_open(path, LOG_ERROR, &image);
-
-	if (!err)
-		err = check_kind(image, true, LOG_ERROR);
-	return err ?: module_index_add(&debuginfo->named_modules, path, image_module_name(image));
 }
 
 static int add_modules(struct debuginfo *debuginfo, const char *path)
 {
+	struct image *image __cleanup(image_release) = NULL;
 	struct stat status;
+	int err;
 
 	if (stat(path, &status) || access(path, R_OK))
 		return log_errno("--modules %s", path);
 	if (S_ISDIR(status.st_mode))
 		return module_index_add_tree(&debuginfo->named_modules, path, true);
-	return add_module_file(debuginfo, path);
+	err = open_image(path, true, LOG_ERROR, &image);
+	if (err)
+		return err;
+	/* The file may have been renamed, so ask it for its module's name. */
+	return module_index_add(&debuginfo->named_modules, path, image_module_name(image));
 }
 
 int debuginfo_new(const struct debuginfo_config *config, struct debuginfo **ret)
@@ -69,17 +69,6 @@ void debuginfo_free(struct debuginfo *debuginfo)
 	free(debuginfo);
 }
 
-static int open_object(const struct debuginfo *debuginfo, const char *path, const char *module,
-		       enum log_level level, struct object **ret)
-{
-	struct image *image __cleanup(image_release) = NULL;
-	int err = image_open(path, level, &image);
-
-	if (!err)
-		err = check_kind(image, module, level);
-	return err ?: object_new(take(image), module, debuginfo->config->sources, level, ret);
-}
-
 int debuginfo_open(struct debuginfo *debuginfo, const char *path, const char *module,
 		   enum log_level level, struct object **ret)
 {
@@ -90,8 +79,11 @@ int debuginfo_open(struct debuginfo *debuginfo, const char *path, const char *mo
 		return -ENOMEM;
 	object = map_get(&debuginfo->objects, map_key(path), map_key(module));
 	if (!object) {
-		int err = open_object(debuginfo, path, module, level, &object);
+		struct image *image __cleanup(image_release) = NULL;
+		int err = open_image(path, module, level, &image);
 
+		if (!err)
+			err = object_new(take(image), module, debuginfo->config, level, &object);
 		if (err)
 			return err;
 		if (map_put(&debuginfo->objects, map_key(path), map_key(module), object)) {

@@ -1,25 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Loads libdebuginfod when it is first needed, and asks it for a file. */
 #include "symbols/locate/download.h"
 
+#include "util/containers/intern.h"
 #include "util/log.h"
-
-static const char *const kind_names[] = {
-	[DOWNLOAD_DEBUGINFO] = "debug info",
-	[DOWNLOAD_CODE] = "code",
-};
 
 #ifdef HAVE_DEBUGINFOD
 
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 
-#include "util/containers/intern.h"
 #include "util/signals.h"
 #include "util/text/units.h"
 
 #define LIBRARY "libdebuginfod.so.1"
 
-struct library {
+struct debuginfod_library {
 	__typeof__(debuginfod_begin) *begin;
 	__typeof__(debuginfod_end) *end;
 	__typeof__(debuginfod_set_progressfn) *set_progressfn;
@@ -27,7 +23,7 @@ struct library {
 };
 
 /* It stays loaded: curl and the TLS libraries do not unload cleanly. */
-static bool load_library(struct library *library, enum download kind)
+static bool load_library(struct debuginfod_library *library, enum download kind)
 {
 	void *handle = dlopen(LIBRARY, RTLD_NOW);
 
@@ -52,47 +48,47 @@ static int show_progress(debuginfod_client *client, long done, long total)
 	return signals_caught();
 }
 
-const char *download_file(enum download kind, const char *build_id, const char *what)
+/* Returns NULL and a path that the caller frees, or why there is none. */
+static const char *fetch(enum download kind, const char *build_id, const char *what, char **path)
 {
-	char *path __cleanup(memory_release) = NULL;
 	const char *servers = getenv("DEBUGINFOD_URLS");
+	struct debuginfod_library library;
 	debuginfod_client *client;
-	struct library library;
 	int fd;
 
-	if (!servers || !*servers) {
-		log_warning("cannot download the %s of %s: DEBUGINFOD_URLS names no server",
-			    kind_names[kind], what);
-		return NULL;
-	}
+	if (!servers || !*servers)
+		return "DEBUGINFOD_URLS names no server";
 	client = load_library(&library, kind) ? library.begin() : NULL;
-	if (!client) {
-		log_warning("cannot download the %s of %s: install " LIBRARY, kind_names[kind],
-			    what);
-		return NULL;
-	}
+	if (!client)
+		return "install " LIBRARY;
 	log_note("asking debuginfod for %s (build ID %s)", what, build_id);
 	library.set_progressfn(client, show_progress);
 	/* A length of 0 stands for a string of hex digits. */
-	fd = library.find(client, (const unsigned char *)build_id, 0, &path);
+	fd = library.find(client, (const unsigned char *)build_id, 0, path);
 	log_progress_end();
 	library.end(client);
-	if (fd < 0) {
-		log_warning("cannot download the %s of %s: %s", kind_names[kind], what,
-			    fd == -ENOENT ? "no server has it" : log_strerror(-fd));
-		return NULL;
-	}
+	if (fd < 0)
+		return fd == -ENOENT ? "no server has it" : log_strerror(-fd);
 	close(fd);
-	return intern(path);
+	return NULL;
 }
 
 #else
 
-const char *download_file(enum download kind, const char *build_id, const char *what)
+static const char *fetch(enum download kind, const char *build_id, const char *what, char **path)
 {
-	log_warning("cannot download the %s of %s: this inlay was built without libdebuginfod",
-		    kind_names[kind], what);
-	return NULL;
+	return "this inlay was built without libdebuginfod";
 }
 
 #endif
+
+const char *download_file(enum download kind, const char *build_id, const char *what)
+{
+	char *path __cleanup(memory_release) = NULL;
+	const char *cause = fetch(kind, build_id, what, &path);
+
+	if (cause)
+		log_warning("cannot download the %s of %s: %s",
+			    kind == DOWNLOAD_CODE ? "code" : "debug info", what, cause);
+	return cause ? NULL : intern(path);
+}

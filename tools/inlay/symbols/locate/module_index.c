@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Lists the module files in directories and build trees. */
 #include "symbols/locate/module_index.h"
 
 #include <errno.h>
@@ -7,16 +8,13 @@
 #include <string.h>
 
 #include "util/compiler.h"
+#include "util/containers/array.h"
 #include "util/containers/intern.h"
 #include "util/io/file.h"
 
 void module_index_clear(struct module_index *index)
 {
-	map_for_each(entry, &index->paths) {
-		strlist_clear(entry->value);
-		free(entry->value);
-	}
-	map_clear(&index->paths);
+	free(index->files);
 }
 
 static bool is_module_file(const char *name)
@@ -43,21 +41,13 @@ static const char *name_from_path(const char *path)
 
 int module_index_add(struct module_index *index, const char *path, const char *name)
 {
-	struct strlist *paths;
+	struct module_file file = { name ?: name_from_path(path), intern(path) };
 
-	name = name ?: name_from_path(path);
-	path = intern(path);
-	if (!name || !path)
+	if (!file.name || !file.path ||
+	    array_reserve(&index->files, &index->capacity, index->count + 1))
 		return -ENOMEM;
-	paths = map_get(&index->paths, map_key(name), 0);
-	if (!paths) {
-		paths = calloc(1, sizeof(*paths));
-		if (!paths || map_put(&index->paths, map_key(name), 0, paths)) {
-			free(paths);
-			return -ENOMEM;
-		}
-	}
-	return strlist_add(paths, path);
+	index->files[index->count++] = file;
+	return 0;
 }
 
 static int order_by_name(const FTSENT **a, const FTSENT **b)
@@ -106,9 +96,4 @@ int module_index_add_build(struct module_index *index, const char *directory)
 		err = module_index_add(index, path, NULL);
 	}
 	return err;
-}
-
-const struct strlist *module_index_find(const struct module_index *index, const char *name)
-{
-	return map_get(&index->paths, map_key(name), 0);
 }

@@ -4,13 +4,14 @@
 #define INLAY_SYMBOLS_LOCATE_MODULE_INDEX_H
 
 #include <stdbool.h>
-
-#include "util/containers/array.h"
-#include "util/containers/map.h"
+#include <stddef.h>
 
 /* A zeroed index is empty. */
 struct module_index {
-	struct map paths;
+	struct module_file {
+		const char *name, *path; /* interned */
+	} * files; /* in the order they were added */
+	size_t count, capacity;
 };
 
 void module_index_clear(struct module_index *index);
@@ -21,8 +22,5 @@ int module_index_add(struct module_index *index, const char *path, const char *n
 int module_index_add_tree(struct module_index *index, const char *directory, bool recursive);
 /* Adds the modules that the build tree at @directory lists in modules.order, if it does. */
 int module_index_add_build(struct module_index *index, const char *directory);
-
-/* The paths for the interned @name in the order they were added, or NULL. */
-const struct strlist *module_index_find(const struct module_index *index, const char *name);
 
 #endif

@@ -6,7 +6,7 @@
 #include "symbols/locate/debuginfo.h"
 
 /* Set the first fields, and zero the rest. */
-struct search {
+struct file_search {
 	struct debuginfo *debuginfo;
 	const char *release; /* NULL if not known */
 	const struct object *vmlinux; /* modules are looked for beside it; may be NULL */
@@ -16,31 +16,30 @@ struct search {
 	bool is_indexed;
 };
 
-void search_clear(struct search *search);
+void search_clear(struct file_search *search);
 
 /* Both are NULL if nothing was found. */
-struct found {
+struct search_result {
 	struct object *object;
-	struct object
-		*other_build; /* the first file that had the right name, but not the build ID */
+	struct object *other_build; /* the first with the right name, but another build ID */
 };
 
 /*
  * Finds @module, or vmlinux if that is NULL. Without a @build_id, the first file of that name that
  * has debug info is taken.
  */
-int search_object(struct search *search, const char *module, const char *build_id,
-		  struct found *ret);
+int search_object(struct file_search *search, const char *module, const char *build_id,
+		  struct search_result *ret);
 
 /*
  * Opens only the headers of the file that search_object() would take, and asks no server. *@ret is
  * NULL if there is none, and otherwise the caller's.
  */
-int search_peek(struct search *search, const char *module, const char *build_id,
+int search_peek(struct file_search *search, const char *module, const char *build_id,
 		struct image **ret);
 
 /* If @object is a separate debug file, looks once for the code of the same build. */
-int search_code(struct search *search, struct object *object);
+int search_code(struct file_search *search, struct object *object);
 
 /* Of the running kernel, or with @module of one that it has loaded. NULL if not known. */
 const char *running_build_id(const char *module);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Writes what was asked of a struct symbols, and all that it refers to. */
 #include "symbols/stored/stored.h"
 
-#include "symbols/dwarf/details.h"
+#include "symbols/answers.h"
 #include "symbols/state.h"
 #include "trace/rust.h"
 #include "util/containers/intern.h"
@@ -11,7 +12,7 @@
  * Each store_*() adds a record unless it is there already, and returns its number, from 1 up. It
  * first stores all that the record refers to. NULL is 0, and an error sticks.
  */
-struct exporter {
+struct stored_output {
 	struct symbols *symbols;
 	struct writer sections[NR_STORED_SECTIONS];
 	uint64_t counts[NR_STORED_SECTIONS];
@@ -20,80 +21,76 @@ struct exporter {
 	int err;
 };
 
-static void exporter_clear(struct exporter *exporter)
+static void stored_output_clear(struct stored_output *store)
 {
 	for (size_t i = 0; i < NR_STORED_SECTIONS; i++)
-		writer_clear(&exporter->sections[i]);
-	map_clear(&exporter->numbers);
-	arena_clear(&exporter->arena);
+		writer_clear(&store->sections[i]);
+	map_clear(&store->numbers);
+	arena_clear(&store->arena);
 }
 
-static bool failed(struct exporter *exporter, int err)
+static bool failed(struct stored_output *store, int err)
 {
-	exporter->err = exporter->err ?: err;
-	return exporter->err;
+	if (!store->err)
+		store->err = err;
+	return store->err;
 }
 
 /* Whether there is nothing to do for @item but to refer to it as *@ret. */
-static bool is_settled(const struct exporter *exporter, enum stored_section section,
-		       const void *item, uint64_t *ret)
+static bool is_stored(const struct stored_output *store, enum stored_section section,
+		      const void *item, uint64_t *ret)
 {
-	const uint64_t *number = map_get(&exporter->numbers, section, map_key(item));
+	const uint64_t *number = map_get(&store->numbers, section, map_key(item));
 
 	*ret = number ? *number : 0;
-	return number || !item || exporter->err;
+	return number || !item || store->err;
 }
 
-static uint64_t add_record(struct exporter *exporter, enum stored_section section, const void *item)
+static uint64_t add_record(struct stored_output *store, enum stored_section section,
+			   const void *item)
 {
-	uint64_t number = ++exporter->counts[section];
-	uint64_t *copy = arena_copy(&exporter->arena, &number, sizeof(number));
+	uint64_t number = ++store->counts[section];
+	uint64_t *copy = arena_copy(&store->arena, &number, sizeof(number));
 
-	failed(exporter,
-	       copy ? map_put(&exporter->numbers, section, map_key(item), copy) : -ENOMEM);
+	failed(store, copy ? map_put(&store->numbers, section, map_key(item), copy) : -ENOMEM);
 	return number;
 }
 
-static uint64_t store_string(struct exporter *exporter, const char *string)
+static uint64_t store_string(struct stored_output *store, const char *string)
 {
-	struct writer *out = &exporter->sections[STORED_STRINGS];
-	uint64_t number;
+	struct writer *out = &store->sections[STORED_STRINGS];
+	uint64_t number = 0;
 
-	if (is_settled(exporter, STORED_STRINGS, string, &number))
+	if (!string || is_stored(store, STORED_STRINGS, string, &number))
 		return number;
 	protobuf_varint(out, strlen(string));
 	writer_str(out, string);
-	return add_record(exporter, STORED_STRINGS, string);
+	return add_record(store, STORED_STRINGS, string);
 }
 
 /* As the trace spells it, so that it is found by an inlay that cannot demangle. */
-static uint64_t store_kernel_name(struct exporter *exporter, const char *name)
+static uint64_t store_kernel_name(struct stored_output *store, const char *name)
 {
 	const char *symbol = name ? intern(rust_symbol(name)) : NULL;
 
 	if (name && !symbol)
-		failed(exporter, -ENOMEM);
-	return store_string(exporter, symbol);
+		failed(store, -ENOMEM);
+	return store_string(store, symbol);
 }
 
-static uint64_t store_function(struct exporter *exporter, const struct function *function)
+static uint64_t store_function(struct stored_output *store, const struct function *function)
 {
-	struct writer *out = &exporter->sections[STORED_FUNCTIONS];
+	struct writer *out = &store->sections[STORED_FUNCTIONS];
 	uint64_t number;
 
-	/* Only object_function() gives none. */
-	if (!function) {
-		failed(exporter, -ENOMEM);
-		return 0;
-	}
-	if (is_settled(exporter, STORED_FUNCTIONS, function, &number))
+	if (is_stored(store, STORED_FUNCTIONS, function, &number))
 		return number;
-	protobuf_varint(out, store_string(exporter, function->name));
-	protobuf_varint(out, store_string(exporter, function->source_name));
-	protobuf_varint(out, store_string(exporter, function->module));
-	protobuf_varint(out, store_string(exporter, function->file));
+	protobuf_varint(out, store_string(store, function->name));
+	protobuf_varint(out, store_string(store, function->source_name));
+	protobuf_varint(out, store_string(store, function->module));
+	protobuf_varint(out, store_string(store, function->file));
 	protobuf_varint(out, function->line);
-	return add_record(exporter, STORED_FUNCTIONS, function);
+	return add_record(store, STORED_FUNCTIONS, function);
 }
 
 static void put_type(struct writer *out, struct value_type type)
@@ -102,216 +99,176 @@ static void put_type(struct writer *out, struct value_type type)
 	protobuf_varint(out, type.size);
 }
 
-static void put_signature(struct exporter *exporter, struct writer *out,
+static void put_signature(struct stored_output *store, struct writer *out,
 			  const struct symbol *symbol)
 {
 	const struct signature *signature;
 
-	if (failed(exporter, symbols_signature(exporter->symbols, symbol, &signature)))
+	if (failed(store, symbols_signature(store->symbols, symbol, &signature)))
 		return;
 	put_type(out, signature->result);
 	protobuf_varint(out, signature->nr_parameters);
 	for (unsigned int i = 0; i < signature->nr_parameters; i++) {
-		protobuf_varint(out, store_string(exporter, signature->parameters[i].name));
+		protobuf_varint(out, store_string(store, signature->parameters[i].name));
 		put_type(out, signature->parameters[i].type);
 	}
 }
 
-static void put_functions(struct exporter *exporter, struct writer *out,
-			  const struct function *const *functions, size_t count)
+static void put_details(struct stored_output *store, struct writer *out,
+			const struct symbol *symbol)
 {
-	protobuf_varint(out, count);
-	for (size_t i = 0; i < count; i++)
-		protobuf_varint(out, store_function(exporter, functions[i]));
-}
-
-static void put_details(struct exporter *exporter, struct writer *out, const struct symbol *symbol)
-{
-	struct function_list list __cleanup(function_list_clear) = {};
-	const struct code_symbol *code = code_symbol_of(symbol);
 	const struct code_details *details;
 
-	if (failed(exporter, symbols_details(exporter->symbols, symbol, &details)))
+	if (failed(store, symbols_details(store->symbols, symbol, &details)))
 		return;
 	protobuf_varint(out, details->size);
 	protobuf_varint(out, details->alignment);
 	protobuf_varint(out, details->hash);
-	protobuf_varint(out, store_string(exporter, details->producer));
-	if (!code->object || code->object->with_sources)
-		put_functions(exporter, out, details->inlined, details->nr_inlined);
-	else if (!failed(exporter, details_list_inlined(code, true, &list)))
-		put_functions(exporter, out, list.items, list.count);
+	protobuf_varint(out, store_string(store, details->producer));
+	protobuf_varint(out, details->nr_inlined);
+	for (size_t i = 0; i < details->nr_inlined; i++)
+		protobuf_varint(out, store_function(store, details->inlined[i]));
 }
 
-static uint64_t store_symbol(struct exporter *exporter, const struct symbol *symbol)
+static uint64_t store_symbol(struct stored_output *store, const struct symbol *symbol)
 {
-	struct writer *out = &exporter->sections[STORED_SYMBOLS];
-	const struct function *function;
-	const struct code_symbol *code;
+	struct writer *out = &store->sections[STORED_SYMBOLS];
 	uint64_t number;
 
-	if (is_settled(exporter, STORED_SYMBOLS, symbol, &number))
+	if (is_stored(store, STORED_SYMBOLS, symbol, &number))
 		return number;
-	code = code_symbol_of(symbol);
-	function = symbol->function;
-	/* This run may have needed no files and lines, but a later one may. */
-	if (code->scope)
-		function = object_function(code->object, &code->scope->die, function->name, true);
-	protobuf_varint(out, store_function(exporter, function));
-	protobuf_varint(out, code->address);
-	protobuf_varint(out, code->is_global);
-	put_signature(exporter, out, symbol);
-	put_details(exporter, out, symbol);
-	return add_record(exporter, STORED_SYMBOLS, symbol);
+	protobuf_varint(out, store_function(store, symbol->function));
+	protobuf_varint(out, code_symbol_of(symbol)->address);
+	protobuf_varint(out, code_symbol_of(symbol)->is_global);
+	put_signature(store, out, symbol);
+	put_details(store, out, symbol);
+	return add_record(store, STORED_SYMBOLS, symbol);
 }
 
-static void put_position(struct exporter *exporter, struct writer *out, struct position position)
+static void put_position(struct stored_output *store, struct writer *out, struct position position)
 {
-	protobuf_varint(out, store_string(exporter, position.file));
+	protobuf_varint(out, store_string(store, position.file));
 	protobuf_varint(out, position.line);
 }
 
-static uint64_t store_inlined(struct exporter *exporter, struct object *object,
-			      const struct inlined *inlined)
+static uint64_t store_inlined(struct stored_output *store, const struct inlined *inlined)
 {
-	struct writer *out = &exporter->sections[STORED_INLINED];
-	struct inlined full;
-	struct scope *scope;
+	struct writer *out = &store->sections[STORED_INLINED];
 	uint64_t number;
 
-	if (is_settled(exporter, STORED_INLINED, inlined, &number))
+	if (is_stored(store, STORED_INLINED, inlined, &number))
 		return number;
-	full = *inlined;
-	scope = code_inlined_of(inlined)->scope;
-	if (scope) {
-		full.function = object_function(object, &scope->die, NULL, true);
-		failed(exporter, sources_call(&object->sources, &scope->die, &full.called_at));
-	}
-	protobuf_varint(out, store_inlined(exporter, object, full.outer));
-	protobuf_varint(out, store_function(exporter, full.function));
-	put_position(exporter, out, full.called_at);
-	return add_record(exporter, STORED_INLINED, inlined);
+	protobuf_varint(out, store_inlined(store, inlined->outer));
+	protobuf_varint(out, store_function(store, inlined->function));
+	put_position(store, out, inlined->called_at);
+	return add_record(store, STORED_INLINED, inlined);
 }
 
-static uint64_t store_place(struct exporter *exporter, const struct place *place)
+static uint64_t store_place(struct stored_output *store, const struct place *place)
 {
-	struct writer *out = &exporter->sections[STORED_PLACES];
-	const struct code_place *code;
-	struct position position;
-	struct object *object;
+	struct writer *out = &store->sections[STORED_PLACES];
+	const struct branch *branch = &code_place_of(place)->branch;
 	uint64_t number;
 
-	if (is_settled(exporter, STORED_PLACES, place, &number))
+	if (is_stored(store, STORED_PLACES, place, &number))
 		return number;
-	code = code_place_of(place);
-	object = code_symbol_of(place->host)->object;
-	position = place->position;
-	if (object)
-		failed(exporter, object_line_at(object, code->address, &position));
-	protobuf_varint(out, store_symbol(exporter, place->host));
-	protobuf_varint(out, store_inlined(exporter, object, place->inlined));
-	put_position(exporter, out, position);
-	protobuf_varint(out, code->branch.kind);
-	protobuf_varint(out, code->branch.target);
-	protobuf_varint(out, store_kernel_name(exporter, code->branch.import));
-	return add_record(exporter, STORED_PLACES, place);
+	protobuf_varint(out, store_symbol(store, place->host));
+	protobuf_varint(out, store_inlined(store, place->inlined));
+	put_position(store, out, place->position);
+	protobuf_varint(out, branch->kind);
+	protobuf_varint(out, branch->target);
+	protobuf_varint(out, store_kernel_name(store, branch->import));
+	return add_record(store, STORED_PLACES, place);
 }
 
-static void store_site(struct exporter *exporter, const void *value)
+static void store_site(struct stored_output *store, const struct site_candidates *candidates)
 {
-	struct writer *out = &exporter->sections[STORED_SITES];
-	const struct site_candidates *candidates = value;
+	struct writer *out = &store->sections[STORED_SITES];
 	const struct site_ref *site = candidates->site;
 
-	if (symbols_is_stale(exporter->symbols, candidates->items[0].place->host))
+	if (symbols_is_stale(store->symbols, candidates->items[0].place->host))
 		return;
-	protobuf_varint(out, store_kernel_name(exporter, site->symbol));
-	protobuf_varint(out, store_string(exporter, site->module));
+	protobuf_varint(out, store_kernel_name(store, site->symbol));
+	protobuf_varint(out, store_string(store, site->module));
 	protobuf_varint(out, site->offset);
 	protobuf_varint(out, site->size);
 	protobuf_varint(out, site->addr);
 	protobuf_varint(out, candidates->count);
 	for (size_t i = 0; i < candidates->count; i++) {
-		protobuf_varint(out, store_place(exporter, candidates->items[i].place));
+		protobuf_varint(out, store_place(store, candidates->items[i].place));
 		protobuf_varint(out, candidates->items[i].twin);
 	}
-	exporter->counts[STORED_SITES]++;
+	store->counts[STORED_SITES]++;
 }
 
-static void put_func_ref(struct exporter *exporter, struct writer *out, const struct func_ref *func)
+static void put_func_ref(struct stored_output *store, struct writer *out,
+			 const struct func_ref *func)
 {
-	protobuf_varint(out, store_kernel_name(exporter, func->name));
-	protobuf_varint(out, store_string(exporter, func->module));
+	protobuf_varint(out, store_kernel_name(store, func->name));
+	protobuf_varint(out, store_string(store, func->module));
 	protobuf_varint(out, func->addr);
 }
 
-static void store_func(struct exporter *exporter, const void *value)
+static void store_func(struct stored_output *store, const struct func_candidates *candidates)
 {
-	struct writer *out = &exporter->sections[STORED_FUNCS];
-	const struct func_candidates *candidates = value;
+	struct writer *out = &store->sections[STORED_FUNCS];
 
-	if (symbols_is_stale(exporter->symbols, candidates->items[0]))
+	if (symbols_is_stale(store->symbols, candidates->items[0]))
 		return;
-	put_func_ref(exporter, out, candidates->func);
+	put_func_ref(store, out, candidates->func);
 	protobuf_varint(out, candidates->count);
 	for (size_t i = 0; i < candidates->count; i++)
-		protobuf_varint(out, store_symbol(exporter, candidates->items[i]));
-	exporter->counts[STORED_FUNCS]++;
+		protobuf_varint(out, store_symbol(store, candidates->items[i]));
+	store->counts[STORED_FUNCS]++;
 }
 
-static void store_answer(struct exporter *exporter, const void *value)
+static void store_answer(struct stored_output *store, const struct answer *answer)
 {
-	struct writer *out = &exporter->sections[STORED_ANSWERS];
-	const struct kept_answer *kept = value;
+	struct writer *out = &store->sections[STORED_ANSWERS];
 
-	if (symbols_is_stale(exporter->symbols, kept->question.symbol))
+	if (symbols_is_stale(store->symbols, answer->question.symbol))
 		return;
-	protobuf_varint(out, kept->question.kind);
-	protobuf_varint(out, store_symbol(exporter, kept->question.symbol));
-	protobuf_varint(out, store_symbol(exporter, kept->question.other));
-	put_func_ref(exporter, out, kept->question.func ?: &(struct func_ref){});
-	protobuf_varint(out, kept->answer.value);
-	protobuf_varint(out, kept->answer.nr_places);
-	for (size_t i = 0; i < kept->answer.nr_places; i++)
-		protobuf_varint(out, store_place(exporter, kept->answer.places[i]));
-	exporter->counts[STORED_ANSWERS]++;
+	protobuf_varint(out, answer->question.kind);
+	protobuf_varint(out, store_symbol(store, answer->question.symbol));
+	protobuf_varint(out, store_symbol(store, answer->question.other));
+	put_func_ref(store, out, answer->question.func ?: &(struct func_ref){});
+	protobuf_varint(out, 0); /* a value, which no kind of question has so far */
+	protobuf_varint(out, answer->nr_places);
+	for (size_t i = 0; i < answer->nr_places; i++)
+		protobuf_varint(out, store_place(store, answer->places[i]));
+	store->counts[STORED_ANSWERS]++;
 }
 
-static void store_all(struct exporter *exporter, const struct ordered_map *memo,
-		      void (*store)(struct exporter *exporter, const void *value))
+static void store_fit(struct stored_output *store, const struct symbols_fit *fit)
 {
-	for (size_t i = 0; i < memo->count && !exporter->err; i++)
-		store(exporter, memo->values[i]);
-}
-
-static void store_fit(struct exporter *exporter, const struct symbols_fit *fit)
-{
-	protobuf_varint(&exporter->sections[STORED_FIT], fit->build_id_checked);
-	protobuf_varint(&exporter->sections[STORED_FIT], fit->nr_sizes_checked);
-	exporter->counts[STORED_FIT]++;
+	protobuf_varint(&store->sections[STORED_FIT], fit->build_id_checked);
+	protobuf_varint(&store->sections[STORED_FIT], fit->nr_sizes_checked);
+	store->counts[STORED_FIT]++;
 }
 
 int symbols_export(struct symbols *symbols, struct writer *out)
 {
-	struct exporter exporter __cleanup(exporter_clear) = { symbols };
+	struct stored_output store __cleanup(stored_output_clear) = { symbols };
 
-	store_all(&exporter, &symbols->sites, store_site);
-	store_all(&exporter, &symbols->funcs, store_func);
-	for (size_t kind = 0; kind < NR_QUESTION_KINDS; kind++)
-		store_all(&exporter, &symbols->answers[kind], store_answer);
-	store_fit(&exporter, &symbols->kernel.fit);
+	for (size_t i = 0; i < symbols->sites.count; i++)
+		store_site(&store, symbols->sites.values[i]);
+	for (size_t i = 0; i < symbols->funcs.count; i++)
+		store_func(&store, symbols->funcs.values[i]);
+	for (size_t i = 0; i < symbols->answers.count; i++)
+		store_answer(&store, symbols->answers.values[i]);
+	store_fit(&store, &symbols->kernel.fit);
 	for (size_t i = 0; i < NR_STORED_SECTIONS; i++)
-		failed(&exporter, exporter.sections[i].err);
-	if (exporter.err)
-		return exporter.err;
+		failed(&store, store.sections[i].err);
+	if (store.err)
+		return store.err;
 
 	writer_str(out, STORED_MAGIC);
 	protobuf_varint(out, STORED_VERSION);
 	for (size_t i = 0; i < NR_STORED_SECTIONS; i++) {
 		protobuf_varint(out, i);
-		protobuf_varint(out, exporter.counts[i]);
-		protobuf_varint(out, exporter.sections[i].len);
-		writer_bytes(out, exporter.sections[i].data, exporter.sections[i].len);
+		protobuf_varint(out, store.counts[i]);
+		protobuf_varint(out, store.sections[i].len);
+		writer_bytes(out, store.sections[i].data, store.sections[i].len);
 	}
 	return out->err;
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Opens and closes the symbols of one trace. */
-#include "symbols/symbols.h"
-
 #include "symbols/state.h"
 #include "symbols/stored/stored.h"
 
@@ -14,8 +12,6 @@ int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, str
 
 	if (!symbols)
 		return -ENOMEM;
-	symbols->config = config;
-	symbols->addresses.kernel = &symbols->kernel;
 	kernel_init(&symbols->kernel, debuginfo, info);
 	err = info->stored_symbols && !config->vmlinux ? stored_load(symbols, info) : 0;
 	if (!err && !symbols_has_stored(symbols, NULL))
@@ -38,12 +34,9 @@ void symbols_free(struct symbols *symbols)
 {
 	if (!symbols)
 		return;
-	if (symbols->cache.free)
-		symbols->cache.free(symbols->cache.data);
 	ordered_map_clear(&symbols->sites);
 	ordered_map_clear(&symbols->funcs);
-	for (size_t kind = 0; kind < NR_QUESTION_KINDS; kind++)
-		ordered_map_clear(&symbols->answers[kind]);
+	ordered_map_clear(&symbols->answers);
 	map_clear(&symbols->generated);
 	map_clear(&symbols->stored_modules);
 	arena_clear(&symbols->arena);
@@ -54,4 +47,9 @@ void symbols_free(struct symbols *symbols)
 void symbols_get_fit(const struct symbols *symbols, struct symbols_fit *ret)
 {
 	*ret = symbols->kernel.fit;
+}
+
+struct kernel *symbols_kernel(struct symbols *symbols)
+{
+	return &symbols->kernel;
 }
