@@ -16,7 +16,7 @@
 #include "capture/journal/old_file.h"
 #include "capture/journal/recovery.h"
 #include "capture/journal/store.h"
-#include "capture/tracefs/conflicts.h"
+#include "capture/ftrace/conflicts.h"
 #include "capture/tracefs/file_value.h"
 #include "support/tap.h"
 #include "util/io/file.h"
@@ -159,19 +159,19 @@ static void test_values(void)
 		char *value __cleanup(memory_release) = NULL;
 
 		put(cases[i][0], cases[i][1]);
-		setting_read(tracing, cases[i][0], &value);
+		file_value_read(tracing, cases[i][0], &value);
 		is_str(value, cases[i][2], cases[i][0]);
 	}
 	put("set_event_pid", "");
-	ok(!setting_is(tracing, "set_event_pid", ""), "a PID list is never known to be unset");
+	ok(!file_value_is(tracing, "set_event_pid", ""), "a PID list is never known to be unset");
 }
 
-static struct census census;
+static struct recovery recovery;
 
 static int reset(void)
 {
-	census_clear(&census);
-	return recovery_run(tracing, &census);
+	recovery_clear(&recovery);
+	return recovery_run(tracing, &recovery);
 }
 
 static size_t count_instances(void)
@@ -190,12 +190,11 @@ static void put_first_values(void)
 
 static int change(struct journal *journal)
 {
-	int err = journal_make_instance(journal, tracing_path("instances/inlay-%d", getpid()).text);
-
-	err = err ?: journal_set(journal, "depth", "0");
-	err = err ?: journal_set(journal, "depth", "9");
-	err = err ?: journal_set(journal, "set_graph_function", "");
-	return err ?: journal_settled(journal);
+	journal_make_instance(journal, tracing_path("instances/inlay-%d", getpid()).text);
+	journal_set(journal, "depth", "0");
+	journal_set(journal, "depth", "9");
+	journal_set(journal, "set_graph_function", "");
+	return journal_settle(journal);
 }
 
 static struct journal *make_changes(void)
@@ -210,8 +209,8 @@ static struct journal *make_changes(void)
 
 static bool is_restored(void)
 {
-	return setting_is(tracing, "depth", "3") &&
-	       setting_is(tracing, "set_graph_function", "f\ng") && !count_instances();
+	return file_value_is(tracing, "depth", "3") &&
+	       file_value_is(tracing, "set_graph_function", "f\ng") && !count_instances();
 }
 
 static void test_close(void)
@@ -219,7 +218,7 @@ static void test_close(void)
 	struct journal *journal = make_changes();
 
 	reset();
-	ok(census.nr_living == 1 && !census.nr_dead && setting_is(tracing, "depth", "9"),
+	ok(recovery.nr_living == 1 && !recovery.nr_dead && file_value_is(tracing, "depth", "9"),
 	   "a living journal is left alone");
 	ok(!journal_close(journal) && is_restored(), "closing it restores the first values");
 }
@@ -240,9 +239,9 @@ static void test_recovery(void)
 {
 	die_with_changes();
 	ok(!is_restored(), "a process that dies leaves its changes");
-	ok(!reset() && census.nr_dead == 1 && is_restored(), "the next one undoes them");
+	ok(!reset() && recovery.nr_dead == 1 && is_restored(), "the next one undoes them");
 	reset();
-	is_int(census.nr_dead, 0, "once");
+	is_int(recovery.nr_dead, 0, "once");
 }
 
 /* Journals are named by process. Returns whether opening and closing one failed. */
@@ -260,7 +259,7 @@ static void test_changes_since(void)
 {
 	die_with_changes();
 	put("depth", "7\n");
-	ok(!reset() && setting_is(tracing, "depth", "7"),
+	ok(!reset() && file_value_is(tracing, "depth", "7"),
 	   "recovery leaves alone what somebody has set since");
 	put("depth", "3\n");
 	ok(is_restored(), "and undoes the rest");
@@ -286,13 +285,14 @@ static void die_in_top_level(const char *tracer)
 		put("trace", "records\n");
 		return;
 	}
-	if (journal_open(tracing, &journal) || journal_clear_later(journal, "trace"))
+	if (journal_open(tracing, &journal))
 		_exit(1);
+	journal_clear_later(journal, "trace");
 	for (size_t i = 0; i < ARRAY_SIZE(changes); i++) {
 		put(changes[i][0], changes[i][1]);
 		journal_set(journal, changes[i][0], changes[i][2]);
 	}
-	_exit(journal_settled(journal));
+	_exit(journal_settle(journal));
 }
 
 /* Compares the values that matter. */
@@ -306,7 +306,7 @@ static void recover(const char *want, const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		char *now __cleanup(memory_release) = NULL;
 
-		setting_read(tracing, files[i], &now);
+		file_value_read(tracing, files[i], &now);
 		writer_printf(&got, "%s,", (char *)must(now));
 	}
 	is_str(writer_string(&got), want, name);
@@ -348,14 +348,14 @@ static void test_busy_instance(void)
 	struct journal *journal = make_changes();
 
 	instance_is_busy = true;
-	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "depth", "3"),
+	ok(journal_close(journal) == -EBUSY && file_value_is(tracing, "depth", "3"),
 	   "a busy instance does not keep the settings from being restored");
 	ok(reset() == -EBUSY, "reset fails for it");
 	ok(!fails_to_run(), "but another run starts");
 	instance_is_busy = false;
 	put("depth", "7\n");
 	ok(!reset() && !count_instances(), "the next try removes it");
-	ok(setting_is(tracing, "depth", "7"), "and keeps what was set in between");
+	ok(file_value_is(tracing, "depth", "7"), "and keeps what was set in between");
 }
 
 static void test_busy_tracer(void)
@@ -367,30 +367,48 @@ static void test_busy_tracer(void)
 	journal_save(journal, "tracing_on");
 	journal_set(journal, "current_tracer", "function_graph");
 	tracer_is_busy = true;
-	ok(journal_close(journal) == -EBUSY && setting_is(tracing, "tracing_on", "0") &&
-		   setting_is(tracing, "depth", "9"),
+	ok(journal_close(journal) == -EBUSY && file_value_is(tracing, "tracing_on", "0") &&
+		   file_value_is(tracing, "depth", "9"),
 	   "a tracer that cannot be replaced stays off, and keeps its filters");
 	ok(fails_to_run(), "it keeps another run from starting");
 	tracer_is_busy = false;
-	ok(!reset() && is_restored() && setting_is(tracing, "tracing_on", "1") &&
-		   setting_is(tracing, "current_tracer", "nop"),
+	ok(!reset() && is_restored() && file_value_is(tracing, "tracing_on", "1") &&
+		   file_value_is(tracing, "current_tracer", "nop"),
 	   "until the next try");
+}
+
+static void die_after_setting(const char *path, const char *value)
+{
+	struct journal *journal;
+
+	if (fork()) {
+		wait(NULL);
+		return;
+	}
+	if (!journal_open(tracing, &journal))
+		journal_set(journal, path, value);
+	_exit(0);
+}
+
+static void test_first_failure_sticks(void)
+{
+	struct journal *journal = make_changes();
+
+	journal_write(journal, "no/such/file", "1");
+	journal_set(journal, "depth", "1");
+	ok(journal_error(journal) && file_value_is(tracing, "depth", "9"),
+	   "nothing is changed after a failure");
+	ok(!journal_close(journal) && is_restored(), "but all is restored");
 }
 
 /* As under --force. */
 static void test_overlap(void)
 {
 	struct journal *first = make_changes();
-	pid_t pid = fork();
 
-	if (!pid) {
-		struct journal *second;
-
-		_exit(journal_open(tracing, &second) || journal_set(second, "depth", "5"));
-	}
-	waitpid(pid, NULL, 0);
-	ok(setting_is(tracing, "depth", "5") && !journal_close(first) && !reset() &&
-		   census.nr_dead == 1 && is_restored(),
+	die_after_setting("depth", "5");
+	ok(file_value_is(tracing, "depth", "5") && !journal_close(first) && !reset() &&
+		   recovery.nr_dead == 1 && is_restored(),
 	   "a run that outlasts another does not bring back that one's values");
 }
 
@@ -401,7 +419,7 @@ static void test_growing_list(void)
 	put("set_ftrace_pid", "1\n");
 	journal_set(journal, "set_ftrace_pid", "1");
 	put("set_ftrace_pid", "1\n22\n");
-	ok(!journal_close(journal) && setting_is(tracing, "set_ftrace_pid", "1"),
+	ok(!journal_close(journal) && file_value_is(tracing, "set_ftrace_pid", "1"),
 	   "a PID list is restored even if it began with the wanted value");
 }
 
@@ -448,7 +466,7 @@ static void test_bpf_program_loaded_meanwhile(void)
 	put("set_event", "");
 	journal_set(journal, "set_event", "sched:sched_switch");
 	put("set_event", "sched:sched_switch\n" BPF_PRINTK_EVENT "\n");
-	ok(!journal_close(journal) && setting_is(tracing, "set_event", BPF_PRINTK_EVENT),
+	ok(!journal_close(journal) && file_value_is(tracing, "set_event", BPF_PRINTK_EVENT),
 	   "a BPF program that was loaded during a run keeps its event");
 }
 
@@ -472,8 +490,8 @@ static void test_damage(void)
 	for (size_t cut = 0; cut <= text.len; cut++) {
 		put_journal(text.data, cut);
 		put("set_graph_function", "");
-		nr_wrong += reset() || !(setting_is(tracing, "set_graph_function", "") ||
-					 setting_is(tracing, "set_graph_function", "f\ng"));
+		nr_wrong += reset() || !(file_value_is(tracing, "set_graph_function", "") ||
+					 file_value_is(tracing, "set_graph_function", "f\ng"));
 	}
 	ok(!nr_wrong && is_restored(), "a journal cut at any byte restores no half value");
 
@@ -486,17 +504,13 @@ static void test_damage(void)
 static void test_long_value(void)
 {
 	struct writer list __cleanup(writer_clear) = {};
-	struct journal *journal;
 
 	for (int i = 0; i < 5000; i++)
 		writer_printf(&list, "%sjournal@0\\n%d\\", i ? "\n" : "", i);
 	put("set_ftrace_filter", writer_string(&list));
-	if (!fork())
-		_exit(journal_open(tracing, &journal) ||
-		      journal_set(journal, "set_ftrace_filter", "f"));
-	wait(NULL);
-	ok(setting_is(tracing, "set_ftrace_filter", "f") && !reset() &&
-		   setting_is(tracing, "set_ftrace_filter", list.data),
+	die_after_setting("set_ftrace_filter", "f");
+	ok(file_value_is(tracing, "set_ftrace_filter", "f") && !reset() &&
+		   file_value_is(tracing, "set_ftrace_filter", list.data),
 	   "a long value comes back whole, whatever it holds");
 	put("set_ftrace_filter", "");
 }
@@ -507,10 +521,10 @@ static void test_lost_journal(void)
 	put("max_graph_depth", "9\n");
 	mkdir("instances/inlay-7-mine", 0700);
 	instance_is_busy = true;
-	ok(!reset() && census.nr_living == 1,
+	ok(!reset() && recovery.nr_living == 1,
 	   "without a journal, a run whose instance is open lives");
 	instance_is_busy = false;
-	ok(reset() && census.in_doubt && setting_is(tracing, "max_graph_depth", "9"),
+	ok(reset() && recovery.settings_unknown && file_value_is(tracing, "max_graph_depth", "9"),
 	   "the settings of a dead one cannot be known, which is an error");
 	ok(count_instances() == 1 && !rmdir("instances/inlay-7-mine"),
 	   "its instances go, and no others");
@@ -554,7 +568,7 @@ static int run(void)
 	if (err)
 		return err;
 	err = change(journal);
-	return journal_close(journal) ?: err;
+	return journal_close(journal) ? -EIO : err;
 }
 
 /* Returns whether the job had a call @nr, after it has checked what the job left. */
@@ -623,6 +637,7 @@ int main(void)
 	test_top_level();
 	test_busy_instance();
 	test_busy_tracer();
+	test_first_failure_sticks();
 	test_overlap();
 	test_growing_list();
 	test_conflicts();
@@ -633,7 +648,7 @@ int main(void)
 	test_verification();
 	test_no_spare_fd();
 	test_faults();
-	census_clear(&census);
+	recovery_clear(&recovery);
 	tracing_close(tracing);
 	nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	return done_testing();

@@ -19,8 +19,9 @@ struct capture {
 	struct plan plan;
 	const char *name;
 	struct recorder_status *status;
-	struct guard *guard; /* NULL unless the recorder runs */
+	struct guard guard;
 	int socket;
+	bool explained;
 };
 
 /* What patterns are matched against. */
@@ -42,11 +43,16 @@ static int refuse(const char *problem)
 	return problem ? log_fail(-ENOTSUP, "%s", problem) : 0;
 }
 
-static int require_tracer(const struct tracing *tracing)
+/* Close *@ret after a failure too. */
+static int open_tracing(struct tracing **ret)
 {
-	const char *problem = support_tracer_problem(tracing);
-	int err = tracing_check(tracing);
+	const char *problem;
+	int err = tracing_open(ret);
 
+	if (err)
+		return err;
+	problem = support_tracer_problem(*ret);
+	err = tracing_check(*ret);
 	return err ? err : refuse(problem);
 }
 
@@ -64,11 +70,15 @@ int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod,
 /* This also refuses a wrong -k before the workload has run. */
 static int open_symbols(struct kernel_code *code, const struct capture_config *config)
 {
+	int err;
+
 	if (!config->debuginfo)
 		return 0;
-	return machine_identify(&code->info) ?:
-		       capture_open_symbols(config->debuginfo, config->debuginfod, &code->info,
-					    &code->symbols);
+	err = machine_identify(&code->info);
+	if (err)
+		return err;
+	return capture_open_symbols(config->debuginfo, config->debuginfod, &code->info,
+				    &code->symbols);
 }
 
 static int resolve_patterns(struct plan *plan)
@@ -80,7 +90,9 @@ static int resolve_patterns(struct plan *plan)
 	if (!err && (selection->graph.count || selection->nograph.count || selection->trace.count ||
 		     selection->notrace.count || machine_clock_may_be_hooked()))
 		err = functions_load(&code.functions, plan->tracing);
-	return err ?: filters_resolve(&plan->filters, &plan->config, &code.functions, code.symbols);
+	if (err)
+		return err;
+	return filters_resolve(&plan->filters, &plan->config, &code.functions, code.symbols);
 }
 
 int capture_list_functions(const struct capture_config *config, const char *pattern,
@@ -88,33 +100,45 @@ int capture_list_functions(const struct capture_config *config, const char *patt
 {
 	struct tracing *tracing __cleanup(tracing_release) = NULL;
 	struct kernel_code code __cleanup(kernel_code_clear) = {};
-	int err = tracing_open(&tracing);
+	int err = open_tracing(&tracing);
 
-	err = err ?: require_tracer(tracing);
-	err = err ?: open_symbols(&code, config);
-	err = err ?: functions_load(&code.functions, tracing);
-	return err ?: functions_print(&code.functions, code.symbols, pattern, out);
+	if (err)
+		return err;
+	err = open_symbols(&code, config);
+	if (err)
+		return err;
+	err = functions_load(&code.functions, tracing);
+	if (err)
+		return err;
+	return functions_print(&code.functions, code.symbols, pattern, out);
+}
+
+static int make_plan(struct plan *plan)
+{
+	int err = open_tracing(&plan->tracing);
+
+	if (err)
+		return err;
+	err = refuse(support_pid_problem());
+	if (err)
+		return err;
+	err = target_init(&plan->target, &plan->config);
+	if (!err && plan->config.workload)
+		err = workload_find(plan->config.workload[0], &plan->program);
+	if (err)
+		return err;
+	return resolve_patterns(plan);
 }
 
 int capture_new(const struct capture_config *config, struct capture **ret)
 {
-	struct capture *capture __cleanup(capture_release) = calloc(1, sizeof(*capture));
-	struct plan *plan;
+	struct capture *capture __cleanup(capture_release) = malloc(sizeof(*capture));
 	int err;
 
 	if (!capture)
 		return -ENOMEM;
-	capture->socket = -1;
-	plan = &capture->plan;
-	plan->config = *config;
-
-	err = tracing_open(&plan->tracing);
-	err = err ?: require_tracer(plan->tracing);
-	err = err ?: refuse(support_pid_problem());
-	err = err ?: target_init(&plan->target, config);
-	if (!err && config->workload)
-		err = workload_find(config->workload[0], &plan->program);
-	err = err ?: resolve_patterns(plan);
+	*capture = (struct capture){ .plan.config = *config, .socket = -1 };
+	err = make_plan(&capture->plan);
 	if (!err)
 		*ret = take(capture);
 	return err;
@@ -125,7 +149,7 @@ static void reap(struct capture *capture)
 	int err;
 
 	signals_notify(-1);
-	err = guard_finish(take(capture->guard));
+	err = guard_finish(&capture->guard);
 	if (err)
 		capture->status->err = err;
 }
@@ -140,7 +164,7 @@ void capture_free(struct capture *capture)
 {
 	if (!capture)
 		return;
-	if (capture->guard) {
+	if (capture->guard.recorder) {
 		ask_to_stop(capture);
 		reap(capture);
 	}
@@ -156,23 +180,19 @@ void capture_free(struct capture *capture)
 
 int capture_dry_run(struct capture *capture)
 {
-	return recorder_dry_run(&capture->plan);
+	return graph_tracer_dry_run(&capture->plan);
 }
 
 static int fork_recorder(struct capture *capture, int fd)
 {
 	void *status = mmap(NULL, sizeof(*capture->status), PROT_READ | PROT_WRITE,
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	struct guard *guard __cleanup(memory_release) = NULL;
 	int sockets[2], err = 0;
 	pid_t pid;
 
 	if (status == MAP_FAILED)
 		return -ENOMEM;
 	capture->status = status;
-	guard = guard_new(capture->plan.tracing, status);
-	if (!guard)
-		return -ENOMEM;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, sockets))
 		return log_errno("cannot start the recorder process");
 	capture->socket = sockets[0];
@@ -188,12 +208,10 @@ static int fork_recorder(struct capture *capture, int fd)
 	}
 	if (pid < 0)
 		err = log_errno("cannot start the recorder process");
+	else
+		guard_start(&capture->guard, pid, capture->plan.tracing, status);
 	close(sockets[1]);
-	if (err)
-		return err;
-	guard_start(guard, pid);
-	capture->guard = take(guard);
-	return 0;
+	return err;
 }
 
 /* Waits for a word from the recorder, or for its end. */
@@ -223,20 +241,22 @@ int capture_start(struct capture *capture, int fd, const char *name)
 		return err;
 	/* The caller may be held up for good, as by a pager, when the signal comes. */
 	signals_notify(capture->socket);
-	while (capture->guard && !capture->status->started)
+	while (capture->guard.recorder && !capture->status->started)
 		listen_to_recorder(capture, -1);
-	if (capture->guard)
-		guard_watch_workload(capture->guard);
+	if (capture->guard.recorder)
+		guard_watch_workload(&capture->guard);
 	/* A short run may be over by now: if it failed at its end, the stream still counts. */
 	return capture->status->started ? 0 : capture->status->err;
 }
 
 int capture_wait(struct capture *capture, int timeout_ms, uint64_t *size)
 {
-	if (capture->guard)
+	if (capture->guard.recorder)
 		listen_to_recorder(capture, capture->status->size > *size ? 0 : timeout_ms);
 	*size = capture->status->size;
-	return capture->guard ? 0 : capture->status->err ?: 1;
+	if (capture->guard.recorder)
+		return 0;
+	return capture->status->err ? capture->status->err : 1;
 }
 
 const struct capture_result *capture_result(const struct capture *capture)
@@ -254,11 +274,14 @@ static void explain_loss(uint64_t count, const char *what, uint64_t buffer_size)
 			    count, what, format_size(buffer_size).text, larger_mb);
 }
 
-void capture_explain(const struct capture *capture)
+void capture_explain(struct capture *capture)
 {
 	const struct capture_result *result = capture_result(capture);
 	const struct capture_config *config = &capture->plan.config;
 
+	if (capture->explained)
+		return;
+	capture->explained = true;
 	if (result->end == CAPTURE_DISK_FULL)
 		log_error("tracing stopped early: the disk that holds %s is almost full\n"
 			  "make room, use another disk (-o, or TMPDIR), or set --max-size",

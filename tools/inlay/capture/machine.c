@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/machine.h"
 
-#include <dirent.h>
 #include <glob.h>
 #include <sys/utsname.h>
 
@@ -17,8 +16,6 @@
 #include "util/io/writer.h"
 #include "util/log.h"
 #include "util/text/prefix.h"
-
-DEFINE_RELEASE(directory_release, DIR *, closedir)
 
 /* The file without its last newline, or NULL. */
 static char *read_text(const char *path)
@@ -113,14 +110,14 @@ bool machine_clock_may_be_hooked(void)
 /* Under kptr_restrict the addresses read as zero, and are left out. */
 static int read_sections(struct module_info *module)
 {
-	struct tracing_path path = tracing_path("/sys/module/%s/sections", module->name);
-	DIR *directory __cleanup(directory_release) = opendir(path.text);
+	glob_t files __cleanup(globfree) = {};
 	size_t capacity = 0;
 
-	for (struct dirent *entry; directory && (entry = readdir(directory));) {
-		char *text __cleanup(memory_release) =
-			read_text(tracing_path("%s/%s", path.text, entry->d_name).text);
-		struct module_section section = { intern(entry->d_name),
+	glob(tracing_path("/sys/module/%s/sections/*", module->name).text,
+	     GLOB_PERIOD | GLOB_NOSORT, NULL, &files);
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		char *text __cleanup(memory_release) = read_text(files.gl_pathv[i]);
+		struct module_section section = { intern(basename(files.gl_pathv[i])),
 						  text ? strtoull(text, NULL, 16) : 0 };
 
 		if (!section.addr)
@@ -176,8 +173,11 @@ static int add_modules(struct trace_info *info, const char *only)
 int machine_add_module(struct trace_info *info, const char *name)
 {
 	size_t before = info->nr_modules;
+	int err = add_modules(info, name);
 
-	return add_modules(info, name) ?: info->nr_modules > before ? 0 : -ENOENT;
+	if (err)
+		return err;
+	return info->nr_modules > before ? 0 : -ENOENT;
 }
 
 int machine_identify(struct trace_info *info)
@@ -226,7 +226,7 @@ static bool put_config_from(struct writer *out, const char *path)
 {
 	struct stream *stream __cleanup(stream_release) = NULL;
 	enum log_level level = log_set_level(LOG_SILENT);
-	ssize_t got = stream_open(path, &stream) ?: 1;
+	ssize_t got = stream_open(path, &stream) ? -EIO : 1;
 
 	while (got > 0)
 		got = stream_fill(stream, STREAM_WAIT);
@@ -259,17 +259,18 @@ int machine_describe(struct trace_info *info)
 	struct writer mitigations __cleanup(writer_clear) = {};
 	struct writer config __cleanup(writer_clear) = {};
 	struct utsname system;
-	int err;
 
 	uname(&system);
 	put_compiler(&compiler);
 	put_mitigations(&mitigations);
 	put_config(&config, system.release);
 
-	err = set_fact(info, FACT_ARCH, system.machine);
-	err = err ?: set_fact(info, FACT_COMPILER, writer_string(&compiler));
-	err = err ?: set_fact(info, FACT_BOOT_LINE, boot_line);
-	err = err ?: set_fact(info, FACT_CPU_MODEL, find_field(cpus, "model name"));
-	err = err ?: set_fact(info, FACT_MITIGATIONS, writer_string(&mitigations));
-	return err ?: set_fact(info, FACT_CONFIG, writer_string(&config));
+	if (set_fact(info, FACT_ARCH, system.machine) ||
+	    set_fact(info, FACT_COMPILER, writer_string(&compiler)) ||
+	    set_fact(info, FACT_BOOT_LINE, boot_line) ||
+	    set_fact(info, FACT_CPU_MODEL, find_field(cpus, "model name")) ||
+	    set_fact(info, FACT_MITIGATIONS, writer_string(&mitigations)) ||
+	    set_fact(info, FACT_CONFIG, writer_string(&config)))
+		return -ENOMEM;
+	return 0;
 }

@@ -19,7 +19,7 @@ uint64_t machine_trace_time(void);
 bool machine_clock_may_be_hooked(void);
 /* Sets the CPUs, the release, the build ID and the modules: what it takes to find debug info. */
 int machine_identify(struct trace_info *info);
-/* Sets the facts of the kernel and the machine, as far as they can be had. */
+/* Sets the facts of the kernel and the machine, as far as they can be had. 0 or -ENOMEM. */
 int machine_describe(struct trace_info *info);
 /* Adds a module that is loaded now to @info. -ENOENT if it is not. */
 int machine_add_module(struct trace_info *info, const char *name);

@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/live.h"
 
+#include "capture/journal/recovery.h"
 #include "input/binary/binary.h"
 #include "util/clock.h"
 #include "util/io/file.h"
-
-struct live {
-	struct capture *capture;
-	bool explained;
-};
+#include "util/log.h"
+#include "util/text/units.h"
 
 static int list_functions(const struct capture_config *config, const char *pattern)
 {
 	struct writer out __cleanup(writer_clear) = {};
+	int err;
 
 	writer_init(&out, STDOUT_FILENO, "standard output");
-	return capture_list_functions(config, pattern, &out) ?: writer_flush(&out);
+	err = capture_list_functions(config, pattern, &out);
+	if (err)
+		return err;
+	return writer_flush(&out);
 }
 
 static int prepare(const struct session_options *options, const struct selection *selection,
@@ -47,8 +49,10 @@ static int prepare(const struct session_options *options, const struct selection
 	if (options->list_functions)
 		return list_functions(&config, options->list_functions);
 	err = capture_new(&config, &capture);
-	if (err || options->dry_run)
-		return err ?: capture_dry_run(capture);
+	if (err)
+		return err;
+	if (options->dry_run)
+		return capture_dry_run(capture);
 	*ret = take(capture);
 	return 0;
 }
@@ -59,50 +63,58 @@ int live_prepare_recording(const struct session_options *options, struct debugin
 	return prepare(options, &options->selection, debuginfo, true, ret);
 }
 
-static int live_wait(void *context, int timeout_ms, uint64_t *size)
+static int live_wait(void *capture, int timeout_ms, uint64_t *size)
 {
-	struct live *live = context;
-	int state = capture_wait(live->capture, timeout_ms, size);
+	int state = capture_wait(capture, timeout_ms, size);
 
-	if (state > 0 && !live->explained) {
-		capture_explain(live->capture);
-		live->explained = true;
-	}
+	if (state > 0)
+		capture_explain(capture);
 	return state;
 }
 
-static void live_close(void *context)
+static void live_close(void *capture)
 {
-	struct live *live = context;
-
-	capture_free(live->capture);
-	free(live);
-}
-
-static int follow(struct live *live, const struct source_config *config, struct source **ret)
-{
-	const struct part_feed feed = { live_wait, live_close, live, .discard = true };
-	int fd __cleanup(fd_release) = file_open_temporary();
-
-	if (fd < 0)
-		return fd;
-	return capture_start(live->capture, fd, "the temporary file of the trace") ?:
-		       binary_follow(fd, "the live trace", &feed, config, ret);
+	capture_free(capture);
 }
 
 int live_open(const struct session_options *options, const struct selection *selection,
 	      struct debuginfo *debuginfo, const struct source_config *config, struct source **ret)
 {
-	struct live *live = calloc(1, sizeof(*live));
-	int err;
+	struct capture *capture __cleanup(capture_release) = NULL;
+	int fd __cleanup(fd_release) = -1;
+	int err = prepare(options, selection, debuginfo, false, &capture);
+	const struct part_feed feed = { live_wait, live_close, capture, .discard = true };
 
-	if (!live)
-		return -ENOMEM;
 	*ret = NULL;
-	err = prepare(options, selection, debuginfo, false, &live->capture);
-	if (!err && live->capture)
-		err = follow(live, config, ret);
-	if (!*ret)
-		live_close(live);
+	if (err || !capture)
+		return err;
+	fd = file_open_temporary();
+	if (fd < 0)
+		return fd;
+	err = capture_start(capture, fd, "the temporary file of the trace");
+	if (err)
+		return err;
+	err = binary_follow(fd, "the live trace", &feed, config, ret);
+	if (!err)
+		capture = NULL;
 	return err;
+}
+
+int live_reset(void)
+{
+	struct tracing *tracing __cleanup(tracing_release) = NULL;
+	struct recovery recovery __cleanup(recovery_clear) = {};
+	int err = tracing_open(&tracing);
+
+	if (err)
+		return err;
+	err = recovery_run(tracing, &recovery);
+	if (err)
+		return err;
+	if (!recovery.nr_dead)
+		log_note("nothing to undo");
+	if (recovery.nr_living)
+		log_note("left alone: %zu run%s that %s still tracing", recovery.nr_living,
+			 plural(recovery.nr_living), recovery.nr_living == 1 ? "is" : "are");
+	return 0;
 }

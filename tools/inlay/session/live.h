@@ -25,4 +25,7 @@ int live_open(const struct session_options *options, const struct selection *sel
 int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret);
 
+/* inlay reset: undoes what killed runs have left in tracefs, and says what it found. */
+int live_reset(void);
+
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/counters/pmus.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,20 +12,13 @@
 #include "util/containers/array.h"
 #include "util/io/file.h"
 
-DEFINE_RELEASE(directory_release, DIR *, closedir)
-
-static int join_path(char path[PATH_MAX], const char *directory, const char *name)
-{
-	return snprintf(path, PATH_MAX, "%s/%s", directory, name) < PATH_MAX ? 0 : -ENAMETOOLONG;
-}
-
 static int read_line(const char *directory, const char *name, char **ret)
 {
 	char path[PATH_MAX];
-	ssize_t len = join_path(path, directory, name);
+	ssize_t len;
 
-	if (!len)
-		len = file_read_all(path, ret);
+	snprintf(path, sizeof(path), "%s/%s", directory, name);
+	len = file_read_all(path, ret);
 	if (len < 0)
 		return len;
 	(*ret)[strcspn(*ret, "\n")] = '\0';
@@ -79,19 +72,17 @@ static int match_online_cpus(struct pmus *pmus, const char *root)
 
 int pmus_read(struct pmus *pmus, const char *root)
 {
-	DIR *directory __cleanup(directory_release) = NULL;
-	char devices[PATH_MAX], device[PATH_MAX];
-	int err = join_path(devices, root, "bus/event_source/devices");
+	glob_t devices __cleanup(globfree) = {};
+	char pattern[PATH_MAX];
+	int result;
 
-	if (err)
-		return err;
-	directory = opendir(devices);
-	if (!directory)
+	snprintf(pattern, sizeof(pattern), "%s/bus/event_source/devices/*", root);
+	result = glob(pattern, GLOB_ERR, NULL, &devices);
+	if (result && result != GLOB_NOMATCH)
 		return -errno;
-	for (const struct dirent *entry; (entry = readdir(directory));) {
-		err = join_path(device, devices, entry->d_name);
-		if (!err)
-			err = add_if_core(pmus, device);
+	for (size_t i = 0; i < devices.gl_pathc; i++) {
+		int err = add_if_core(pmus, devices.gl_pathv[i]);
+
 		if (err)
 			return err;
 	}

@@ -10,18 +10,19 @@
 #include "util/log.h"
 
 struct journal {
-	const struct tracing *tracing;
+	struct tracing *tracing;
 	pid_t pid;
 	int lock_fd; /* of recovery_lock() */
 	int store_fd; /* negative in a dry run */
 	struct undo undo; /* what the store holds, so that closing need not read it */
 	size_t last_entry;
-	struct census others;
+	struct recovery others;
+	int err;
 };
 
 static void journal_free(struct journal *journal)
 {
-	census_clear(&journal->others);
+	recovery_clear(&journal->others);
 	undo_clear(&journal->undo);
 	fd_release(&journal->store_fd);
 	fd_release(&journal->lock_fd);
@@ -30,7 +31,7 @@ static void journal_free(struct journal *journal)
 
 DEFINE_RELEASE(journal_release, struct journal *, journal_free)
 
-int journal_open_dry(const struct tracing *tracing, struct journal **ret)
+int journal_open_dry(struct tracing *tracing, struct journal **ret)
 {
 	struct journal *journal = malloc(sizeof(*journal));
 
@@ -39,6 +40,19 @@ int journal_open_dry(const struct tracing *tracing, struct journal **ret)
 	*journal = (struct journal){ tracing, getpid(), .lock_fd = -1, .store_fd = -1 };
 	*ret = journal;
 	return 0;
+}
+
+int journal_error(struct journal *journal)
+{
+	if (!journal->err)
+		journal->err = tracing_check(journal->tracing);
+	return journal->err;
+}
+
+void journal_fail(struct journal *journal, int err)
+{
+	if (!journal->err)
+		journal->err = err;
 }
 
 static int append(struct journal *journal, const char *text)
@@ -52,7 +66,7 @@ static int append(struct journal *journal, const char *text)
 	return 0;
 }
 
-int journal_open(const struct tracing *tracing, struct journal **ret)
+int journal_open(struct tracing *tracing, struct journal **ret)
 {
 	struct journal *journal __cleanup(journal_release) = NULL;
 	int err = journal_open_dry(tracing, &journal);
@@ -85,19 +99,20 @@ bool journal_is_dry(const struct journal *journal)
 	return journal->store_fd < 0;
 }
 
-int journal_settled(struct journal *journal)
+int journal_settle(struct journal *journal)
 {
 	struct writer entries __cleanup(writer_clear) = {};
-	int err = tracing_check(journal->tracing);
+	int err;
 
-	if (err || journal_is_dry(journal))
-		return err;
-	err = undo_put_given(&entries, &journal->undo, journal->tracing);
+	if (journal->err || journal_is_dry(journal))
+		return journal_error(journal);
+	undo_put_given(&entries, &journal->undo, journal->tracing);
+	if (journal_error(journal))
+		return journal->err;
+	err = writer_string(&entries) ? append(journal, entries.data) : -ENOMEM;
 	if (err)
 		return err;
-	err = writer_string(&entries) ? append(journal, entries.data) : -ENOMEM;
-	if (!err)
-		err = store_fit(journal->tracing, journal->pid, journal->undo.stored_len);
+	err = store_fit(journal->tracing, journal->pid, journal->undo.stored_len);
 	if (!err && flock(journal->lock_fd, LOCK_UN))
 		return tracing_fail(journal->tracing, "unlock", "instances", -errno);
 	return err;
@@ -119,42 +134,41 @@ int journal_close(struct journal *journal)
 	return err == -EBUSY ? recovery_refuse_unfinished() : err;
 }
 
-static int add_entry(struct journal *journal, enum undo_action action, const char *path,
-		     const char *value)
+static void add_entry(struct journal *journal, enum undo_action action, const char *path,
+		      const char *value)
 {
 	struct writer entry __cleanup(writer_clear) = {};
-	int err = tracing_check(journal->tracing);
 
-	if (err || journal_is_dry(journal))
-		return err;
+	if (journal_error(journal) || journal_is_dry(journal))
+		return;
 	undo_put_entry(&entry, action, path, value);
-	if (!writer_string(&entry) || undo_add(&journal->undo, action, path, value))
-		return -ENOMEM;
-	err = append(journal, entry.data);
-	if (err)
+	journal->err = writer_string(&entry) ? undo_add(&journal->undo, action, path, value) :
+					       -ENOMEM;
+	if (journal->err)
+		return;
+	journal->err = append(journal, entry.data);
+	if (journal->err)
 		undo_drop_last(&journal->undo);
-	return err;
 }
 
-int journal_make_instance(struct journal *journal, const char *path)
+void journal_make_instance(struct journal *journal, const char *path)
 {
 	struct tracing_path full = tracing_full_path(journal->tracing, path);
-	int err;
 
+	if (journal_error(journal))
+		return;
 	if (journal_is_dry(journal)) {
 		printf("mkdir %s\n", full.text);
-		return 0;
+		return;
 	}
 	if (tracing_has(journal->tracing, path))
-		return log_fail(-EEXIST, "%s is in the way\nrun inlay again", full.text);
-	err = add_entry(journal, UNDO_RMDIR, path, "");
-	if (!err && mkdir(full.text, 0750))
-		return log_errno("cannot create %s", full.text);
-	return err;
+		journal->err = log_fail(-EEXIST, "%s is in the way\nrun inlay again", full.text);
+	add_entry(journal, UNDO_RMDIR, path, "");
+	if (!journal->err && mkdir(full.text, 0750))
+		journal->err = log_errno("cannot create %s", full.text);
 }
 
-/* The value that another living inlay will give back to @path, or NULL. */
-static const char *held_value(const struct journal *journal, const char *path)
+const char *journal_held_value(const struct journal *journal, const char *path)
 {
 	const char *value = NULL;
 
@@ -163,35 +177,29 @@ static const char *held_value(const struct journal *journal, const char *path)
 	return value;
 }
 
-int journal_save(struct journal *journal, const char *path)
+void journal_save(struct journal *journal, const char *path)
 {
-	const char *held = held_value(journal, path);
+	/* The present value is then that inlay's own, and would stay for good if it ended first. */
+	const char *held = journal_held_value(journal, path);
 	char *value __cleanup(memory_release) = NULL;
-	int err;
 
-	/* The present value is that inlay's own, and would stay for good if it ended first. */
-	if (held)
-		return add_entry(journal, UNDO_SET, path, held);
-	err = setting_read(journal->tracing, path, &value);
-	if (err)
-		return tracing_fail(journal->tracing, "read", path, err);
-	return add_entry(journal, UNDO_SET, path, value);
+	if (!held && !journal_error(journal))
+		journal->err = file_value_read(journal->tracing, path, &value);
+	add_entry(journal, UNDO_SET, path, held ?: value);
 }
 
-int journal_forget(struct journal *journal)
+void journal_forget(struct journal *journal)
 {
-	int err = tracing_check(journal->tracing);
-
-	if (err || journal_is_dry(journal))
-		return err;
+	if (journal_is_dry(journal))
+		return;
 	undo_drop_last(&journal->undo);
 	journal->undo.stored_len = journal->last_entry;
-	return append(journal, "");
+	journal_fail(journal, append(journal, ""));
 }
 
-int journal_clear_later(struct journal *journal, const char *path)
+void journal_clear_later(struct journal *journal, const char *path)
 {
-	return add_entry(journal, UNDO_CLEAR, path, "");
+	add_entry(journal, UNDO_CLEAR, path, "");
 }
 
 static void print_write(const char *file, const char *value)
@@ -213,35 +221,31 @@ static const char *remedy_for(int err, const char *path)
 	return "";
 }
 
-int journal_write(struct journal *journal, const char *path, const char *value)
+void journal_write(struct journal *journal, const char *path, const char *value)
 {
 	struct tracing_path full = tracing_full_path(journal->tracing, path);
-	int err = tracing_check(journal->tracing);
+	int err;
 
-	if (err)
-		return err;
+	if (journal_error(journal))
+		return;
 	if (journal_is_dry(journal)) {
 		print_write(full.text, value);
-		return 0;
+		return;
 	}
 	log_debug("writing \"%s\" to %s", value, path);
 	err = tracing_write(journal->tracing, path, value);
 	if (err)
-		return log_fail(err == -EMFILE ? err : -EIO, "cannot write \"%.*s\" to %s: %s%s",
-				(int)strcspn(value, "\n"), value, full.text, strerror(-err),
-				remedy_for(err, path));
-	return 0;
+		journal->err = log_fail(err == -EMFILE ? err : -EIO,
+					"cannot write \"%.*s\" to %s: %s%s",
+					(int)strcspn(value, "\n"), value, full.text, strerror(-err),
+					remedy_for(err, path));
 }
 
-int journal_set(struct journal *journal, const char *path, const char *value)
+void journal_set(struct journal *journal, const char *path, const char *value)
 {
 	/* A list of tasks grows during a run, so it is saved in any case. */
-	if (!setting_lists_tasks(path) && setting_is(journal->tracing, path, value))
-		return 0;
-	return journal_save(journal, path) ?: journal_write(journal, path, value);
-}
-
-bool journal_is_held(const struct journal *journal, const char *path)
-{
-	return held_value(journal, path);
+	if (!file_value_lists_tasks(path) && file_value_is(journal->tracing, path, value))
+		return;
+	journal_save(journal, path);
+	journal_write(journal, path, value);
 }

@@ -20,15 +20,15 @@ DEFINE_RELEASE(directory_release, DIR *, closedir)
 /* What follows "inlay-PID" in the name of an instance. Ends in NULL. */
 static const char *const suffixes[] = { "", "-graph", "-sites", "-probe", "-journal", NULL };
 
-void census_clear(struct census *census)
+void recovery_clear(struct recovery *recovery)
 {
-	for (size_t i = 0; i < census->nr_living; i++)
-		undo_clear(&census->living[i]);
-	free(census->living);
-	*census = (struct census){};
+	for (size_t i = 0; i < recovery->nr_living; i++)
+		undo_clear(&recovery->living[i]);
+	free(recovery->living);
+	*recovery = (struct recovery){};
 }
 
-int recovery_lock(const struct tracing *tracing)
+int recovery_lock(struct tracing *tracing)
 {
 	int err, fd = tracing_open_file(tracing, "instances", O_RDONLY | O_DIRECTORY);
 
@@ -77,7 +77,7 @@ static int list_pids(const char *path, const char *prefix, const char *const *en
 }
 
 /* Returns 1 if the run lives, 0 if not, or a negative errno. */
-static int load_journal(const struct tracing *tracing, pid_t pid, struct undo *undo)
+static int load_journal(struct tracing *tracing, pid_t pid, struct undo *undo)
 {
 	struct writer text __cleanup(writer_clear) = {};
 	int living = store_is_locked(tracing, pid);
@@ -92,7 +92,7 @@ static int load_journal(const struct tracing *tracing, pid_t pid, struct undo *u
 }
 
 /* To restore a setting a second time would undo what others have set since. */
-static void note_progress(const struct tracing *tracing, pid_t pid, const struct undo *undo)
+static void note_progress(struct tracing *tracing, pid_t pid, const struct undo *undo)
 {
 	struct writer entries __cleanup(writer_clear) = {};
 
@@ -102,7 +102,7 @@ static void note_progress(const struct tracing *tracing, pid_t pid, const struct
 		store_write(tracing, pid, undo->stored_len, entries.data);
 }
 
-int recovery_play_back(const struct tracing *tracing, pid_t pid, struct undo *undo)
+int recovery_play_back(struct tracing *tracing, pid_t pid, struct undo *undo)
 {
 	int err = undo_apply(undo, tracing);
 
@@ -121,7 +121,7 @@ int recovery_refuse_unfinished(void)
 }
 
 /* Lists the shared settings that do not have the value that the kernel starts with. */
-static int put_unusual_settings(struct writer *out, const struct tracing *tracing)
+static void put_unusual_settings(struct writer *out, struct tracing *tracing)
 {
 	static const struct assignment defaults[] = {
 		{ "current_tracer", "nop" },   { "set_event", "" },
@@ -134,22 +134,21 @@ static int put_unusual_settings(struct writer *out, const struct tracing *tracin
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(defaults); i++) {
-		char *value __cleanup(memory_release) = NULL;
-		int err = setting_read_steady(tracing, defaults[i].file, &value);
+		char *value __cleanup(memory_release) = file_value_steady(tracing,
+									  defaults[i].file);
 
-		if (err && err != -ENOENT)
-			return tracing_fail(tracing, "read", defaults[i].file, err);
-		if (!err && strcmp(value, defaults[i].value) != 0)
+		if (value && strcmp(value, defaults[i].value) != 0)
 			writer_printf(out, "%s%s", out->len ? ", " : "", defaults[i].file);
 	}
-	return writer_string(out) ? 0 : -ENOMEM;
 }
 
-static int tell_doubt(const struct tracing *tracing, pid_t pid, struct census *census)
+static int warn_of_lost_journal(struct tracing *tracing, pid_t pid, struct recovery *recovery)
 {
 	struct writer unusual __cleanup(writer_clear) = {};
-	int err = put_unusual_settings(&unusual, tracing);
+	int err;
 
+	put_unusual_settings(&unusual, tracing);
+	err = writer_string(&unusual) ? tracing_check(tracing) : -ENOMEM;
 	if (err)
 		return err;
 	log_warning("the journal of inlay-%d is gone: its instances can be removed, but what "
@@ -158,7 +157,7 @@ static int tell_doubt(const struct tracing *tracing, pid_t pid, struct census *c
 	if (unusual.len)
 		log_warning("left alone in %s, as they may be its own or another program's: %s",
 			    tracing_directory(tracing), unusual.data);
-	census->in_doubt |= unusual.len > 0;
+	recovery->settings_unknown |= unusual.len > 0;
 	return 0;
 }
 
@@ -166,8 +165,8 @@ static int tell_doubt(const struct tracing *tracing, pid_t pid, struct census *c
  * Without a journal, only the names of the instances are left to go by. A run that lives has its
  * first instance open, so that it cannot be removed. Returns as load_journal() does.
  */
-static int go_by_names(const struct tracing *tracing, pid_t pid, struct undo *undo,
-		       struct census *census)
+static int recover_by_names(struct tracing *tracing, pid_t pid, struct undo *undo,
+			    struct recovery *recovery)
 {
 	struct tracing_path first = tracing_path("instances/inlay-%d", pid);
 	bool had_begun = !rmdir(tracing_full_path(tracing, first.text).text);
@@ -183,11 +182,11 @@ static int go_by_names(const struct tracing *tracing, pid_t pid, struct undo *un
 		if (undo_add(undo, UNDO_RMDIR, path.text, ""))
 			return -ENOMEM;
 	}
-	return had_begun ? tell_doubt(tracing, pid, census) : 0;
+	return had_begun ? warn_of_lost_journal(tracing, pid, recovery) : 0;
 }
 
-static int survey_run(const struct tracing *tracing, pid_t pid, bool has_old_file,
-		      struct census *census)
+static int survey_run(struct tracing *tracing, pid_t pid, bool has_old_file,
+		      struct recovery *recovery)
 {
 	struct undo undo __cleanup(undo_clear) = {};
 	int err, living = load_journal(tracing, pid, &undo);
@@ -196,31 +195,31 @@ static int survey_run(const struct tracing *tracing, pid_t pid, bool has_old_fil
 	if (is_old)
 		living = old_file_load(pid, &undo);
 	if (!living && !undo.stored_len)
-		living = go_by_names(tracing, pid, &undo, census);
+		living = recover_by_names(tracing, pid, &undo, recovery);
 	if (living < 0)
 		return living;
 	if (living) {
-		if (array_reserve(&census->living, &census->capacity, census->nr_living + 1))
+		if (array_reserve(&recovery->living, &recovery->capacity, recovery->nr_living + 1))
 			return -ENOMEM;
-		census->living[census->nr_living++] = undo;
+		recovery->living[recovery->nr_living++] = undo;
 		undo = (struct undo){};
 		return 0;
 	}
 
-	census->nr_dead++;
+	recovery->nr_dead++;
 	err = undo_spare_changes(&undo, tracing);
 	if (err)
 		return err;
 	err = recovery_play_back(tracing, pid, &undo);
-	census->nr_undone += !err;
-	census->unfinished |= err == -EBUSY;
-	census->holds_settings |= undo_holds_settings(&undo);
+	recovery->nr_undone += !err;
+	recovery->unfinished |= err == -EBUSY;
+	recovery->holds_settings |= undo_holds_settings(&undo);
 	if (is_old)
 		old_file_update(pid, &undo);
 	return 0;
 }
 
-int recovery_survey(const struct tracing *tracing, struct census *census)
+int recovery_survey(struct tracing *tracing, struct recovery *recovery)
 {
 	struct idset pids __cleanup(idset_clear) = {};
 	struct idset old __cleanup(idset_clear) = {};
@@ -238,27 +237,27 @@ int recovery_survey(const struct tracing *tracing, struct census *census)
 	}
 	/* One damaged journal must not keep the other runs from being undone. */
 	for (long pid = -1; (pid = idset_next(&pids, pid + 1)) >= 0;) {
-		int run_err = survey_run(tracing, pid, idset_has(&old, pid), census);
+		int run_err = survey_run(tracing, pid, idset_has(&old, pid), recovery);
 
 		if (run_err)
 			err = run_err;
 	}
-	if (census->nr_undone && !census->in_doubt)
-		log_note("undid what %u killed run%s had left in tracefs", census->nr_undone,
-			 plural(census->nr_undone));
+	if (recovery->nr_undone && !recovery->settings_unknown)
+		log_note("undid what %u killed run%s had left in tracefs", recovery->nr_undone,
+			 plural(recovery->nr_undone));
 	return err;
 }
 
-int recovery_run(const struct tracing *tracing, struct census *census)
+int recovery_run(struct tracing *tracing, struct recovery *recovery)
 {
 	int fd __cleanup(fd_release) = recovery_lock(tracing);
-	int err = fd < 0 ? fd : recovery_survey(tracing, census);
+	int err = fd < 0 ? fd : recovery_survey(tracing, recovery);
 
 	if (err)
 		return err;
-	if (census->unfinished)
+	if (recovery->unfinished)
 		return recovery_refuse_unfinished();
-	if (census->in_doubt)
+	if (recovery->settings_unknown)
 		return log_fail(-ENODATA, "if no other program is tracing, clear those by hand");
-	return census->nr_undone < census->nr_dead ? -EIO : 0;
+	return recovery->nr_undone < recovery->nr_dead ? -EIO : 0;
 }

@@ -32,7 +32,7 @@ static size_t buffer_kb(size_t text_len)
 	return (text_len * BYTES_PER_BYTE / 1024 / SIZE_STEP_KB + 2) * SIZE_STEP_KB;
 }
 
-int store_fit(const struct tracing *tracing, pid_t pid, size_t text_len)
+int store_fit(struct tracing *tracing, pid_t pid, size_t text_len)
 {
 	struct tracing_path path = file_of(pid, "buffer_size_kb");
 	int err = tracing_write(tracing, path.text, tracing_path("%zu", buffer_kb(text_len)).text);
@@ -40,20 +40,21 @@ int store_fit(const struct tracing *tracing, pid_t pid, size_t text_len)
 	return err ? tracing_fail(tracing, "write to", path.text, err) : 0;
 }
 
-static int make_room(const struct tracing *tracing, pid_t pid, size_t text_len)
+static int make_room(struct tracing *tracing, pid_t pid, size_t text_len)
 {
 	struct tracing_path path = file_of(pid, "buffer_size_kb");
 	char *size __cleanup(memory_release) = NULL;
-	int err = setting_read(tracing, path.text, &size);
+	int err = file_value_read(tracing, path.text, &size);
 
 	if (err)
-		return tracing_fail(tracing, "read", path.text, err);
-	return strtoull(size, NULL, 10) < buffer_kb(text_len) ? store_fit(tracing, pid, text_len) :
-								0;
+		return err;
+	if (strtoull(size, NULL, 10) >= buffer_kb(text_len))
+		return 0;
+	return store_fit(tracing, pid, text_len);
 }
 
 /* A new instance has the options of the top level, whatever those are. */
-static int set_options(const struct tracing *tracing, pid_t pid)
+static int set_options(struct tracing *tracing, pid_t pid)
 {
 	static const struct assignment options[] = {
 		{ "trace_clock", "counter" }, /* orders the markers of all CPUs */
@@ -73,7 +74,7 @@ static int set_options(const struct tracing *tracing, pid_t pid)
 }
 
 /* Returns an fd, or a negative errno. */
-static int lock(const struct tracing *tracing, pid_t pid, int operation)
+static int lock(struct tracing *tracing, pid_t pid, int operation)
 {
 	int err, fd = tracing_open_file(tracing, file_of(pid, "tracing_on").text, O_RDONLY);
 
@@ -84,26 +85,21 @@ static int lock(const struct tracing *tracing, pid_t pid, int operation)
 	return err;
 }
 
-static int prepare(const struct tracing *tracing, pid_t pid)
+int store_create(struct tracing *tracing, pid_t pid)
 {
-	int fd, err = set_options(tracing, pid);
-
-	if (err)
-		return err;
-	fd = lock(tracing, pid, LOCK_EX);
-	return fd < 0 ? tracing_fail(tracing, "lock", store_path(pid).text, fd) : fd;
-}
-
-int store_create(const struct tracing *tracing, pid_t pid)
-{
-	int fd;
+	int fd, err;
 
 	if (mkdir(tracing_full_path(tracing, store_path(pid).text).text, 0750))
 		return tracing_fail(tracing, "create", store_path(pid).text, -errno);
-	fd = prepare(tracing, pid);
-	if (fd < 0)
-		store_remove(tracing, pid);
-	return fd;
+	err = set_options(tracing, pid);
+	if (!err) {
+		fd = lock(tracing, pid, LOCK_EX);
+		if (fd >= 0)
+			return fd;
+		err = tracing_fail(tracing, "lock", store_path(pid).text, fd);
+	}
+	store_remove(tracing, pid);
+	return err;
 }
 
 static int write_marker(int fd, size_t offset, const char *text, size_t len)
@@ -120,8 +116,7 @@ static int write_marker(int fd, size_t offset, const char *text, size_t len)
 	return file_write_all(fd, marker, at - marker);
 }
 
-static int write_markers(const struct tracing *tracing, const char *path, size_t offset,
-			 const char *text)
+static int write_markers(struct tracing *tracing, const char *path, size_t offset, const char *text)
 {
 	int fd __cleanup(fd_release) = tracing_open_file(tracing, path, O_WRONLY | O_APPEND);
 	size_t done = 0;
@@ -138,7 +133,7 @@ static int write_markers(const struct tracing *tracing, const char *path, size_t
 	return err;
 }
 
-int store_write(const struct tracing *tracing, pid_t pid, size_t offset, const char *text)
+int store_write(struct tracing *tracing, pid_t pid, size_t offset, const char *text)
 {
 	struct tracing_path path = file_of(pid, "trace_marker");
 	size_t end = offset + strlen(text);
@@ -160,14 +155,13 @@ static void put_unescaped(struct writer *out, const char *text)
 	}
 }
 
-int store_read(const struct tracing *tracing, pid_t pid, struct writer *text)
+int store_read(struct tracing *tracing, pid_t pid, struct writer *text)
 {
 	struct tracing_path path = file_of(pid, "trace");
-	char *trace __cleanup(memory_release) = NULL;
-	int err = tracing_read(tracing, path.text, &trace);
+	char *trace __cleanup(memory_release) = tracing_text(tracing, path.text);
 
-	if (err)
-		return err == -ENOENT ? 0 : tracing_fail(tracing, "read", path.text, err);
+	if (!trace)
+		return tracing_check(tracing);
 	for (char *rest = trace, *line; !text->err && (line = strsep(&rest, "\n"));) {
 		char *marker = strstr(line, TAG);
 		size_t offset = marker ? strtoull(marker + strlen(TAG), &marker, 10) : 0;
@@ -180,7 +174,7 @@ int store_read(const struct tracing *tracing, pid_t pid, struct writer *text)
 	return text->err;
 }
 
-int store_is_locked(const struct tracing *tracing, pid_t pid)
+int store_is_locked(struct tracing *tracing, pid_t pid)
 {
 	int fd __cleanup(fd_release) = lock(tracing, pid, LOCK_SH);
 
@@ -189,7 +183,7 @@ int store_is_locked(const struct tracing *tracing, pid_t pid)
 	return fd == -EWOULDBLOCK ? 1 : tracing_fail(tracing, "lock", store_path(pid).text, fd);
 }
 
-int store_remove(const struct tracing *tracing, pid_t pid)
+int store_remove(struct tracing *tracing, pid_t pid)
 {
 	if (rmdir(tracing_full_path(tracing, store_path(pid).text).text) && errno != ENOENT)
 		return tracing_fail(tracing, "remove", store_path(pid).text, -errno);

@@ -14,18 +14,18 @@
 
 struct tracing_path store_path(pid_t pid);
 /* Returns the fd that holds the lock, and keeps the instance from being removed. */
-int store_create(const struct tracing *tracing, pid_t pid);
+int store_create(struct tracing *tracing, pid_t pid);
 /* Replaces the text from @offset on. After a failure, any first part of @text may be there. */
-int store_write(const struct tracing *tracing, pid_t pid, size_t offset, const char *text);
+int store_write(struct tracing *tracing, pid_t pid, size_t offset, const char *text);
 /*
  * Sizes the buffer for a text of that length. On Linux 6.1, to size any buffer keeps the
  * top-level one from expanding at its first use, so call this only once that one's size is saved.
  */
-int store_fit(const struct tracing *tracing, pid_t pid, size_t text_len);
+int store_fit(struct tracing *tracing, pid_t pid, size_t text_len);
 /* Adds nothing to @text if there is no such instance, or if its buffer was emptied. */
-int store_read(const struct tracing *tracing, pid_t pid, struct writer *text);
+int store_read(struct tracing *tracing, pid_t pid, struct writer *text);
 /* Returns 1, 0, or a negative errno. */
-int store_is_locked(const struct tracing *tracing, pid_t pid);
-int store_remove(const struct tracing *tracing, pid_t pid);
+int store_is_locked(struct tracing *tracing, pid_t pid);
+int store_remove(struct tracing *tracing, pid_t pid);
 
 #endif

@@ -163,95 +163,73 @@ const char *undo_original(const struct undo *undo, const char *path)
 }
 
 /* The kernel expands patterns and rounds sizes, so what was written would not do. */
-int undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing)
+void undo_put_given(struct writer *out, const struct undo *undo, struct tracing *tracing)
 {
 	for (size_t i = 0; i < undo->count; i++) {
 		const struct undo_entry *entry = &undo->entries[i];
 		char *value __cleanup(memory_release) = NULL;
-		int err;
 
-		if (entry->action != UNDO_SET || entry != first_entry(undo, entry->path))
-			continue;
-		err = setting_read_steady(tracing, entry->path, &value);
-		if (err)
-			return tracing_fail(tracing, "read", entry->path, err);
-		undo_put_entry(out, UNDO_GIVEN, entry->path, value);
+		if (entry->action == UNDO_SET && entry == first_entry(undo, entry->path))
+			value = file_value_steady(tracing, entry->path);
+		if (value)
+			undo_put_entry(out, UNDO_GIVEN, entry->path, value);
 	}
-	return 0;
 }
 
-static bool has_line(const char *text, const char *line)
+/* Whether any line of @text, which this cuts up, is in @other; or, without @present, is not. */
+static bool any_line(char *text, const char *other, bool present)
 {
-	size_t len = strlen(line);
-
-	for (const char *at = text; len && (at = strstr(at, line)); at++) {
-		if ((at == text || at[-1] == '\n') && (!at[len] || at[len] == '\n'))
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (*line && list_has_item(other, "\n", line) == present)
 			return true;
 	}
 	return false;
-}
-
-static bool shares_a_line(char *text, const char *other)
-{
-	for (char *line; (line = strsep(&text, "\n"));) {
-		if (has_line(other, line))
-			return true;
-	}
-	return false;
-}
-
-static bool is_part_of(char *text, const char *other)
-{
-	for (char *line; (line = strsep(&text, "\n"));) {
-		if (*line && !has_line(other, line))
-			return false;
-	}
-	return true;
 }
 
 /*
  * Whether the file holds neither what the run gave it nor what it would get back. A list comes
  * back line by line, so a try that was cut short leaves a part of it.
  */
-static bool was_changed(const struct undo *undo, const struct tracing *tracing, const char *path)
+static bool was_changed(const struct undo *undo, struct tracing *tracing, const char *path)
 {
 	const struct undo_entry *entry = first_entry(undo, path);
-	char *value __cleanup(memory_release) = NULL;
+	char *value __cleanup(memory_release) = entry && entry->given ?
+							file_value_steady(tracing, path) :
+							NULL;
 
-	if (!entry || !entry->given ||
-	    tracing_note(tracing, path, setting_read_steady(tracing, path, &value)))
+	if (!value)
 		return false;
 	/* Tasks leave a list as they end, and join it as they fork. */
-	if (setting_lists_tasks(path))
-		return *value && !shares_a_line(value, entry->given);
-	return strcmp(value, entry->given) != 0 && !is_part_of(value, entry->value);
+	if (file_value_lists_tasks(path))
+		return *value && !any_line(value, entry->given, true);
+	return strcmp(value, entry->given) != 0 && any_line(value, entry->value, false);
 }
 
 /* Whether the top-level buffer records for somebody else. To stop the tracer is not to use it. */
-static bool is_top_level_taken(const struct undo *undo, const struct tracing *tracing)
+static bool is_top_level_taken(const struct undo *undo, struct tracing *tracing)
 {
 	const struct undo_entry *tracer = first_entry(undo, "current_tracer");
 
 	if (!tracer || !tracer->given || tracer->was_done)
 		return false;
-	if (setting_is(tracing, tracer->path, "nop"))
+	if (file_value_is(tracing, tracer->path, "nop"))
 		return was_changed(undo, tracing, "set_event");
-	return !setting_is(tracing, tracer->path, tracer->given);
+	return !file_value_is(tracing, tracer->path, tracer->given);
 }
 
 /* The run's own events must go all the same: without its list of tasks they would record all. */
-static int keep_foreign_events(struct undo_entry *entry, const struct tracing *tracing)
+static int keep_foreign_events(struct undo_entry *entry, struct tracing *tracing)
 {
 	struct writer foreign __cleanup(writer_clear) = {};
 	char *enabled __cleanup(memory_release) = NULL;
-	int err = setting_read(tracing, entry->path, &enabled);
+	int err = file_value_read(tracing, entry->path, &enabled);
 
 	if (err)
-		return tracing_fail(tracing, "read", entry->path, err);
-	if (has_line(entry->value, BPF_PRINTK_EVENT))
+		return err;
+	if (list_has_item(entry->value, "\n", BPF_PRINTK_EVENT))
 		writer_str(&foreign, BPF_PRINTK_EVENT);
 	for (char *rest = enabled, *line; (line = strsep(&rest, "\n"));) {
-		if (!has_line(entry->given, line))
+		if (!list_has_item(entry->given, "\n", line))
 			writer_printf(&foreign, "%s%s", foreign.len ? "\n" : "", line);
 	}
 	entry->done = false;
@@ -271,17 +249,18 @@ static bool disturbs_buffer(const char *path)
 	return false;
 }
 
-int undo_spare_changes(struct undo *undo, const struct tracing *tracing)
+int undo_spare_changes(struct undo *undo, struct tracing *tracing)
 {
 	struct undo_entry *events = first_entry(undo, "set_event");
 	bool taken = is_top_level_taken(undo, tracing);
+	int err;
 
 	for (size_t i = 0; i < undo->count; i++) {
 		struct undo_entry *entry = &undo->entries[i];
 		/* These change as a run goes on or is stopped, so they go with the buffer. */
 		bool varies = !strcmp(entry->path, "tracing_on") ||
 			      !strcmp(entry->path, "current_tracer") ||
-			      setting_lists_tasks(entry->path);
+			      file_value_lists_tasks(entry->path);
 
 		if (entry->was_done)
 			continue;
@@ -291,16 +270,13 @@ int undo_spare_changes(struct undo *undo, const struct tracing *tracing)
 			entry->spared = was_changed(undo, tracing, entry->path);
 		entry->done = entry->spared;
 	}
-	if (events && events->spared) {
-		int err = keep_foreign_events(events, tracing);
-
-		if (err)
-			return err;
-	}
-	return tracing_check(tracing);
+	err = tracing_check(tracing);
+	if (err)
+		return err;
+	return events && events->spared ? keep_foreign_events(events, tracing) : 0;
 }
 
-static void tell_spared(const struct undo *undo, const struct tracing *tracing)
+static void tell_spared(const struct undo *undo, struct tracing *tracing)
 {
 	struct writer paths __cleanup(writer_clear) = {};
 
@@ -315,7 +291,7 @@ static void tell_spared(const struct undo *undo, const struct tracing *tracing)
 			    tracing_directory(tracing), paths.data);
 }
 
-static int remove_instance(const struct tracing *tracing, const char *path)
+static int remove_instance(struct tracing *tracing, const char *path)
 {
 	int err;
 
@@ -330,23 +306,21 @@ static int remove_instance(const struct tracing *tracing, const char *path)
 }
 
 /* A BPF program that was loaded during the run relies on its event. */
-static int restore_events(const struct undo_entry *entry, const struct tracing *tracing)
+static int restore_events(const struct undo_entry *entry, struct tracing *tracing)
 {
-	char *enabled __cleanup(memory_release) = NULL;
-	bool keep = !setting_read(tracing, entry->path, &enabled) &&
-		    has_line(enabled, BPF_PRINTK_EVENT);
+	bool keep = tracing_lists(tracing, entry->path, BPF_PRINTK_EVENT);
 	int err = tracing_write(tracing, entry->path, entry->value);
 
 	return !err && keep ? tracing_append(tracing, entry->path, BPF_PRINTK_EVENT) : err;
 }
 
-static int try_entry(const struct undo_entry *entry, const struct tracing *tracing)
+static int try_entry(const struct undo_entry *entry, struct tracing *tracing)
 {
 	int err;
 
 	if (entry->action == UNDO_RMDIR)
 		return remove_instance(tracing, entry->path);
-	if (entry->action == UNDO_SET && setting_is(tracing, entry->path, entry->value))
+	if (entry->action == UNDO_SET && file_value_is(tracing, entry->path, entry->value))
 		return 0;
 	if (!strcmp(entry->path, "set_event"))
 		err = restore_events(entry, tracing);
@@ -354,7 +328,7 @@ static int try_entry(const struct undo_entry *entry, const struct tracing *traci
 		err = tracing_write(tracing, entry->path, entry->value);
 	if (err || entry->action == UNDO_CLEAR)
 		return err;
-	return setting_verify(tracing, entry->path, entry->value);
+	return file_value_verify(tracing, entry->path, entry->value);
 }
 
 /* As for a function or an event of a module that was unloaded. */
@@ -363,7 +337,7 @@ static bool is_refused_for_good(const struct undo_entry *entry, int err)
 	return entry->action == UNDO_SET && (err == -EINVAL || err == -ENOENT);
 }
 
-static int apply_entry(struct undo_entry *entry, const struct tracing *tracing)
+static int apply_entry(struct undo_entry *entry, struct tracing *tracing)
 {
 	int err = entry->done ? 0 : try_entry(entry, tracing);
 
@@ -381,7 +355,7 @@ static int apply_entry(struct undo_entry *entry, const struct tracing *tracing)
 	return err;
 }
 
-static int stop_top_level(const struct undo *undo, const struct tracing *tracing)
+static int stop_top_level(const struct undo *undo, struct tracing *tracing)
 {
 	char path[] = "current_tracer", value[] = "nop";
 	const struct undo_entry *tracer = first_entry(undo, path);
@@ -395,7 +369,7 @@ static int stop_top_level(const struct undo *undo, const struct tracing *tracing
 	return apply_entry(&(struct undo_entry){ UNDO_SET, path, value }, tracing);
 }
 
-int undo_apply(struct undo *undo, const struct tracing *tracing)
+int undo_apply(struct undo *undo, struct tracing *tracing)
 {
 	/* The tracers go first: without their filters they would hook everything. */
 	bool tracer_is_stuck = stop_top_level(undo, tracing);

@@ -37,15 +37,15 @@ int undo_parse(struct undo *undo, char *text, const char *name);
 void undo_clear(struct undo *undo);
 /* The value that @path has once all is undone, or NULL if no entry concerns it. */
 const char *undo_original(const struct undo *undo, const char *path);
-/* Entries that tell what the saved files hold now. Reports its errors, as does the next. */
-int undo_put_given(struct writer *out, const struct undo *undo, const struct tracing *tracing);
-/* Has undo_apply() leave alone, and name, what somebody has changed since those entries. */
-int undo_spare_changes(struct undo *undo, const struct tracing *tracing);
+/* Entries that tell what the saved files hold now. For failures, see tracing_check(). */
+void undo_put_given(struct writer *out, const struct undo *undo, struct tracing *tracing);
+/* Has undo_apply() leave alone, and name, what somebody has changed since. Reports its errors. */
+int undo_spare_changes(struct undo *undo, struct tracing *tracing);
 /*
  * Does all that it can, and reports what it cannot. It needs one fd at a time, and memory only to
  * see that a value is back. An entry is done once that is seen, or the kernel refuses it for good.
  */
-int undo_apply(struct undo *undo, const struct tracing *tracing);
+int undo_apply(struct undo *undo, struct tracing *tracing);
 bool undo_is_done(const struct undo *undo);
 /* Whether undo_apply() has left more for another try than instances, which are switched off. */
 bool undo_holds_settings(const struct undo *undo);

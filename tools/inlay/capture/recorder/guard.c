@@ -2,7 +2,6 @@
 #include "capture/recorder/guard.h"
 
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -10,26 +9,6 @@
 #include "capture/journal/recovery.h"
 #include "capture/target/workload.h"
 #include "util/log.h"
-
-struct guard {
-	const struct tracing *tracing;
-	const struct recorder_status *status;
-	pid_t recorder;
-	atomic_int workload_fd;
-	pthread_t thread;
-	bool has_thread;
-	struct writer messages; /* held back, as they may have to wait for their reader */
-	int wait_status;
-};
-
-struct guard *guard_new(const struct tracing *tracing, const struct recorder_status *status)
-{
-	struct guard *guard = malloc(sizeof(*guard));
-
-	if (guard)
-		*guard = (struct guard){ tracing, status, .workload_fd = -1 };
-	return guard;
-}
 
 /* The kernel has sent it SIGTERM already, unless it has changed its user or group. */
 static void end_workload(int fd)
@@ -42,24 +21,25 @@ static void end_workload(int fd)
 
 static void *stand_by(void *context)
 {
-	struct census census __cleanup(census_clear) = {};
+	struct recovery recovery __cleanup(recovery_clear) = {};
 	struct guard *guard = context;
 
 	if (TEMP_FAILURE_RETRY(waitpid(guard->recorder, &guard->wait_status, 0)) < 0 ||
 	    guard->status->finished)
 		return NULL;
 	log_hold(&guard->messages);
-	recovery_run(guard->tracing, &census);
+	recovery_run(guard->tracing, &recovery);
 	log_hold(NULL);
 	end_workload(guard->workload_fd);
 	return NULL;
 }
 
-void guard_start(struct guard *guard, pid_t recorder)
+void guard_start(struct guard *guard, pid_t recorder, struct tracing *tracing,
+		 const struct recorder_status *status)
 {
 	sigset_t all, old;
 
-	guard->recorder = recorder;
+	*guard = (struct guard){ recorder, tracing, status, .workload_fd = -1 };
 	/* A signal must interrupt what the main thread waits for. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &old);
@@ -89,6 +69,6 @@ int guard_finish(struct guard *guard)
 	if (guard->workload_fd >= 0)
 		close(guard->workload_fd);
 	writer_clear(&guard->messages);
-	free(guard);
+	guard->recorder = 0;
 	return err;
 }

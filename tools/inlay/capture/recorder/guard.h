@@ -6,16 +6,26 @@
 #ifndef INLAY_CAPTURE_RECORDER_GUARD_H
 #define INLAY_CAPTURE_RECORDER_GUARD_H
 
+#include <pthread.h>
+
 #include "capture/recorder/recorder.h"
 
-struct guard;
+struct guard {
+	pid_t recorder; /* 0 before the start and after the finish */
+	struct tracing *tracing;
+	const struct recorder_status *status;
+	atomic_int workload_fd;
+	pthread_t thread;
+	bool has_thread;
+	struct writer messages; /* held back, as they may have to wait for their reader */
+	int wait_status;
+};
 
-/* NULL without memory. Until it is started, free() frees it. */
-struct guard *guard_new(const struct tracing *tracing, const struct recorder_status *status);
-void guard_start(struct guard *guard, pid_t recorder);
+void guard_start(struct guard *guard, pid_t recorder, struct tracing *tracing,
+		 const struct recorder_status *status);
 /* Call it as soon as the run has started, while the workload's PID cannot be another's. */
 void guard_watch_workload(struct guard *guard);
-/* Waits for the recorder's end, and frees the guard. Fails, and reports, if it was killed. */
+/* Waits for the recorder's end. Fails, and reports, if it was killed. */
 int guard_finish(struct guard *guard);
 
 #endif

@@ -8,19 +8,19 @@
 
 #define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_"
 
-static int write_layout(const struct setup *setup, struct spool *spool)
+static int write_layout(const struct ftrace *ftrace, struct spool *spool)
 {
 	char *header_event __cleanup(memory_release) = NULL;
 	char *header_page __cleanup(memory_release) = NULL;
 	/* A buffer's own header_page has its own sub-buffer size. */
-	int err = tracing_read(setup->tracing,
-			       setup_path(setup, STREAM_GRAPH, "events/header_page").text,
-			       &header_page);
+	struct tracing_path path = ftrace_path(ftrace, STREAM_GRAPH, "events/header_page");
+	int err = tracing_read(ftrace->tracing, path.text, &header_page);
 
-	err = err ?: tracing_read(setup->tracing, "events/header_event", &header_event);
+	if (!err)
+		err = tracing_read(ftrace->tracing, "events/header_event", &header_event);
 	if (err)
 		return log_fail(err, "cannot read the page headers in %s/events: %s",
-				tracing_directory(setup->tracing), strerror(-err));
+				tracing_directory(ftrace->tracing), strerror(-err));
 	return spool_report(spool,
 			    part_write_layout(spool->part,
 					      &(struct part_layout){ HOST_BIG_ENDIAN, getpagesize(),
@@ -29,7 +29,7 @@ static int write_layout(const struct setup *setup, struct spool *spool)
 }
 
 /* @events is "SYSTEM/GLOB". */
-static int write_formats_of(const struct tracing *tracing, struct spool *spool, const char *events)
+static int write_formats_of(struct tracing *tracing, struct part_writer *part, const char *events)
 {
 	struct tracing_path system = tracing_path("%.*s", (int)strcspn(events, "/"), events);
 	glob_t files __cleanup(globfree) = {};
@@ -37,33 +37,24 @@ static int write_formats_of(const struct tracing *tracing, struct spool *spool, 
 
 	tracing_find(tracing, tracing_path("events/%s/format", events).text, &files);
 	for (size_t i = 0; !err && i < files.gl_pathc; i++) {
-		char *format __cleanup(memory_release) = NULL;
+		char *format __cleanup(memory_release) = tracing_text(tracing, files.gl_pathv[i]);
 
-		err = tracing_read(tracing, files.gl_pathv[i], &format);
-		if (err == -ENOENT)
-			err = 0;
-		else if (err)
-			return tracing_fail(tracing, "read", files.gl_pathv[i], err);
-		else if (*format)
-			err = spool_report(spool,
-					   part_write_format(spool->part, system.text, format));
+		if (format && *format)
+			err = part_write_format(part, system.text, format);
 	}
 	return err;
 }
 
-static int write_formats(const struct tracing *tracing, struct spool *spool)
+static int write_formats(struct tracing *tracing, struct spool *spool)
 {
-	char *printk_formats __cleanup(memory_release) = NULL;
-	int err = write_formats_of(tracing, spool, "ftrace/*");
+	char *printk_formats __cleanup(memory_release) = tracing_text(tracing, "printk_formats");
+	int err = write_formats_of(tracing, spool->part, "ftrace/*");
 
-	for (size_t i = 0; !err && setup_events[i]; i++)
-		err = write_formats_of(tracing, spool, setup_events[i]);
-	if (err)
-		return err;
-	printk_formats = tracing_text(tracing, "printk_formats");
-	if (!printk_formats)
-		return tracing_check(tracing);
-	return spool_report(spool, part_write_printk_formats(spool->part, printk_formats));
+	for (size_t i = 0; !err && ftrace_events[i]; i++)
+		err = write_formats_of(tracing, spool->part, ftrace_events[i]);
+	if (!err && printk_formats)
+		err = part_write_printk_formats(spool->part, printk_formats);
+	return err ? spool_report(spool, err) : tracing_check(tracing);
 }
 
 static void put_shell_word(struct writer *out, const char *word)
@@ -88,48 +79,56 @@ static int set_text_fact(struct trace_info *info, const char *key, struct writer
 	return text->len ? trace_info_set_fact(info, key, text->data) : 0;
 }
 
-static int describe_run(const struct setup *setup, struct trace_info *info)
+static int describe_run(const struct ftrace *ftrace, struct trace_info *info)
 {
-	const struct selection *selection = setup->config->selection;
+	const struct selection *selection = ftrace->config->selection;
 	struct writer command __cleanup(writer_clear) = {};
 	struct writer roots __cleanup(writer_clear) = {};
-	int err;
 
-	if (setup->retaddr)
+	if (ftrace->retaddr)
 		info->call_sites = CALL_SITES_RETADDR;
-	else if (setup->nr_streams > STREAM_FUNCTION)
+	else if (ftrace->nr_streams > STREAM_FUNCTION)
 		info->call_sites = CALL_SITES_FUNCTION;
-	if (tracing_has(setup->tracing, "events/sched/sched_switch"))
+	if (tracing_has(ftrace->tracing, "events/sched/sched_switch"))
 		info->content |= TRACE_HAS_SWITCHES;
-	if (setup->args)
+	if (ftrace->args)
 		info->content |= TRACE_HAS_ARGS;
-	if (setup->config->no_sleep_time)
+	if (ftrace->config->no_sleep_time)
 		info->content |= TRACE_NO_SLEEP_TIME;
 	if (selection->trace.count || selection->notrace.count || selection->nograph.count ||
 	    selection->max_depth)
 		info->content |= TRACE_FILTERED;
 
-	for (char **word = setup->config->workload; word && *word; word++) {
+	for (char **word = ftrace->config->workload; word && *word; word++) {
 		writer_str(&command, command.len ? " " : "");
 		put_shell_word(&command, *word);
 	}
 	for (size_t i = 0; i < selection->graph.count; i++)
 		writer_printf(&roots, i ? "\n%s" : "%s", selection->graph.items[i]);
-	err = trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION);
-	err = err ?: set_text_fact(info, FACT_COMMAND, &command);
-	return err ?: set_text_fact(info, FACT_ROOTS, &roots);
+	if (trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION) ||
+	    set_text_fact(info, FACT_COMMAND, &command) || set_text_fact(info, FACT_ROOTS, &roots))
+		return -ENOMEM;
+	return 0;
 }
 
-int metadata_write(const struct setup *setup, struct names *names)
+int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms)
 {
 	struct trace_info info __cleanup(trace_info_clear) = {};
-	struct spool *spool = names->spool;
-	int err = write_layout(setup, spool);
+	struct spool *spool = kallsyms->spool;
+	int err = write_layout(ftrace, spool);
 
-	err = err ?: write_formats(setup->tracing, spool);
-	err = err ?: names_write(names, &info);
-	err = err ?: machine_identify(&info);
-	err = err ?: machine_describe(&info);
-	err = err ?: describe_run(setup, &info);
-	return err ?: spool_report(spool, part_write_info(spool->part, &info));
+	if (err)
+		return err;
+	err = write_formats(ftrace->tracing, spool);
+	if (err)
+		return err;
+	err = kallsyms_writer_start(kallsyms, &info);
+	if (err)
+		return err;
+	err = machine_identify(&info);
+	if (err)
+		return err;
+	if (machine_describe(&info) || describe_run(ftrace, &info))
+		return -ENOMEM;
+	return spool_report(spool, part_write_info(spool->part, &info));
 }

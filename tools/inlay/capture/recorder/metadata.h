@@ -3,10 +3,9 @@
 #ifndef INLAY_CAPTURE_RECORDER_METADATA_H
 #define INLAY_CAPTURE_RECORDER_METADATA_H
 
-#include "capture/recorder/names.h"
-#include "capture/tracefs/configure.h"
+#include "capture/recorder/kallsyms.h"
 
 /* Reports its errors. */
-int metadata_write(const struct setup *setup, struct names *names);
+int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms);
 
 #endif

@@ -20,7 +20,7 @@ struct page_cursor {
 	bool started;
 };
 
-static struct tep_event *load_event(struct page_format *format, const struct tracing *tracing,
+static struct tep_event *load_event(struct page_format *format, struct tracing *tracing,
 				    const char *name)
 {
 	char *text __cleanup(memory_release) =
@@ -32,7 +32,7 @@ static struct tep_event *load_event(struct page_format *format, const struct tra
 	return tep_find_event_by_name(format->tep, "ftrace", name);
 }
 
-static bool load_formats(struct page_format *format, const struct tracing *tracing)
+static bool load_formats(struct page_format *format, struct tracing *tracing)
 {
 	char *header __cleanup(memory_release) = tracing_text(tracing, "events/header_page");
 	struct tep_event *entry, *retaddr_entry, *exit;
@@ -55,7 +55,7 @@ static bool load_formats(struct page_format *format, const struct tracing *traci
 	return format->type && format->calltime && format->rettime;
 }
 
-int page_format_load(const struct tracing *tracing, struct page_format **ret)
+int page_format_load(struct tracing *tracing, struct page_format **ret)
 {
 	struct page_format *format __cleanup(page_format_release) = calloc(1, sizeof(*format));
 	bool understood;

@@ -10,7 +10,7 @@
 struct page_format;
 
 /* Reports its errors. */
-int page_format_load(const struct tracing *tracing, struct page_format **ret);
+int page_format_load(struct tracing *tracing, struct page_format **ret);
 void page_format_free(struct page_format *format);
 DEFINE_RELEASE(page_format_release, struct page_format *, page_format_free)
 

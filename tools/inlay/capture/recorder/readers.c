@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/recorder/readers.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
@@ -32,7 +31,7 @@ struct ring {
 	uint64_t nr_skipped;
 };
 
-struct reader {
+struct cpu_reader {
 	struct readers *all;
 	unsigned int cpu;
 	struct ring rings[NR_STREAMS];
@@ -46,16 +45,19 @@ struct reader {
 };
 
 struct readers {
-	struct readers_config config;
-	unsigned int nr_streams;
+	const struct ftrace *ftrace;
+	const struct page_format *format;
+	struct spool *spool;
+	const _Atomic uint64_t *start_time;
+	bool thin; /* see thinning.h */
 	int stop_fd;
 	atomic_int err;
 	size_t count, nr_running;
-	struct reader items[];
+	struct cpu_reader items[];
 };
 
 /* Reads a batch. Returns 1 if records before @until may be left, else 0 or a negative errno. */
-static int fill(struct reader *reader, struct ring *ring, uint64_t until)
+static int fill(struct cpu_reader *reader, struct ring *ring, uint64_t until)
 {
 	for (ring->len = 0; ring->len < BATCH_SIZE;) {
 		char *page = ring->batch + ring->len;
@@ -68,8 +70,7 @@ static int fill(struct reader *reader, struct ring *ring, uint64_t until)
 			return 0;
 		reader->nr_pages++;
 		got = page_time(page) < until;
-		if (page_trim(reader->cursor, page, *reader->all->config.start_time,
-			      &ring->nr_skipped))
+		if (page_trim(reader->cursor, page, *reader->all->start_time, &ring->nr_skipped))
 			ring->len += getpagesize();
 		/* To go on would chase the writer, for a few records a page. */
 		if (!got)
@@ -78,14 +79,16 @@ static int fill(struct reader *reader, struct ring *ring, uint64_t until)
 	return 1;
 }
 
-static int flush(struct reader *reader, enum part_stream stream)
+/* Spools the batch. Passes on @more, the result of fill(), unless that fails. */
+static int flush(struct cpu_reader *reader, enum part_stream stream, int more)
 {
 	struct ring *ring = &reader->rings[stream];
+	int err = spool_pages(reader->all->spool, &ring->lane, ring->batch, ring->len);
 
-	return spool_pages(reader->all->config.spool, &ring->lane, ring->batch, ring->len);
+	return err ? err : more;
 }
 
-static int note_entries(struct reader *reader)
+static int note_entries(struct cpu_reader *reader)
 {
 	const struct ring *ring = &reader->rings[STREAM_GRAPH];
 	struct page_record record;
@@ -102,7 +105,7 @@ static int note_entries(struct reader *reader)
 }
 
 /* The mark of a gap starts a new page in a trace.dat, so it does not pay for a few records. */
-static enum thinning_fate decide_fate(struct reader *reader, const char *page, bool wanted)
+static enum thinning_fate decide_fate(struct cpu_reader *reader, const char *page, bool wanted)
 {
 	size_t worth_a_gap = getpagesize() / 2;
 
@@ -113,7 +116,7 @@ static enum thinning_fate decide_fate(struct reader *reader, const char *page, b
 	return thinning_decide(&reader->thinning, reader->unwanted_size < worth_a_gap);
 }
 
-static void thin_out(struct reader *reader, uint64_t known_until)
+static void thin_out(struct cpu_reader *reader, uint64_t known_until)
 {
 	struct ring *ring = &reader->rings[STREAM_FUNCTION];
 	size_t kept = 0;
@@ -132,7 +135,7 @@ static void thin_out(struct reader *reader, uint64_t known_until)
 		if (fate != THINNING_KEEP)
 			ring->nr_skipped += count;
 		if (fate == THINNING_MARK)
-			page_make_gap(reader->all->config.format, page);
+			page_make_gap(reader->all->format, page);
 		if (fate != THINNING_DROP) {
 			memmove(ring->batch + kept, page, getpagesize());
 			kept += getpagesize();
@@ -142,25 +145,25 @@ static void thin_out(struct reader *reader, uint64_t known_until)
 }
 
 /* Moves a batch of the graph. Returns as fill() does. */
-static int move_graph(struct reader *reader, uint64_t until)
+static int move_graph(struct cpu_reader *reader, uint64_t until)
 {
 	int more = fill(reader, &reader->rings[STREAM_GRAPH], until);
 
 	if (more < 0)
 		return more;
-	if (reader->all->config.thin && note_entries(reader))
+	if (reader->all->thin && note_entries(reader))
 		return -ENOMEM;
-	return flush(reader, STREAM_GRAPH) ?: more;
+	return flush(reader, STREAM_GRAPH, more);
 }
 
 /* The same for the function tracer. */
-static int move_sites(struct reader *reader, uint64_t until)
+static int move_sites(struct cpu_reader *reader, uint64_t until)
 {
 	int more = fill(reader, &reader->rings[STREAM_FUNCTION], until), more_graph;
 
 	if (more < 0)
 		return more;
-	if (reader->all->config.thin) {
+	if (reader->all->thin) {
 		uint64_t now = machine_trace_time();
 
 		do
@@ -170,15 +173,15 @@ static int move_sites(struct reader *reader, uint64_t until)
 			return more_graph;
 		thin_out(reader, now);
 	}
-	return flush(reader, STREAM_FUNCTION) ?: more;
+	return flush(reader, STREAM_FUNCTION, more);
 }
 
 /* The streams take turns, so that neither overflows while the other is read. */
-static int drain(struct reader *reader, uint64_t until)
+static int drain(struct cpu_reader *reader, uint64_t until)
 {
-	int more_graph = 1, more_sites = reader->all->nr_streams > STREAM_FUNCTION;
+	int more_graph = 1, more_sites = reader->all->ftrace->nr_streams > STREAM_FUNCTION;
 
-	while ((more_graph || more_sites) && !spool_is_closed(reader->all->config.spool)) {
+	while ((more_graph || more_sites) && !spool_is_closed(reader->all->spool)) {
 		more_sites = more_sites ? move_sites(reader, until) : 0;
 		if (more_sites < 0)
 			return more_sites;
@@ -190,7 +193,7 @@ static int drain(struct reader *reader, uint64_t until)
 }
 
 /* Returns whether it is time to stop. */
-static bool await_records(struct reader *reader)
+static bool await_records(struct cpu_reader *reader)
 {
 	struct pollfd fds[1 + NR_STREAMS] = { { reader->all->stop_fd, POLLIN } };
 
@@ -205,18 +208,18 @@ static bool await_records(struct reader *reader)
 
 static void *run_reader(void *context)
 {
-	struct reader *reader = context;
+	struct cpu_reader *reader = context;
 	bool last = false;
 	int err = 0;
 
 	setpriority(PRIO_PROCESS, gettid(), READER_NICE);
-	while (!err && !last && !spool_is_closed(reader->all->config.spool)) {
+	while (!err && !last && !spool_is_closed(reader->all->spool)) {
 		uint64_t now;
 
 		last = await_records(reader);
 		now = machine_trace_time();
 		err = drain(reader, now);
-		if (!err && !spool_is_closed(reader->all->config.spool))
+		if (!err && !spool_is_closed(reader->all->spool))
 			reader->drained_until = now;
 	}
 	if (err)
@@ -224,42 +227,31 @@ static void *run_reader(void *context)
 	return NULL;
 }
 
-static struct tracing_path cpu_file(const struct reader *reader, enum part_stream stream,
-				    const char *file)
-{
-	return setup_path(reader->all->config.setup, stream,
-			  tracing_path("per_cpu/cpu%u/%s", reader->cpu, file).text);
-}
-
 static int open_reader(struct readers *readers, unsigned int cpu)
 {
-	const struct tracing *tracing = readers->config.setup->tracing;
-	struct reader *reader = &readers->items[readers->count++];
+	struct cpu_reader *reader = &readers->items[readers->count++];
 
 	reader->all = readers;
 	reader->cpu = cpu;
 	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
 		reader->rings[stream].fd = -1;
 
-	for (unsigned int stream = 0; stream < readers->nr_streams; stream++) {
-		struct tracing_path path = cpu_file(reader, stream, "trace_pipe_raw");
+	for (unsigned int stream = 0; stream < readers->ftrace->nr_streams; stream++) {
 		struct ring *ring = &reader->rings[stream];
 
 		ring->lane = (struct spool_lane){ stream, cpu };
-		ring->fd = tracing_open_file(tracing, path.text, O_RDONLY | O_NONBLOCK);
+		ring->fd = ftrace_open_pipe(readers->ftrace, stream, cpu);
 		if (ring->fd < 0)
-			return log_fail(ring->fd, "cannot open %s: %s",
-					tracing_full_path(tracing, path.text).text,
-					strerror(-ring->fd));
+			return ring->fd;
 		ring->batch = malloc(BATCH_SIZE);
 		if (!ring->batch)
 			return -ENOMEM;
 	}
-	return page_cursor_new(readers->config.format, &reader->cursor);
+	return page_cursor_new(readers->format, &reader->cursor);
 }
 
 /* Returns as pthread_create() does. */
-static int start_thread(struct reader *reader)
+static int start_thread(struct cpu_reader *reader)
 {
 	pthread_attr_t attr;
 	int errnum = pthread_attr_init(&attr);
@@ -274,25 +266,27 @@ static int start_thread(struct reader *reader)
 
 DEFINE_RELEASE(readers_release, struct readers *, readers_free)
 
-int readers_start(const struct readers_config *config, struct readers **ret)
+int readers_start(const struct ftrace *ftrace, const struct page_format *format,
+		  struct spool *spool, const _Atomic uint64_t *start_time, struct readers **ret)
 {
 	struct readers *readers __cleanup(readers_release) =
 		calloc(1, sizeof(*readers) + machine_nr_cpus() * sizeof(*readers->items));
+	const struct filters *filters = ftrace->filters;
 	int err = 0;
 
 	if (!readers)
 		return -ENOMEM;
-	readers->config = *config;
-	readers->nr_streams = config->setup->nr_streams;
-	readers->config.thin &= readers->nr_streams > STREAM_FUNCTION;
+	*readers = (struct readers){ ftrace, format, spool, start_time };
+	readers->thin = ftrace->nr_streams > STREAM_FUNCTION &&
+			(*filters->graph || *filters->nograph || filters->max_depth);
 	readers->stop_fd = eventfd(0, EFD_CLOEXEC);
 	if (readers->stop_fd < 0)
 		return log_errno("cannot start the readers");
 
-	for (long cpu = -1; !err && (cpu = idset_next(config->setup->cpus, cpu + 1)) >= 0;)
+	for (long cpu = -1; !err && (cpu = idset_next(&ftrace->target->cpus, cpu + 1)) >= 0;)
 		err = open_reader(readers, cpu);
 	for (; !err && readers->nr_running < readers->count; readers->nr_running++) {
-		struct reader *reader = &readers->items[readers->nr_running];
+		struct cpu_reader *reader = &readers->items[readers->nr_running];
 		int errnum = start_thread(reader);
 
 		if (errnum)
@@ -315,7 +309,7 @@ void readers_free(struct readers *readers)
 	if (!readers)
 		return;
 	join_all(readers);
-	for (struct reader *reader = readers->items; reader < readers->items + readers->count;
+	for (struct cpu_reader *reader = readers->items; reader < readers->items + readers->count;
 	     reader++) {
 		for (unsigned int stream = 0; stream < NR_STREAMS; stream++) {
 			fd_release(&reader->rings[stream].fd);
@@ -342,13 +336,13 @@ uint64_t readers_watermark(const struct readers *readers)
 	return time - min(time, COMMIT_DELAY_NS);
 }
 
-static int write_stats(struct reader *reader, enum part_stream stream, uint64_t *nr_lost)
+static int write_stats(struct cpu_reader *reader, enum part_stream stream, uint64_t *nr_lost)
 {
-	const struct readers_config *config = &reader->all->config;
-	struct tracing_path path = cpu_file(reader, stream, "stats");
+	const struct readers *all = reader->all;
+	struct tracing_path path = ftrace_cpu_path(all->ftrace, stream, reader->cpu, "stats");
 	struct writer wanted __cleanup(writer_clear) = {};
 	char *stats __cleanup(memory_release) = NULL;
-	int err = tracing_read(config->setup->tracing, path.text, &stats);
+	int err = tracing_read(all->ftrace->tracing, path.text, &stats);
 
 	if (err)
 		return log_fail(err, "cannot read %s: %s", path.text, strerror(-err));
@@ -356,8 +350,8 @@ static int write_stats(struct reader *reader, enum part_stream stream, uint64_t 
 	cpu_stats_discount(&wanted, stats, reader->rings[stream].nr_skipped);
 	if (!writer_string(&wanted))
 		return -ENOMEM;
-	return spool_report(config->spool, part_write_stats(config->spool->part, stream,
-							    reader->cpu, wanted.data));
+	return spool_report(all->spool,
+			    part_write_stats(all->spool->part, stream, reader->cpu, wanted.data));
 }
 
 int readers_finish(struct readers *readers, struct capture_result *result)
@@ -368,7 +362,7 @@ int readers_finish(struct readers *readers, struct capture_result *result)
 	err = readers->err;
 	for (size_t i = 0; !err && i < readers->count; i++) {
 		err = write_stats(&readers->items[i], STREAM_GRAPH, &result->nr_lost);
-		if (!err && readers->nr_streams > STREAM_FUNCTION)
+		if (!err && readers->ftrace->nr_streams > STREAM_FUNCTION)
 			err = write_stats(&readers->items[i], STREAM_FUNCTION,
 					  &result->nr_lost_sites);
 	}

@@ -5,23 +5,16 @@
 
 #include "capture/recorder/pages.h"
 #include "capture/recorder/spool.h"
-#include "capture/tracefs/configure.h"
+#include "capture/ftrace/ftrace.h"
 
 /* How long a record may wait in a buffer that is far from full. */
 #define READER_PERIOD_MS 100
 
-/* What it points to must outlive the readers. */
-struct readers_config {
-	const struct setup *setup;
-	const struct page_format *format;
-	struct spool *spool;
-	const _Atomic uint64_t *start_time; /* earlier records are dropped */
-	bool thin; /* see thinning.h */
-};
-
 struct readers;
 
-int readers_start(const struct readers_config *config, struct readers **ret);
+/* Records before *@start_time are dropped. What is passed must outlive the readers. */
+int readers_start(const struct ftrace *ftrace, const struct page_format *format,
+		  struct spool *spool, const _Atomic uint64_t *start_time, struct readers **ret);
 /* Stops the threads and closes the buffers. Accepts NULL. */
 void readers_free(struct readers *readers);
 

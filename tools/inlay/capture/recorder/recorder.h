@@ -5,17 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "capture/target/target.h"
-#include "capture/tracefs/filters.h"
-
-/* What was checked and worked out before anything is changed. */
-struct plan {
-	struct capture_config config;
-	struct tracing *tracing;
-	struct target target;
-	struct filters filters;
-	char *program; /* the workload's file */
-};
+#include "capture/recorder/graph_tracer.h"
 
 /* In memory that the recorder shares with its parent. */
 struct recorder_status {
@@ -33,7 +23,5 @@ struct recorder_status {
  */
 void recorder_run(struct plan *plan, int fd, const char *name, int socket,
 		  struct recorder_status *status);
-/* Prints what recorder_run() would write to tracefs, less the calibration. Reports its errors. */
-int recorder_dry_run(struct plan *plan);
 
 #endif

@@ -3,15 +3,10 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
+#include <string.h>
 
 #include "util/io/file.h"
 #include "util/log.h"
-
-struct relay {
-	int from, to;
-	pthread_t thread;
-};
 
 static void *pass_on(void *context)
 {
@@ -27,24 +22,12 @@ static void *pass_on(void *context)
 	return NULL;
 }
 
-static void relay_free(struct relay *relay)
-{
-	fd_release(&relay->from);
-	fd_release(&relay->to);
-	free(relay);
-}
-
-DEFINE_RELEASE(relay_release, struct relay *, relay_free)
-
 /* O_NONBLOCK on standard error itself would also hit the workload and the shell, who share it. */
-int relay_start(struct relay **ret)
+int relay_start(struct relay *relay)
 {
-	struct relay *relay __cleanup(relay_release) = malloc(sizeof(*relay));
 	int ends[2], errnum;
 
-	if (!relay)
-		return -ENOMEM;
-	*relay = (struct relay){ .from = -1, .to = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) };
+	relay->to = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
 	if (relay->to < 0 && errno == EBADF)
 		return 0;
 	if (relay->to < 0 || pipe2(ends, O_CLOEXEC))
@@ -53,21 +36,18 @@ int relay_start(struct relay **ret)
 	fcntl(ends[1], F_SETFL, O_NONBLOCK);
 
 	errnum = pthread_create(&relay->thread, NULL, pass_on, relay);
-	if (!errnum)
+	relay->running = !errnum;
+	if (relay->running)
 		dup2(ends[1], STDERR_FILENO);
 	close(ends[1]);
-	if (errnum)
-		return log_fail(-errnum, "cannot pass on messages: %s", log_strerror(errnum));
-	*ret = take(relay);
-	return 0;
+	return errnum ? log_fail(-errnum, "cannot pass on messages: %s", strerror(errnum)) : 0;
 }
 
 void relay_finish(struct relay *relay)
 {
-	if (!relay)
+	if (!relay->running)
 		return;
 	/* This closes the pipe, at whose end the thread stops. */
 	dup2(relay->to, STDERR_FILENO);
 	pthread_join(relay->thread, NULL);
-	relay_free(relay);
 }

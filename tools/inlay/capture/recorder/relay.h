@@ -6,11 +6,19 @@
 #ifndef INLAY_CAPTURE_RECORDER_RELAY_H
 #define INLAY_CAPTURE_RECORDER_RELAY_H
 
-struct relay;
+#include <pthread.h>
+#include <stdbool.h>
+
+/* Start with a zeroed one. Its fds stay open until the process ends. */
+struct relay {
+	int from, to;
+	pthread_t thread;
+	bool running;
+};
 
 /* Reports its errors. Does nothing if standard error is closed. */
-int relay_start(struct relay **ret);
-/* Waits until all is passed on, and gives standard error back. Accepts NULL. */
+int relay_start(struct relay *relay);
+/* Waits until all is passed on, and gives standard error back. */
 void relay_finish(struct relay *relay);
 
 #endif

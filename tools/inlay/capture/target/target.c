@@ -3,7 +3,7 @@
 
 #include "capture/machine.h"
 #include "capture/target/tasks.h"
-#include "capture/tracefs/file_value.h"
+#include "capture/tracefs/tracing.h"
 #include "util/log.h"
 
 static int choose_cpus(struct target *target)
@@ -38,15 +38,24 @@ static int require_tasks(const struct idset *ids, const char *option)
 int target_init(struct target *target, const struct capture_config *config)
 {
 	const struct selection *selection = config->selection;
-	int err = require_tasks(&selection->pids, "-p") ?: require_tasks(&selection->tids, "--tid");
+	int err;
 
 	*target = (struct target){ .selection = selection, .kind = TARGET_ALL };
-	if (selection->pids.size || selection->tids.size)
+	if (selection->pids.size || selection->tids.size) {
 		target->kind = TARGET_TASKS;
-	else if (config->workload && !selection->all_tasks && !selection->cpus.size)
+		target->follow_forks = selection->inherit;
+	} else if (config->workload && !selection->all_tasks && !selection->cpus.size) {
 		target->kind = TARGET_WORKLOAD;
+		target->follow_forks = !selection->no_inherit;
+	}
 
-	return err ?: choose_cpus(target);
+	err = require_tasks(&selection->pids, "-p");
+	if (err)
+		return err;
+	err = require_tasks(&selection->tids, "--tid");
+	if (err)
+		return err;
+	return choose_cpus(target);
 }
 
 void target_clear(struct target *target)
@@ -56,96 +65,22 @@ void target_clear(struct target *target)
 	idset_clear(&target->tids);
 }
 
-static int add_selected(const struct selection *selection, struct idset *tids)
+int target_new_tasks(struct target *target, struct idset *added)
 {
+	const struct selection *selection = target->selection;
+	struct idset now __cleanup(idset_clear) = {};
 	int err = 0;
 
 	for (long pid = -1; !err && (pid = idset_next(&selection->pids, pid + 1)) >= 0;)
-		err = tasks_add_threads(tids, pid);
+		err = tasks_add_threads(&now, pid);
 	for (long tid = -1; !err && (tid = idset_next(&selection->tids, tid + 1)) >= 0;)
-		err = idset_add(tids, tid);
-	return err;
-}
-
-/* The threads and children that inlay makes later inherit their place on the list. */
-static int exclude_inlay(struct setup *setup, bool in_recorder)
-{
-	struct writer list __cleanup(writer_clear) = {};
-	struct idset tids __cleanup(idset_clear) = {};
-	int err = tasks_add_threads(&tids, getpid());
-
-	if (!err && in_recorder)
-		err = tasks_add_threads(&tids, getppid());
-	if (err)
-		return err;
-	if (!tasks_format(&list, &tids))
-		return -ENOMEM;
-	return setup_target(setup, &(struct pid_lists){ "", list.data, true });
-}
-
-int target_apply(struct target *target, struct setup *setup, pid_t workload)
-{
-	struct writer list __cleanup(writer_clear) = {};
-	struct pid_lists pids = { "COMMAND_PID", "", !target->selection->no_inherit };
-	int err;
-
-	if (target->kind == TARGET_ALL)
-		return exclude_inlay(setup, !journal_is_dry(setup->journal));
-	if (target->kind == TARGET_WORKLOAD && !workload)
-		return setup_target(setup, &pids);
-
-	err = target->kind == TARGET_WORKLOAD ? idset_add(&target->tids, workload) :
-						add_selected(target->selection, &target->tids);
-	if (err)
-		return err;
-	if (!tasks_format(&list, &target->tids))
-		return -ENOMEM;
-	/* To the kernel, an empty list means every task. */
-	if (!list.len)
-		return log_fail(-ESRCH, "the tasks to trace have ended");
-	pids.traced = list.data;
-	if (target->kind == TARGET_TASKS)
-		pids.follow_forks = target->selection->inherit;
-	return setup_target(setup, &pids);
-}
-
-int target_current(const struct target *target, const struct setup *setup, struct idset *tids)
-{
-	char *list __cleanup(memory_release) = NULL;
-	int err;
-
-	if (target->kind == TARGET_ALL)
-		return tasks_add_all(tids);
-	err = setting_read(setup->tracing, setup_path(setup, STREAM_GRAPH, "set_ftrace_pid").text,
-			   &list);
-	if (err)
-		return log_fail(err, "cannot read set_ftrace_pid: %s", strerror(-err));
-	for (char *rest = list, *line; !err && (line = strsep(&rest, "\n")) && *line;)
-		err = idset_add(tids, strtoul(line, NULL, 10));
-	return err;
-}
-
-/* The kernel follows new threads only together with new processes. */
-int target_follow_threads(struct target *target, const struct setup *setup, struct idset *added)
-{
-	struct writer list __cleanup(writer_clear) = {};
-	int err;
-
-	if (target->kind != TARGET_TASKS || target->selection->inherit)
-		return 0;
-	err = add_selected(target->selection, added);
-	for (long tid = -1; !err && (tid = idset_next(added, tid + 1)) >= 0;) {
-		if (idset_has(&target->tids, tid))
-			idset_remove(added, tid);
-		else
-			err = idset_add(&target->tids, tid);
+		err = idset_add(&now, tid);
+	for (long tid = -1; !err && (tid = idset_next(&now, tid + 1)) >= 0;) {
+		if (!idset_has(&target->tids, tid) &&
+		    (idset_add(&target->tids, tid) || idset_add(added, tid)))
+			return -ENOMEM;
 	}
-	if (err)
-		return err;
-	if (!tasks_format(&list, added))
-		return -ENOMEM;
-	err = list.len ? setup_add_pids(setup, list.data) : 0;
-	return err ? log_fail(err, "cannot add to set_ftrace_pid: %s", strerror(-err)) : 0;
+	return err;
 }
 
 int target_watch_cpus(struct target *target)
@@ -162,17 +97,4 @@ int target_watch_cpus(struct target *target)
 		err = idset_add(&target->late_cpus, cpu);
 	}
 	return err;
-}
-
-bool target_has_ended(const struct target *target, const struct setup *setup)
-{
-	struct idset tids __cleanup(idset_clear) = {};
-
-	if (target->kind != TARGET_TASKS || target_current(target, setup, &tids))
-		return false;
-	for (long tid = -1; (tid = idset_next(&tids, tid + 1)) >= 0;) {
-		if (task_is_alive(tid))
-			return false;
-	}
-	return true;
 }

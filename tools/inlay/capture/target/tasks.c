@@ -9,14 +9,6 @@
 #include "util/io/file.h"
 #include "util/log.h"
 
-static char *read_task_file(pid_t tid, const char *file)
-{
-	char *text = NULL;
-
-	file_read_all(tracing_path("/proc/%d/%s", tid, file).text, &text);
-	return text;
-}
-
 static bool means_gone(int errnum)
 {
 	return errnum == ENOENT || errnum == ESRCH;
@@ -75,11 +67,13 @@ const char *tasks_format(struct writer *out, const struct idset *tids)
 static bool describe_task(pid_t tid, struct part_task *task)
 {
 	static const char key[] = "\nTgid:";
-	char *status __cleanup(memory_release) = read_task_file(tid, "status");
-	char *comm __cleanup(memory_release) = read_task_file(tid, "comm");
-	const char *tgid = status ? strstr(status, key) : NULL;
+	char *status __cleanup(memory_release) = NULL;
+	char *comm __cleanup(memory_release) = NULL;
+	const char *tgid = NULL;
 
-	if (!comm || !*comm)
+	if (file_read_all(tracing_path("/proc/%d/status", tid).text, &status) > 0)
+		tgid = strstr(status, key);
+	if (file_read_all(tracing_path("/proc/%d/comm", tid).text, &comm) <= 0)
 		return false;
 	*task = (struct part_task){ tid, tgid ? strtol(tgid + strlen(key), NULL, 10) : 0 };
 	memcpy(task->comm, comm, min(strlen(comm) - 1, sizeof(task->comm) - 1));

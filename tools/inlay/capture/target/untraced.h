@@ -6,9 +6,9 @@
 #include "trace/info.h"
 
 /*
- * Runs @workload to its end, and adds the untraced.* facts to @info. Counters that the machine
- * lacks are left out. The workload gets SIGTERM once signals_caught() is true. Reports its errors.
+ * Runs @argv to its end, and adds the untraced.* facts to @info. Counters that the machine
+ * lacks are left out. It gets SIGTERM once signals_caught() is true. Reports its errors.
  */
-int untraced_run(char **workload, struct trace_info *info);
+int untraced_run(char **argv, struct trace_info *info);
 
 #endif

@@ -2,6 +2,7 @@
 #include "capture/target/workload.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -14,10 +15,10 @@
 
 #include "capture/machine.h"
 #include "util/log.h"
+#include "util/signals.h"
 
 #define DEFAULT_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 #define STACK_SIZE (256 << 10)
-#define REAP_PAUSE_MS 10
 
 /*
  * Until its exec the child shares this process's memory. A copy would have to be torn down inside
@@ -27,6 +28,8 @@ struct workload {
 	const char *program;
 	char **argv;
 	bool keep_stdout;
+	pthread_t thread;
+	bool has_thread;
 	int event_fd;
 	int go[2]; /* a byte lets the child run, and the end of the pipe makes it give up */
 	sem_t progress; /* posted when the child exists, and again when it has left this memory */
@@ -107,7 +110,8 @@ static int run_child(void *context)
 	while (got < 0 && errno == EINTR);
 
 	if (got == 1) {
-		*workload->exec_time = machine_trace_time();
+		if (workload->exec_time)
+			*workload->exec_time = machine_trace_time();
 		execvp(workload->program, workload->argv);
 		workload->errnum = errno;
 	}
@@ -143,11 +147,9 @@ static int await_progress(struct workload *workload)
 	return 0;
 }
 
-int workload_spawn(const char *program, char **argv, bool keep_stdout, int event_fd,
-		   struct workload **ret)
+int workload_spawn(const char *program, char **argv, bool keep_stdout, struct workload **ret)
 {
-	struct workload *workload = calloc(1, sizeof(*workload));
-	pthread_t thread;
+	struct workload *workload __cleanup(workload_release) = calloc(1, sizeof(*workload));
 	int err;
 
 	if (!workload)
@@ -155,19 +157,30 @@ int workload_spawn(const char *program, char **argv, bool keep_stdout, int event
 	workload->program = program;
 	workload->argv = argv;
 	workload->keep_stdout = keep_stdout;
-	workload->event_fd = event_fd;
+	workload->go[0] = workload->go[1] = -1;
 	sem_init(&workload->progress, 0, 0);
 
-	if (pipe2(workload->go, O_CLOEXEC))
+	workload->event_fd = eventfd(0, EFD_CLOEXEC);
+	if (workload->event_fd < 0 || pipe2(workload->go, O_CLOEXEC))
 		return log_errno("cannot run %s", program);
-	err = pthread_create(&thread, NULL, look_after, workload);
+	err = pthread_create(&workload->thread, NULL, look_after, workload);
 	if (err)
 		return log_fail(-err, "cannot run %s: %s", program, strerror(err));
-	pthread_detach(thread);
+	workload->has_thread = true;
 	err = await_progress(workload);
 	if (!err)
-		*ret = workload;
+		*ret = take(workload);
 	return err;
+}
+
+void workload_free(struct workload *workload)
+{
+	fd_release(&workload->go[1]);
+	if (workload->has_thread)
+		pthread_join(workload->thread, NULL);
+	fd_release(&workload->go[0]);
+	fd_release(&workload->event_fd);
+	free(workload);
 }
 
 int workload_run(struct workload *workload, _Atomic uint64_t *exec_time)
@@ -187,6 +200,11 @@ pid_t workload_pid(const struct workload *workload)
 	return workload->pid;
 }
 
+int workload_event_fd(const struct workload *workload)
+{
+	return workload->event_fd;
+}
+
 bool workload_has_ended(const struct workload *workload)
 {
 	return workload->ended;
@@ -198,12 +216,17 @@ void workload_terminate(struct workload *workload)
 		kill(workload->pid, workload->ran ? SIGTERM : SIGKILL);
 }
 
-int workload_reap(struct workload *workload, int timeout_ms)
+static int shell_status(int status)
 {
+	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int workload_reap(struct workload *workload)
+{
+	struct pollfd end = { workload->event_fd, POLLIN };
 	int status;
 
-	for (; !workload->ended && timeout_ms > 0; timeout_ms -= REAP_PAUSE_MS)
-		usleep(REAP_PAUSE_MS * 1000);
+	TEMP_FAILURE_RETRY(poll(&end, 1, WORKLOAD_TERMINATION_MS));
 	if (!workload->ended) {
 		log_warning("%s (PID %d) is still running after SIGTERM", workload->argv[0],
 			    workload->pid);
@@ -211,5 +234,20 @@ int workload_reap(struct workload *workload, int timeout_ms)
 	}
 	if (waitpid(workload->pid, &status, 0) < 0 || !workload->ran)
 		return -1;
-	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+	return shell_status(status);
+}
+
+int workload_wait(struct workload *workload, struct rusage *usage)
+{
+	int status, ending = SIGTERM;
+
+	do {
+		if (signals_caught()) {
+			kill(workload->pid, ending);
+			ending = SIGKILL;
+		}
+		if (wait4(workload->pid, &status, 0, usage) >= 0)
+			return shell_status(status);
+	} while (errno == EINTR);
+	return log_errno("cannot wait for the command");
 }

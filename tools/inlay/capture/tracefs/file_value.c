@@ -67,7 +67,7 @@ static void put_value(struct writer *out, const char *file, char *text, bool ste
 		put_until(out, text, "\n");
 }
 
-static int read_value(const struct tracing *tracing, const char *path, bool steady, char **ret)
+static int read_value(struct tracing *tracing, const char *path, bool steady, char **ret)
 {
 	struct writer value __cleanup(writer_clear) = {};
 	char *text __cleanup(memory_release) = NULL;
@@ -82,33 +82,37 @@ static int read_value(const struct tracing *tracing, const char *path, bool stea
 	return 0;
 }
 
-int setting_read(const struct tracing *tracing, const char *path, char **ret)
+int file_value_read(struct tracing *tracing, const char *path, char **ret)
 {
-	return read_value(tracing, path, false, ret);
+	int err = read_value(tracing, path, false, ret);
+
+	return err ? tracing_fail(tracing, "read", path, err) : 0;
 }
 
-int setting_read_steady(const struct tracing *tracing, const char *path, char **ret)
+char *file_value_steady(struct tracing *tracing, const char *path)
 {
-	return read_value(tracing, path, true, ret);
+	char *value;
+
+	return tracing_note(tracing, path, read_value(tracing, path, true, &value)) ? NULL : value;
 }
 
-bool setting_lists_tasks(const char *path)
+bool file_value_lists_tasks(const char *path)
 {
 	return !fnmatch("*_pid", path, 0);
 }
 
-bool setting_is(const struct tracing *tracing, const char *path, const char *value)
+bool file_value_is(struct tracing *tracing, const char *path, const char *value)
 {
 	char *current __cleanup(memory_release) = NULL;
 
 	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
-	if (!*value && setting_lists_tasks(path))
+	if (!*value && file_value_lists_tasks(path))
 		return false;
-	return !tracing_note(tracing, path, setting_read(tracing, path, &current)) &&
+	return !tracing_note(tracing, path, read_value(tracing, path, false, &current)) &&
 	       !strcmp(current, value);
 }
 
-int setting_verify(const struct tracing *tracing, const char *path, const char *value)
+int file_value_verify(struct tracing *tracing, const char *path, const char *value)
 {
 	const char *file = basename(path);
 	char *current __cleanup(memory_release) = NULL;
@@ -117,7 +121,7 @@ int setting_verify(const struct tracing *tracing, const char *path, const char *
 	/* The kernel rounds sizes, and a list may come back with more items or fewer. */
 	if (!strcmp(file, "buffer_size_kb") || (*value && starts_with(file, "set_")))
 		return 0;
-	err = setting_read_steady(tracing, path, &current);
+	err = read_value(tracing, path, true, &current);
 	if (err)
 		return err;
 	return strcmp(current, value) ? -EIO : 0;

@@ -14,18 +14,18 @@ struct assignment {
 
 /*
  * Lines without a last newline; a list that is not in force is empty. The caller frees *@ret.
- * Returns 0 or a negative errno, unreported.
+ * Reports its errors.
  */
-int setting_read(const struct tracing *tracing, const char *path, char **ret);
+int file_value_read(struct tracing *tracing, const char *path, char **ret);
 /*
  * The same without what the kernel changes by itself: BPF_PRINTK_EVENT, and the functions of
- * modules, which come and go.
+ * modules, which come and go. NULL if there is no such file; for failures, see tracing_check().
  */
-int setting_read_steady(const struct tracing *tracing, const char *path, char **ret);
-bool setting_lists_tasks(const char *path);
+char *file_value_steady(struct tracing *tracing, const char *path);
+bool file_value_lists_tasks(const char *path);
 /* False also if reading cannot tell, or fails: see tracing_check(). */
-bool setting_is(const struct tracing *tracing, const char *path, const char *value);
+bool file_value_is(struct tracing *tracing, const char *path, const char *value);
 /* After @value was written: 0, -EIO if the file shows that it has another, or a negative errno. */
-int setting_verify(const struct tracing *tracing, const char *path, const char *value);
+int file_value_verify(struct tracing *tracing, const char *path, const char *value);
 
 #endif

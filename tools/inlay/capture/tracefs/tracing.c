@@ -14,15 +14,12 @@
 /* The kernel takes less than a page in one write. */
 #define MAX_LINE 4096
 
-struct failure {
-	int err;
-	struct tracing_path path;
-};
-
 struct tracing {
-	struct failure *failure; /* apart, as it changes under a const handle */
-	struct tracefs_instance *top;
+	struct tracing_path directory;
 	int private_mount;
+	/* The first failure that tracing_check() has yet to report. */
+	int err;
+	struct tracing_path failed_path;
 };
 
 struct tracing_path tracing_path(const char *format, ...)
@@ -36,71 +33,64 @@ struct tracing_path tracing_path(const char *format, ...)
 	return path;
 }
 
-const char *tracing_directory(const struct tracing *tracing)
+const char *tracing_directory(struct tracing *tracing)
 {
-	return tracefs_instance_get_trace_dir(tracing->top);
+	return tracing->directory.text;
 }
 
-bool tracing_is_private(const struct tracing *tracing)
+bool tracing_is_private(struct tracing *tracing)
 {
 	return tracing->private_mount >= 0;
 }
 
-struct tracing_path tracing_full_path(const struct tracing *tracing, const char *path)
+struct tracing_path tracing_full_path(struct tracing *tracing, const char *path)
 {
 	return tracing_path("%s/%s", tracing_directory(tracing), path);
 }
 
 int tracing_open_at(const char *directory, struct tracing **ret)
 {
-	struct tracing *tracing __cleanup(tracing_release) = calloc(1, sizeof(*tracing));
+	struct tracing *tracing = malloc(sizeof(*tracing));
 
 	if (!tracing)
 		return -ENOMEM;
-	tracing->private_mount = -1;
-	tracing->failure = calloc(1, sizeof(*tracing->failure));
-	if (!tracing->failure)
-		return -ENOMEM;
-	tracing->top = tracefs_instance_alloc(directory, NULL);
-	if (!tracing->top)
-		return log_errno("cannot use %s", directory);
-	*ret = take(tracing);
+	*tracing = (struct tracing){ tracing_path("%s", directory), .private_mount = -1 };
+	*ret = tracing;
 	return 0;
 }
 
 void tracing_close(struct tracing *tracing)
 {
-	if (tracing->top)
-		tracefs_instance_free(tracing->top);
 	fd_release(&tracing->private_mount);
-	free(tracing->failure);
 	free(tracing);
 }
 
-int tracing_fail(const struct tracing *tracing, const char *action, const char *path, int err)
+int tracing_fail(struct tracing *tracing, const char *action, const char *path, int err)
 {
 	return log_fail(err, "cannot %s %s: %s", action, tracing_full_path(tracing, path).text,
 			log_strerror(-err));
 }
 
-int tracing_note(const struct tracing *tracing, const char *path, int err)
+int tracing_note(struct tracing *tracing, const char *path, int err)
 {
-	if (err && err != -ENOENT && !tracing->failure->err)
-		*tracing->failure = (struct failure){ err, tracing_path("%s", path) };
+	if (err && err != -ENOENT && !tracing->err) {
+		tracing->err = err;
+		tracing->failed_path = tracing_path("%s", path);
+	}
 	return err;
 }
 
-void tracing_forgive(const struct tracing *tracing)
+void tracing_forgive(struct tracing *tracing)
 {
-	tracing->failure->err = 0;
+	tracing->err = 0;
 }
 
-int tracing_check(const struct tracing *tracing)
+int tracing_check(struct tracing *tracing)
 {
-	int err = tracing->failure->err;
+	int err = tracing->err;
 
 	tracing_forgive(tracing);
-	return err ? tracing_fail(tracing, "read", tracing->failure->path.text, err) : 0;
+	return err ? tracing_fail(tracing, "read", tracing->failed_path.text, err) : 0;
 }
 
 static int refuse_unprivileged(void)
@@ -148,7 +138,7 @@ const char *tracing_lockdown_problem(void)
 	       "boot with lockdown=integrity, or without lockdown";
 }
 
-static int check_access(const struct tracing *tracing)
+static int check_access(struct tracing *tracing)
 {
 	int fd __cleanup(fd_release) = tracing_open_file(tracing, "tracing_on", O_WRONLY);
 
@@ -181,14 +171,16 @@ int tracing_open(struct tracing **ret)
 		return refuse_unprivileged();
 	else
 		err = tracing_open_at(directory, &tracing);
+	if (err)
+		return err;
 
-	err = err ?: check_access(tracing);
+	err = check_access(tracing);
 	if (!err)
 		*ret = take(tracing);
 	return err;
 }
 
-bool tracing_has(const struct tracing *tracing, const char *path)
+bool tracing_has(struct tracing *tracing, const char *path)
 {
 	struct stat status;
 
@@ -196,7 +188,7 @@ bool tracing_has(const struct tracing *tracing, const char *path)
 			     stat(tracing_full_path(tracing, path).text, &status) ? -errno : 0);
 }
 
-void tracing_find(const struct tracing *tracing, const char *pattern, glob_t *found)
+void tracing_find(struct tracing *tracing, const char *pattern, glob_t *found)
 {
 	size_t prefix = strlen(tracing_directory(tracing)) + 1;
 	int result = glob(tracing_full_path(tracing, pattern).text, GLOB_ERR, NULL, found);
@@ -211,7 +203,7 @@ void tracing_find(const struct tracing *tracing, const char *pattern, glob_t *fo
 }
 
 /* libtracefs would allocate, and a run must be undone without memory too. */
-int tracing_open_file(const struct tracing *tracing, const char *path, int flags)
+int tracing_open_file(struct tracing *tracing, const char *path, int flags)
 {
 	int fd = open(tracing_full_path(tracing, path).text, flags | O_CLOEXEC);
 
@@ -219,33 +211,40 @@ int tracing_open_file(const struct tracing *tracing, const char *path, int flags
 }
 
 /* libtracefs reads an empty file as a failure, and most of these files may be empty. */
-int tracing_read(const struct tracing *tracing, const char *path, char **ret)
+int tracing_read(struct tracing *tracing, const char *path, char **ret)
 {
 	ssize_t len = file_read_all(tracing_full_path(tracing, path).text, ret);
 
 	return len < 0 ? len : 0;
 }
 
-char *tracing_text(const struct tracing *tracing, const char *path)
+char *tracing_text(struct tracing *tracing, const char *path)
 {
 	char *text;
 
 	return tracing_note(tracing, path, tracing_read(tracing, path, &text)) ? NULL : text;
 }
 
-bool tracing_lists(const struct tracing *tracing, const char *path, const char *word)
+bool tracing_lists(struct tracing *tracing, const char *path, const char *word)
 {
 	char *text __cleanup(memory_release) = tracing_text(tracing, path);
 
-	for (char *rest = text, *item; (item = strsep(&rest, " \n"));) {
-		if (!strcmp(item, word))
+	return text && list_has_item(text, " \n", word);
+}
+
+bool list_has_item(const char *list, const char *separators, const char *item)
+{
+	size_t len = strlen(item);
+
+	for (const char *at = list; len && (at = strstr(at, item)); at++) {
+		if ((at == list || strchr(separators, at[-1])) && strchr(separators, at[len]))
 			return true;
 	}
 	return false;
 }
 
 /* The filter files take one word a write, and refuse a word only once its newline has come. */
-static int write_lines(const struct tracing *tracing, const char *path, const char *text, int flags)
+static int write_lines(struct tracing *tracing, const char *path, const char *text, int flags)
 {
 	int fd __cleanup(fd_release) = tracing_open_file(tracing, path, O_WRONLY | flags);
 	int worst = 0;
@@ -269,12 +268,12 @@ static int write_lines(const struct tracing *tracing, const char *path, const ch
 	return worst;
 }
 
-int tracing_write(const struct tracing *tracing, const char *path, const char *text)
+int tracing_write(struct tracing *tracing, const char *path, const char *text)
 {
 	return write_lines(tracing, path, text, O_TRUNC);
 }
 
-int tracing_append(const struct tracing *tracing, const char *path, const char *text)
+int tracing_append(struct tracing *tracing, const char *path, const char *text)
 {
 	return write_lines(tracing, path, text, O_APPEND);
 }

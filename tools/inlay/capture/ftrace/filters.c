@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/tracefs/filters.h"
+#include "capture/ftrace/filters.h"
 
 #include <fnmatch.h>
 #include <sys/utsname.h>
@@ -35,18 +35,6 @@ struct resolver {
 	size_t nr_copies, nr_untraceable;
 };
 
-static bool has_line(const struct writer *lines, const char *line)
-{
-	size_t len = strlen(line);
-
-	for (size_t at = 0; at < lines->len; at += strcspn(lines->data + at, "\n") + 1) {
-		if (at + len < lines->len && !memcmp(lines->data + at, line, len) &&
-		    lines->data[at + len] == '\n')
-			return true;
-	}
-	return false;
-}
-
 static bool is_graph_option(const struct resolver *resolver)
 {
 	return resolver->letter == 'G' || resolver->letter == 'g';
@@ -54,7 +42,7 @@ static bool is_graph_option(const struct resolver *resolver)
 
 static void add_line(struct resolver *resolver, const char *line)
 {
-	if (has_line(&resolver->lines, line))
+	if (list_has_item(writer_string(&resolver->lines) ?: "", "\n", line))
 		return;
 	if (is_graph_option(resolver) && resolver->nr_lines == MAX_GRAPH_LINES) {
 		resolver->incomplete = true;
@@ -128,7 +116,7 @@ static int add_hosts(struct resolver *resolver, const char *pattern)
 }
 
 /* In the name of a module, "-" and "_" are the same. */
-static bool mentions(const char *text, const char *format, const char *module)
+static bool matches_module(const char *text, const char *format, const char *module)
 {
 	struct tracing_path glob = tracing_path(format, module);
 
@@ -145,7 +133,7 @@ static bool is_installed(const char *module)
 	uname(&system);
 	file_read_all(tracing_path("/lib/modules/%s/modules.dep", system.release).text, &text);
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-		if (mentions(line, "*/%s.ko*", module))
+		if (matches_module(line, "*/%s.ko*", module))
 			return true;
 	}
 	return false;
@@ -161,7 +149,7 @@ static bool awaits_module(const struct resolver *resolver, const char *pattern)
 	    !access(tracing_path("/sys/module/%s/initstate", module).text, F_OK))
 		return false;
 	for (char **word = resolver->config->workload; word && *word; word++) {
-		if (mentions(*word, "*%s*", module))
+		if (matches_module(*word, "*%s*", module))
 			return true;
 	}
 	return resolver->config->force || is_installed(module);
@@ -281,9 +269,15 @@ int filters_resolve(struct filters *filters, const struct capture_config *config
 	struct resolver resolver = { config, functions, symbols };
 	int err = resolve_option(&resolver, 'T', &selection->trace, &filters->trace);
 
-	err = err ?: resolve_option(&resolver, 'N', &selection->notrace, &filters->notrace);
-	err = err ?: resolve_option(&resolver, 'g', &selection->nograph, &filters->nograph);
-	err = err ?: resolve_option(&resolver, 'G', &selection->graph, &filters->graph);
+	if (err)
+		return err;
+	err = resolve_option(&resolver, 'N', &selection->notrace, &filters->notrace);
+	if (err)
+		return err;
+	err = resolve_option(&resolver, 'g', &selection->nograph, &filters->nograph);
+	if (err)
+		return err;
+	err = resolve_option(&resolver, 'G', &selection->graph, &filters->graph);
 	/* The kernel counts the depth from its own roots, which must then be those of -G. */
 	if (!resolver.incomplete && !resolver.has_hosts)
 		filters->max_depth = selection->max_depth;

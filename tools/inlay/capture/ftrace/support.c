@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/tracefs/support.h"
+#include "capture/ftrace/support.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -11,43 +11,40 @@
 /* The kernel's PROC_PID_INIT_INO. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
 
-void support_probe(const struct tracing *tracing, const char *instance, struct support *ret)
+void support_probe(struct tracing *tracing, struct support *ret)
 {
+	struct tracing_path tracers = tracing_path("%s/available_tracers",
+						   store_path(getpid()).text);
+
 	*ret = (struct support){
-		.graph = tracing_lists(tracing, "available_tracers", "function_graph") &&
-			 tracing_has(tracing, "set_graph_function"),
+		.graph_in_instance = tracing_lists(tracing, tracers.text, "function_graph"),
+		.function_in_instance = tracing_lists(tracing, tracers.text, "function"),
 		.retaddr = tracing_has(tracing, "options/funcgraph-retaddr"),
 		.retval = tracing_has(tracing, "options/funcgraph-retval"),
 		.args = tracing_has(tracing, "options/funcgraph-args"),
 		.notrace_pid = tracing_has(tracing, "set_ftrace_notrace_pid"),
 	};
-	if (instance) {
-		struct tracing_path tracers = tracing_path("%s/available_tracers", instance);
-
-		ret->graph_in_instance = tracing_lists(tracing, tracers.text, "function_graph");
-		ret->function_in_instance = tracing_lists(tracing, tracers.text, "function");
-	}
 }
 
-int support_probe_fully(const struct tracing *tracing, struct support *ret)
+int support_probe_alone(struct tracing *tracing, struct support *ret)
 {
 	struct journal *journal;
-	int err = journal_open(tracing, &journal);
+	int close_err, err = journal_open(tracing, &journal);
 
 	if (err)
 		return err;
-	support_probe(tracing, store_path(getpid()).text, ret);
+	support_probe(tracing, ret);
 	err = tracing_check(tracing);
-	return journal_close(journal) ?: err;
+	close_err = journal_close(journal);
+	return close_err ? close_err : err;
 }
 
-const char *support_tracer_problem(const struct tracing *tracing)
+const char *support_tracer_problem(struct tracing *tracing)
 {
 	char *enabled __cleanup(memory_release) = NULL;
-	struct support support;
 
-	support_probe(tracing, NULL, &support);
-	if (!support.graph)
+	if (!tracing_lists(tracing, "available_tracers", "function_graph") ||
+	    !tracing_has(tracing, "set_graph_function"))
 		return "this kernel has no function_graph tracer\n"
 		       "boot one with CONFIG_FUNCTION_GRAPH_TRACER=y and CONFIG_DYNAMIC_FTRACE=y";
 	if (file_read_all("/proc/sys/kernel/ftrace_enabled", &enabled) > 0 && *enabled == '0')

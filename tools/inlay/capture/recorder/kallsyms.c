@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/recorder/names.h"
+#include "capture/recorder/kallsyms.h"
 
 #include <fcntl.h>
 
@@ -23,7 +23,7 @@ static uint64_t find_stext(const char *kallsyms)
 	return line ? strtoull(line, NULL, 16) : 0;
 }
 
-bool names_are_hidden(void)
+bool kallsyms_hides_addresses(void)
 {
 	char *kallsyms __cleanup(memory_release) = NULL;
 
@@ -34,50 +34,50 @@ bool names_are_hidden(void)
  * To get past the symbols of vmlinux takes longer than a module may stay loaded, so that is done
  * beforehand. The newest module then comes first.
  */
-static void skip_to_modules(struct names *names)
+static void skip_to_modules(struct kallsyms_writer *writer)
 {
-	lseek(names->kallsyms_fd, names->modules_offset, SEEK_SET);
+	lseek(writer->kallsyms_fd, writer->modules_offset, SEEK_SET);
 }
 
-static int write_complete(struct names *names, const char *kallsyms, size_t len)
+static int write_complete(struct kallsyms_writer *writer, const char *kallsyms, size_t len)
 {
 	const char *first_module = memchr(kallsyms, '\t', len);
 	const char *last_newline = first_module ? memrchr(kallsyms, '\n', first_module - kallsyms) :
 						  NULL;
 
-	names->modules_offset = last_newline ? last_newline - kallsyms : (off_t)len - 1;
-	names->kallsyms_fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
-	if (names->kallsyms_fd < 0)
+	writer->modules_offset = last_newline ? last_newline - kallsyms : (off_t)len - 1;
+	writer->kallsyms_fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
+	if (writer->kallsyms_fd < 0)
 		return log_errno("cannot open " KALLSYMS);
-	skip_to_modules(names);
-	return spool_report(names->spool, part_write_symbols(names->spool->part, SYMBOLS_COMPLETE,
-							     0, kallsyms, len));
+	skip_to_modules(writer);
+	return spool_report(writer->spool, part_write_symbols(writer->spool->part, SYMBOLS_COMPLETE,
+							      0, kallsyms, len));
 }
 
-static int write_hidden(struct names *names, struct trace_info *info)
+static int write_hidden(struct kallsyms_writer *writer, struct trace_info *info)
 {
 	struct writer anchor __cleanup(writer_clear) = {};
 	char *sites __cleanup(memory_release) = NULL;
 	int err = 0;
 
-	names->hidden = true;
-	side_find_anchor(names->side, &anchor);
+	writer->hidden = true;
+	helper_find_anchor(writer->helper, &anchor);
 	if (anchor.len && writer_string(&anchor))
 		err = trace_info_set_fact(info, FACT_ANCHOR, anchor.data);
 	if (err)
 		return err;
 
-	if (tracing_read(names->side->tracing, PATCH_SITES, &sites)) {
+	if (tracing_read(writer->helper->tracing, PATCH_SITES, &sites)) {
 		log_warning(KALLSYMS
 			    " shows no addresses (kernel.kptr_restrict): "
 			    "functions have names only with debug info, and none in modules");
 		return 0;
 	}
-	return spool_report(names->spool, part_write_symbols(names->spool->part, SYMBOLS_EXACT, 0,
-							     sites, strlen(sites)));
+	return spool_report(writer->spool, part_write_symbols(writer->spool->part, SYMBOLS_EXACT, 0,
+							      sites, strlen(sites)));
 }
 
-int names_write(struct names *names, struct trace_info *info)
+int kallsyms_writer_start(struct kallsyms_writer *writer, struct trace_info *info)
 {
 	char *kallsyms __cleanup(memory_release) = NULL;
 	ssize_t len = file_read_all(KALLSYMS, &kallsyms);
@@ -85,7 +85,7 @@ int names_write(struct names *names, struct trace_info *info)
 	if (len < 0 && len != -ENOENT && len != -EACCES && len != -EPERM)
 		return log_fail(len, "cannot read " KALLSYMS ": %s", strerror(-len));
 	info->stext = len > 0 ? find_stext(kallsyms) : 0;
-	return info->stext ? write_complete(names, kallsyms, len) : write_hidden(names, info);
+	return info->stext ? write_complete(writer, kallsyms, len) : write_hidden(writer, info);
 }
 
 /* The lines of a module follow one another, and end in its name. */
@@ -103,23 +103,23 @@ static void collect_lines(FILE *file, const char *module, struct writer *out)
 	}
 }
 
-static void collect_symbols(struct names *names, const char *module, struct writer *out)
+static void collect_symbols(struct kallsyms_writer *writer, const char *module, struct writer *out)
 {
 	FILE *file __cleanup(stdio_release) = NULL;
 
-	if (names->hidden)
-		file = fopen(tracing_full_path(names->side->tracing, PATCH_SITES).text, "re");
+	if (writer->hidden)
+		file = fopen(tracing_full_path(writer->helper->tracing, PATCH_SITES).text, "re");
 	else
-		file = fdopen(dup(names->kallsyms_fd), "r");
+		file = fdopen(dup(writer->kallsyms_fd), "r");
 	if (file)
 		collect_lines(file, module, out);
 }
 
-static int write_module(struct names *names, const struct module_load *load)
+static int write_module(struct kallsyms_writer *writer, const struct module_load *load)
 {
 	struct trace_info info __cleanup(trace_info_clear) = {};
 	struct writer symbols __cleanup(writer_clear) = {};
-	struct part_writer *part = names->spool->part;
+	struct part_writer *part = writer->spool->part;
 	/* The sections come first: they are quick to read, and enough with the module's file. */
 	int err = machine_add_module(&info, load->name);
 
@@ -129,30 +129,26 @@ static int write_module(struct names *names, const struct module_load *load)
 	}
 	if (err)
 		return err;
-	collect_symbols(names, load->name, &symbols);
+	collect_symbols(writer, load->name, &symbols);
 
-	err = symbols.err ?: part_write_module(part, &info.modules[0]);
+	if (symbols.err)
+		return symbols.err;
+	err = part_write_module(part, &info.modules[0]);
 	if (!err && symbols.len)
-		err = part_write_symbols(part, names->hidden ? SYMBOLS_EXACT : SYMBOLS_COMPLETE,
+		err = part_write_symbols(part, writer->hidden ? SYMBOLS_EXACT : SYMBOLS_COMPLETE,
 					 load->time - min(load->time, LOAD_LEAD_NS), symbols.data,
 					 symbols.len);
-	if (!names->hidden)
-		skip_to_modules(names);
-	return spool_check(names->spool, err);
+	if (!writer->hidden)
+		skip_to_modules(writer);
+	return spool_check(writer->spool, err);
 }
 
-int names_update(struct names *names)
+int kallsyms_writer_update(struct kallsyms_writer *writer)
 {
 	struct module_load load;
 	int err = 0;
 
-	while (!err && side_next_load(names->side, &load))
-		err = write_module(names, &load);
+	while (!err && helper_next_load(writer->helper, &load))
+		err = write_module(writer, &load);
 	return err;
-}
-
-void names_clear(struct names *names)
-{
-	fd_release(&names->kallsyms_fd);
-	names->kallsyms_fd = -1;
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "session/record_run.h"
+#include "session/record/run.h"
 
 #include <sys/stat.h>
 
 #include "format/part/writer.h"
-#include "session/record_file.h"
+#include "session/record/file.h"
 #include "session/summary.h"
 #include "util/clock.h"
 #include "util/containers/map.h"
@@ -16,7 +16,7 @@
 #define MAX_CMDLINES 32768
 
 /* A read of the finished stream, which makes the symbols look up all that a view will ask. */
-struct survey {
+struct final_read {
 	struct sink sink;
 	struct session_options options; /* borrows from those of the command */
 	struct session session;
@@ -24,10 +24,10 @@ struct survey {
 	bool done;
 };
 
-static void survey_clear(struct survey *survey)
+static void final_read_clear(struct final_read *reading)
 {
-	session_close(&survey->session);
-	map_clear(&survey->comms);
+	session_close(&reading->session);
+	map_clear(&reading->comms);
 }
 
 static int ignore_open(struct sink *sink, struct task *task, struct frame *frame,
@@ -39,23 +39,24 @@ static int ignore_open(struct sink *sink, struct task *task, struct frame *frame
 static int note_task(struct sink *sink, struct task *task, struct frame *frame,
 		     const struct evidence *evidence)
 {
-	struct map *comms = &container_of(sink, struct survey, sink)->comms;
+	struct map *comms = &container_of(sink, struct final_read, sink)->comms;
 
 	if (frame->parent || task->pid <= 0 || comms->count >= MAX_CMDLINES)
 		return 0;
 	return map_put(comms, task->pid, 0, (void *)task->comm);
 }
 
-static int run_survey(struct survey *survey, const char *path, struct debuginfo *debuginfo)
+static int read_recording(struct final_read *reading, const char *path, struct debuginfo *debuginfo)
 {
 	int err;
 
-	session_close(&survey->session);
-	survey->sink = (struct sink){ .open = ignore_open, .close = note_task };
-	err = session_open_file(&survey->session, &survey->options, NEEDS_SOURCES, path, debuginfo);
+	session_close(&reading->session);
+	reading->sink = (struct sink){ .open = ignore_open, .close = note_task };
+	err = session_open_file(&reading->session, &reading->options, NEEDS_SOURCES, path,
+				debuginfo);
 	if (!err)
-		err = session_run(&survey->session, &survey->sink);
-	survey->done = !err;
+		err = session_run(&reading->session, &reading->sink);
+	reading->done = !err;
 	return err;
 }
 
@@ -91,44 +92,46 @@ static int append_facts(const struct record_file *file, const struct trace_info 
 
 	for (size_t i = 0; !err && i < extra->nr_facts; i++)
 		err = part_write_fact(part, extra->facts[i].key, extra->facts[i].value);
-	return err ? log_fail(err, "cannot write %s: %s", file->part_path, log_strerror(-err)) : 0;
+	return err ? log_fail(err, "cannot write %s: %s", file->part_path, strerror(-err)) : 0;
 }
 
 static int append_symbols(const struct record_file *file, struct symbols *symbols)
 {
 	struct part_writer *part __cleanup(part_writer_release) = NULL;
 	struct writer stored __cleanup(writer_clear) = {};
-	int err = symbols_export(symbols, &stored) ?: stored.err;
+	int err = symbols_export(symbols, &stored);
 
 	if (err)
 		return err;
+	if (stored.err)
+		return stored.err;
 	err = part_writer_resume(file->part_fd, &part);
 	if (!err)
 		err = part_write_stored_symbols(part, stored.data, stored.len);
-	return err ? log_fail(err, "cannot write %s: %s", file->part_path, log_strerror(-err)) : 0;
+	return err ? log_fail(err, "cannot write %s: %s", file->part_path, strerror(-err)) : 0;
 }
 
 /* Fails only if the user asked for debug info. */
-static int store_symbols(struct survey *survey, const struct session_options *options,
+static int store_symbols(struct final_read *reading, const struct session_options *options,
 			 struct debuginfo *debuginfo, const struct record_file *file)
 {
 	int err;
 
-	survey->options = (struct session_options){ .debuginfo = options->debuginfo,
-						    .inline_mode = options->inline_mode,
-						    .call_sites = options->call_sites,
-						    .force = options->force };
-	err = run_survey(survey, file->part_path, debuginfo);
-	if (!err && survey->session.symbols)
-		err = append_symbols(file, survey->session.symbols);
+	reading->options = (struct session_options){ .debuginfo = options->debuginfo,
+						     .inline_mode = options->inline_mode,
+						     .call_sites = options->call_sites,
+						     .force = options->force };
+	err = read_recording(reading, file->part_path, debuginfo);
+	if (!err && reading->session.symbols)
+		err = append_symbols(file, reading->session.symbols);
 	if (!err)
 		return 0;
 
 	log_warning("no debug info is stored in the recording\n"
 		    "name the traced kernel's vmlinux with -k when you read it");
-	if (!survey->done) {
-		survey->options = (struct session_options){ .inline_mode = INLINE_OFF };
-		run_survey(survey, file->part_path, debuginfo);
+	if (!reading->done) {
+		reading->options = (struct session_options){ .inline_mode = INLINE_OFF };
+		read_recording(reading, file->part_path, debuginfo);
 	}
 	return options->debuginfo.required ? err : 0;
 }
@@ -154,13 +157,13 @@ static int trace_to_end(struct capture *capture, const struct record_file *file)
 	return 0;
 }
 
-static int commit(struct record_file *file, const struct survey *survey)
+static int commit(struct record_file *file, const struct final_read *reading)
 {
 	struct writer cmdlines __cleanup(writer_clear) = {};
 	struct stat status;
 	int err;
 
-	list_cmdlines(&survey->comms, &cmdlines);
+	list_cmdlines(&reading->comms, &cmdlines);
 	err = record_file_commit(file, writer_string(&cmdlines) ?: "");
 	if (!err && !stat(file->path, &status))
 		log_note("wrote %s (%s)", file->path, format_size(status.st_size).text);
@@ -171,8 +174,8 @@ int record_run(struct capture *capture, const struct session_options *options,
 	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path)
 {
 	struct record_file file __cleanup(record_file_close) = {};
-	struct survey survey __cleanup(survey_clear) = {};
-	int facts_err, symbols_err, err = record_file_open(&file, path);
+	struct final_read reading __cleanup(final_read_clear) = {};
+	int facts_err, symbols_err, summary_err, err = record_file_open(&file, path);
 
 	if (err)
 		return err;
@@ -186,12 +189,15 @@ int record_run(struct capture *capture, const struct session_options *options,
 		return err;
 
 	facts_err = append_facts(&file, extra);
-	symbols_err = store_symbols(&survey, options, debuginfo, &file);
+	symbols_err = store_symbols(&reading, options, debuginfo, &file);
 	capture_explain(capture);
-	err = commit(&file, &survey);
-	if (survey.done)
-		err = session_summarize(&survey.session) ?: err;
-	if (err || capture_result(capture)->end == CAPTURE_DISK_FULL)
-		return err ?: -ENOSPC;
-	return facts_err ?: symbols_err;
+	err = commit(&file, &reading);
+	summary_err = reading.done ? session_summarize(&reading.session) : 0;
+	if (summary_err)
+		return summary_err;
+	if (err)
+		return err;
+	if (capture_result(capture)->end == CAPTURE_DISK_FULL)
+		return -ENOSPC;
+	return facts_err ? facts_err : symbols_err;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The functions that the running kernel can hook. Errors are reported here. */
-#ifndef INLAY_CAPTURE_TRACEFS_FUNCTIONS_H
-#define INLAY_CAPTURE_TRACEFS_FUNCTIONS_H
+#ifndef INLAY_CAPTURE_FTRACE_FUNCTIONS_H
+#define INLAY_CAPTURE_FTRACE_FUNCTIONS_H
 
 #include "capture/tracefs/tracing.h"
 #include "symbols/symbols.h"
@@ -18,7 +18,7 @@ struct functions {
 	char *text; /* which the items point into */
 };
 
-int functions_load(struct functions *functions, const struct tracing *tracing);
+int functions_load(struct functions *functions, struct tracing *tracing);
 /* Usable as a guard. */
 void functions_clear(struct functions *functions);
 /* The name under which @symbol can be hooked, or NULL. */

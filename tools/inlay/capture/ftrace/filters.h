@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* From the patterns of -G, -g, -T and -N to what the kernel is told. Errors are reported here. */
-#ifndef INLAY_CAPTURE_TRACEFS_FILTERS_H
-#define INLAY_CAPTURE_TRACEFS_FILTERS_H
+#ifndef INLAY_CAPTURE_FTRACE_FILTERS_H
+#define INLAY_CAPTURE_FTRACE_FILTERS_H
 
-#include "capture/capture.h"
-#include "capture/tracefs/functions.h"
+#include "capture/config.h"
+#include "capture/ftrace/functions.h"
 
 /* Lines for the kernel's files, never NULL. An empty list lets everything through. */
 struct filters {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/tracefs/conflicts.h"
+#include "capture/ftrace/conflicts.h"
 
 #include <errno.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #include "trace/cpu_stats.h"
 #include "util/text/prefix.h"
 
-static bool is_of_living_inlay(const struct tracing *tracing, const char *buffer)
+static bool is_of_living_inlay(struct tracing *tracing, const char *buffer)
 {
 	static const char prefix[] = "instances/inlay-";
 
@@ -17,21 +17,21 @@ static bool is_of_living_inlay(const struct tracing *tracing, const char *buffer
 	       store_is_locked(tracing, strtol(buffer + strlen(prefix), NULL, 10));
 }
 
-static void note_user(const struct tracing *tracing, const char *buffer, struct graph_users *users)
+static void note_user(struct tracing *tracing, const char *buffer, struct graph_users *users)
 {
-	if (!setting_is(tracing, tracing_path("%s/current_tracer", buffer).text, "function_graph"))
+	if (!file_value_is(tracing, tracing_path("%s/current_tracer", buffer).text,
+			   "function_graph"))
 		return;
 	users->any = true;
 	/* An inlay with -D has yet to begin. */
-	if (setting_is(tracing, tracing_path("%s/tracing_on", buffer).text, "1") ||
+	if (file_value_is(tracing, tracing_path("%s/tracing_on", buffer).text, "1") ||
 	    is_of_living_inlay(tracing, buffer))
 		users->running = strcmp(buffer, ".") ?
 					 tracing_full_path(tracing, buffer) :
 					 tracing_path("%s", tracing_directory(tracing));
 }
 
-void conflicts_find_graph_users(const struct tracing *tracing, bool ignore_top,
-				struct graph_users *ret)
+void conflicts_find_graph_users(struct tracing *tracing, bool ignore_top, struct graph_users *ret)
 {
 	glob_t instances __cleanup(globfree) = {};
 
@@ -43,7 +43,7 @@ void conflicts_find_graph_users(const struct tracing *tracing, bool ignore_top,
 		note_user(tracing, instances.gl_pathv[i], ret);
 }
 
-static bool holds_data(const struct tracing *tracing)
+static bool holds_data(struct tracing *tracing)
 {
 	glob_t files __cleanup(globfree) = {};
 
@@ -57,18 +57,18 @@ static bool holds_data(const struct tracing *tracing)
 	return false;
 }
 
-enum content {
+enum buffer_content {
 	CONTENT_NONE,
 	CONTENT_BPF_MESSAGES,
 	CONTENT_OTHER,
 };
 
 /* Without records, such a file is all comments. */
-static enum content read_content(const struct tracing *tracing, const char *path)
+static enum buffer_content read_content(struct tracing *tracing, const char *path)
 {
 	FILE *file __cleanup(stdio_release) = fopen(tracing_full_path(tracing, path).text, "re");
 	char *line __cleanup(memory_release) = NULL;
-	enum content content = CONTENT_NONE;
+	enum buffer_content content = CONTENT_NONE;
 	size_t capacity = 0;
 
 	while (file && getline(&line, &capacity, file) > 0) {
@@ -83,18 +83,18 @@ static enum content read_content(const struct tracing *tracing, const char *path
 	return content;
 }
 
-static bool has_events(const struct tracing *tracing)
+static bool has_events(struct tracing *tracing)
 {
-	char *events __cleanup(memory_release) = NULL;
-	int err = setting_read_steady(tracing, "set_event", &events);
+	char *events __cleanup(memory_release) = file_value_steady(tracing, "set_event");
 
-	return !tracing_note(tracing, "set_event", err) && *events;
+	return events && *events;
 }
 
-const char *conflicts_top_level_use(const struct tracing *tracing, bool *has_bpf_messages)
+const char *conflicts_top_level_use(struct tracing *tracing, bool *has_bpf_messages)
 {
 	*has_bpf_messages = false;
-	if (!setting_is(tracing, "current_tracer", "nop") && setting_is(tracing, "tracing_on", "1"))
+	if (!file_value_is(tracing, "current_tracer", "nop") &&
+	    file_value_is(tracing, "tracing_on", "1"))
 		return "a tracer is running in it (see current_tracer)";
 	if (has_events(tracing))
 		return "events are enabled in it (see set_event)";

@@ -4,7 +4,7 @@
  * the calls that the batch recorded, is the cost of one. The part of that inside a call's own
  * duration shows in the shortest calls, which themselves do next to nothing.
  */
-#include "capture/tracefs/calibrate.h"
+#include "capture/ftrace/calibrate.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 #include "capture/machine.h"
-#include "capture/tracefs/global_files.h"
+#include "capture/ftrace/global_files.h"
 #include "util/log.h"
 #include "util/stats.h"
 
@@ -32,6 +32,7 @@ struct batch {
 
 struct calibration {
 	int pipe[2];
+	struct pollfd buffers[NR_STREAMS];
 	struct batch untraced[NR_BATCHES], traced[NR_BATCHES];
 	double *durations;
 	size_t nr_durations, capacity;
@@ -118,95 +119,95 @@ static struct tracer_cost work_out(struct calibration *calibration)
 				     max(spread / 2, total * MIN_RELATIVE_ERROR) };
 }
 
-static int open_buffers(const struct setup *setup, int cpu, int fds[NR_STREAMS])
-{
-	struct tracing_path file = tracing_path("per_cpu/cpu%d/trace_pipe_raw", cpu);
-
-	for (unsigned int stream = 0; stream < setup->nr_streams; stream++) {
-		struct tracing_path path = setup_path(setup, stream, file.text);
-
-		fds[stream] = tracing_open_file(setup->tracing, path.text, O_RDONLY | O_NONBLOCK);
-		if (fds[stream] < 0)
-			return tracing_fail(setup->tracing, "open", path.text, fds[stream]);
-	}
-	return 0;
-}
-
-static void close_buffers(int (*fds)[NR_STREAMS])
-{
-	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
-		fd_release(&(*fds)[stream]);
-}
-
 /*
  * Each record costs less while a reader waits for the buffer to fill, as one does in a run. The
  * kernel ignores the wake level if the buffer is empty, and ends such a wait at the next page.
  */
-static void wait_as_reader(int graph_fd, int sites_fd)
+static void wait_as_reader(struct calibration *calibration)
 {
-	struct pollfd fds[] = { { graph_fd, POLLIN }, { sites_fd, POLLIN } };
-
 	getppid();
-	poll(fds, ARRAY_SIZE(fds), 0);
+	poll(calibration->buffers, NR_STREAMS, 0);
 }
 
-static int run_traced(struct calibration *calibration, struct setup *setup,
-		      const struct page_format *format, int cpu)
+static int run_traced(struct calibration *calibration, struct ftrace *ftrace, int cpu)
 {
-	int fds[NR_STREAMS] __cleanup(close_buffers) = { -1, -1 };
-	int err = open_buffers(setup, cpu, fds);
+	int err;
 
+	ftrace_start_tracers(ftrace);
+	err = journal_error(ftrace->journal);
 	if (err)
 		return err;
-	err = setup_switch(setup, true);
+	for (unsigned int stream = 0; stream < ftrace->nr_streams; stream++) {
+		calibration->buffers[stream].fd = ftrace_open_pipe(ftrace, stream, cpu);
+		if (calibration->buffers[stream].fd < 0)
+			return calibration->buffers[stream].fd;
+	}
+	err = ftrace_switch(ftrace, true);
 	if (err)
 		return err;
-	wait_as_reader(fds[STREAM_GRAPH], fds[STREAM_FUNCTION]);
+	wait_as_reader(calibration);
 	run_batches(calibration, calibration->traced);
-	return setup_switch(setup, false) ?: read_records(calibration, format, fds[STREAM_GRAPH]);
+	return ftrace_switch(ftrace, false);
 }
 
-static int measure(struct setup *setup, const struct page_format *format, int cpu,
+static void calibration_clear(struct calibration *calibration)
+{
+	for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
+		fd_release(&calibration->buffers[stream].fd);
+	fd_release(&calibration->pipe[0]);
+	fd_release(&calibration->pipe[1]);
+	free(calibration->durations);
+}
+
+static int measure(struct ftrace *ftrace, const struct page_format *format, int cpu,
 		   struct tracer_cost *ret)
 {
-	struct calibration calibration = {};
-	int err = setup_calibration(setup, cpu, HOOKED_FUNCTION);
+	struct calibration calibration __cleanup(calibration_clear) = {
+		.pipe = { -1, -1 },
+		.buffers = { { -1, POLLIN }, { -1, POLLIN } },
+	};
+	int err = configure_calibration(ftrace, cpu, HOOKED_FUNCTION);
 
 	if (err)
 		return err;
 	if (pipe2(calibration.pipe, O_CLOEXEC))
 		return log_errno("cannot make a pipe");
 	run_batches(&calibration, calibration.untraced);
-	err = setup_start_tracers(setup) ?: run_traced(&calibration, setup, format, cpu);
-	if (!err)
-		*ret = work_out(&calibration);
-	if (!err && calibration.whole_since && !ret->outer_ns && !ret->inner_ns)
+	err = run_traced(&calibration, ftrace, cpu);
+	if (err)
+		return err;
+	err = read_records(&calibration, format, calibration.buffers[STREAM_GRAPH].fd);
+	if (err)
+		return err;
+	*ret = work_out(&calibration);
+	if (calibration.whole_since && !ret->outer_ns && !ret->inner_ns)
 		log_warning(
 			"the tracer's cost was not measured: too little memory is free for its buffer\n"
 			"--overhead=subtract will estimate it from the trace");
-	close(calibration.pipe[0]);
-	close(calibration.pipe[1]);
-	free(calibration.durations);
-	if (err)
-		return err;
-	return setup_clear(setup);
+	return 0;
 }
 
-int calibrate(struct setup *setup, const struct page_format *format, struct tracer_cost *ret)
+int calibrate(struct ftrace *ftrace, const struct page_format *format, struct tracer_cost *ret)
 {
 	cpu_set_t allowed, here;
 	int cpu = sched_getcpu(), err;
 
 	*ret = (struct tracer_cost){};
-	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) || !shared_can_widen(setup))
+	if (cpu < 0 || sched_getaffinity(0, sizeof(allowed), &allowed) ||
+	    !global_files_can_widen(ftrace))
 		return 0;
 	CPU_ZERO(&here);
 	CPU_SET(cpu, &here);
 	if (sched_setaffinity(0, sizeof(here), &here))
 		return 0;
-	err = measure(setup, format, cpu, ret);
+	err = measure(ftrace, format, cpu, ret);
 	sched_setaffinity(0, sizeof(allowed), &allowed);
+	if (err)
+		return err;
 	log_debug("the tracer costs %.1f ns inside a call and %.1f ns around it, +-%.1f ns",
 		  ret->inner_ns, ret->outer_ns, ret->error_ns);
-	return err;
+	/* This zeroes their counters too. */
+	for (unsigned int stream = 0; stream < ftrace->nr_streams; stream++)
+		journal_write(ftrace->journal, ftrace_path(ftrace, stream, "trace").text, "");
+	return journal_error(ftrace->journal);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "capture/tracefs/functions.h"
+#include "capture/ftrace/functions.h"
 
 #include "trace/pattern_expr.h"
 #include "trace/rust.h"
@@ -10,19 +10,19 @@
 static int by_name(const void *left, const void *right)
 {
 	const struct traceable *a = left, *b = right;
+	int order = strcmp(a->name, b->name);
 
-	return strcmp(a->name, b->name) ?: strcmp(a->module ?: "", b->module ?: "");
+	return order ? order : strcmp(a->module ?: "", b->module ?: "");
 }
 
-int functions_load(struct functions *functions, const struct tracing *tracing)
+int functions_load(struct functions *functions, struct tracing *tracing)
 {
 	static const char file[] = "available_filter_functions";
 	static const char unusable[] = "__ftrace_invalid_address";
 	int err = tracing_read(tracing, file, &functions->text);
 
 	if (err)
-		return log_fail(err, "cannot read %s: %s", tracing_full_path(tracing, file).text,
-				strerror(-err));
+		return tracing_fail(tracing, "read", file, err);
 	for (char *rest = functions->text, *line; (line = strsep(&rest, "\n"));) {
 		struct traceable function = { .name = strsep(&line, " ") };
 
@@ -93,8 +93,9 @@ struct copies {
 static int by_inlined_name(const void *left, const void *right)
 {
 	const struct copy *a = left, *b = right;
+	int order = strcmp(a->inlined, b->inlined);
 
-	return strcmp(a->inlined, b->inlined) ?: by_name(&a->host, &b->host);
+	return order ? order : by_name(&a->host, &b->host);
 }
 
 static int add_copy(const struct function *inlined, const struct symbol *host, void *context)
@@ -131,7 +132,7 @@ static ssize_t print_inlined(struct symbols *symbols, const char *pattern, struc
 		print_function(out, &copies.items[i].host);
 	}
 	free(copies.items);
-	return err ?: (ssize_t)copies.count;
+	return err ? err : (ssize_t)copies.count;
 }
 
 int functions_print(const struct functions *functions, struct symbols *symbols, const char *pattern,

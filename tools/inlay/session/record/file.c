@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "session/record_file.h"
+#include "session/record/file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -95,7 +95,9 @@ static int write_dat(const struct record_file *file, const char *cmdlines)
 	if (err)
 		return log_fail(err, "cannot write %s: %s", file->path, log_strerror(-err));
 	err = out.target ? record_file_retire(out.target) : 0;
-	return err ?: outfile_commit(&out);
+	if (err)
+		return err;
+	return outfile_commit(&out);
 }
 
 int record_file_commit(struct record_file *file, const char *cmdlines)

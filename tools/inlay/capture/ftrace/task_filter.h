@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tells ftrace which tasks to trace, through its lists of PIDs. Errors are reported here. */
+#ifndef INLAY_CAPTURE_FTRACE_TASK_FILTER_H
+#define INLAY_CAPTURE_FTRACE_TASK_FILTER_H
+
+#include "capture/ftrace/ftrace.h"
+
+/* Lets the target's tasks through. For @workload, see configure_run(). */
+void task_filter_set(struct ftrace *ftrace, pid_t workload);
+/* Lets the calling thread alone through. */
+void task_filter_set_self(struct ftrace *ftrace);
+/* Adds the tasks that the kernel traces at this moment. */
+int task_filter_read(const struct ftrace *ftrace, struct idset *tids);
+/* Has the new threads of -p traced too, and adds them to @added. */
+int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added);
+/* Whether the tasks of -p and --tid have all ended. */
+bool task_filter_has_ended(const struct ftrace *ftrace);
+
+#endif
