@@ -102,6 +102,12 @@ int flock(int fd, int operation)
 	return is_struck() ? -1 : syscall(SYS_flock, fd, operation);
 }
 
+/* The pauses between tries. */
+int usleep(useconds_t microseconds)
+{
+	return 0;
+}
+
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* The headers may define open() inline, under either name. */
@@ -116,12 +122,6 @@ int open_or_fail(const char *path, int flags)
 int open64_or_fail(const char *path, int flags)
 {
 	return open_or_fail(path, flags);
-}
-
-/* The pauses between tries. */
-int usleep(useconds_t microseconds)
-{
-	return 0;
 }
 
 static void put_file(const char *path, const char *text, size_t len)

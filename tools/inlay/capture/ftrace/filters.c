@@ -63,18 +63,18 @@ static size_t add_functions(struct resolver *resolver, const char *pattern)
 
 	for (size_t i = 0; i < resolver->functions->count; i++) {
 		const struct traceable *function = &resolver->functions->items[i];
+		bool as_written;
 
 		if (!pattern_matches(pattern, function->name, function->module))
 			continue;
 		count++;
-		if (by_name)
+		as_written = !*glob.text || !fnmatch(glob.text, function->name, 0) ||
+			     !fnmatch(glob.text, symbol_undotted(function->name), 0);
+		if (by_name || (!as_written && rust_may_be_mangled(function->name)))
 			add_line(resolver, function->name);
-		else if (!*glob.text || !fnmatch(glob.text, function->name, 0) ||
-			 !fnmatch(glob.text, symbol_undotted(function->name), 0))
+		else if (as_written)
 			add_line(resolver, pattern);
-		else if (rust_may_be_mangled(function->name))
-			add_line(resolver, function->name);
-		else
+		else /* only its clones match, such as NAME.isra.0 */
 			add_line(resolver, tracing_path("%s.*%s", glob.text, command).text);
 	}
 	return count;

@@ -91,9 +91,10 @@ int file_value_read(struct tracing *tracing, const char *path, char **ret)
 
 char *file_value_steady(struct tracing *tracing, const char *path)
 {
-	char *value;
+	char *value = NULL;
 
-	return tracing_note(tracing, path, read_value(tracing, path, true, &value)) ? NULL : value;
+	tracing_note(tracing, path, read_value(tracing, path, true, &value));
+	return value;
 }
 
 bool file_value_lists_tasks(const char *path)
@@ -108,8 +109,8 @@ bool file_value_is(struct tracing *tracing, const char *path, const char *value)
 	/* A list whose tasks have all ended reads as empty, and yet lets no task through. */
 	if (!*value && file_value_lists_tasks(path))
 		return false;
-	return !tracing_note(tracing, path, read_value(tracing, path, false, &current)) &&
-	       !strcmp(current, value);
+	tracing_note(tracing, path, read_value(tracing, path, false, &current));
+	return current && !strcmp(current, value);
 }
 
 int file_value_verify(struct tracing *tracing, const char *path, const char *value)
