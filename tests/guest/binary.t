@@ -75,7 +75,7 @@ sites() {
 	"$INLAY" report --no-inline --call-sites="$1" --graph-opts retaddr both.dat 2>err |
 		sed -En 's/.*\| +([^ ]+)\(.*\)( \{|;)( \/\* <-([^ ]+))?.*/\1 \4./p'
 }
-if [ -e both.dat ]; then
+if kernel_has FUNCTION_GRAPH_RETADDR; then
 	read -r all same different < <(paste -d ' ' <(sites retaddr) <(sites function) |
 		awk '{ same += $2 == $4 && $2 != "."; different += $1 != $3 || ($4 != "." && $2 != $4) }
 			END { print NR, same, different }')

@@ -87,6 +87,42 @@ skip_all() {
 	exit 0
 }
 
+# A test may skip for what the machine or the build lacks, and asks with the functions below. It
+# never decides that by the result of what it tests, for a fault would then pass as a skip.
+
+# have PROGRAM...: all of them are installed.
+have() {
+	local program
+	for program; do
+		command -v "$program" >/dev/null || return 1
+	done
+}
+
+# built_with LIBRARY: as "inlay --version" names it.
+built_with() {
+	[[ " $("$INLAY" --version) " == *" $1 "* ]]
+}
+
+# can_unpack gzip|xz|zstd
+can_unpack() {
+	local -A libraries=([gzip]=zlib [xz]=liblzma [zstd]=libzstd)
+	built_with "${libraries[$1]}"
+}
+
+# can_compile COMPILER [FLAG...]: it is installed, with a linker for its target.
+can_compile() {
+	echo 'void _start(void) {}' | "$@" -nostdlib -static -x c -o can-compile - 2>/dev/null
+}
+
+# The toy kernel of tests/fixture runs on these machines only.
+has_fixture() {
+	[[ $(uname -m) =~ ^(x86_64|aarch64)$ ]]
+}
+
+need_fixture() {
+	has_fixture || skip_all "the fixture does not run on this machine"
+}
+
 # Skips the whole file unless SAMPLES names a directory with kernels/, traces/ and hunt/.
 need_samples() {
 	[ -d "$SAMPLES/traces" ] || skip_all "SAMPLES is not set"

@@ -9,10 +9,10 @@ survives_people() {
 	python3 "$ROOT/tests/support/mangle.py" "$1" mangled
 	! command -v zstd >/dev/null || zstd -q -o mangled/zstd "$1"
 	for file in mangled/*; do
-		run fold "${@:2}" "$file"
-		if grep -q "was built without" err; then
+		if [[ $file =~ /(gzip|xz|zstd) ]] && ! can_unpack "${BASH_REMATCH[1]}"; then
 			skip "${file#*/}" "built without its library"
 		else
+			run fold "${@:2}" "$file"
 			same "${file#*/}" out clean.folded
 		fi
 	done

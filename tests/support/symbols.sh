@@ -7,7 +7,7 @@
 
 ASK=$BUILD/tests/cli/symbols/ask
 FIXTURE=$BUILD/fixture
-[ -f "$FIXTURE/trace.txt" ] || skip_all "the fixture does not run on this machine"
+need_fixture
 # Nothing is found outside the test's own directory.
 export INLAY_SYSROOT=$PWD/root
 
@@ -46,12 +46,4 @@ line() {
 every_question() {
 	sed -En 's/ \[demo\]/:demo/g; s/.*\| +([^ (]+)\(\).*<-([^ ]+) .*/site \2\nsite \2 \1\nfunc \1<\2\
 func \1\nsignature \1<\2\ndetails \1<\2/p' "$1"
-}
-
-# have PROGRAM...
-have() {
-	local program
-	for program; do
-		command -v "$program" >/dev/null || return 1
-	done
 }

@@ -128,7 +128,7 @@ assert any(e.tag.endswith("title") and e.text.startswith("helper") and "no longe
            for e in tree.parse("diff.svg").iter())'
 
 fixture=$BUILD/fixture
-if [ -f "$fixture/other/trace.txt" ]; then
+if has_fixture; then
 	builds=(-k "$fixture/vmlinux" -k "$fixture/other/vmlinux" --base-modules "$fixture/demo.ko"
 		--new-modules "$fixture/other/demo.ko")
 	run diff --json "${builds[@]}" "$fixture/trace.txt" "$fixture/other/trace.txt"

@@ -7,7 +7,7 @@
 . "$ROOT/tests/support/totals.sh"
 
 fixture=$BUILD/fixture
-[ -f "$fixture/vmlinux" ] || skip_all "the fixture is not built for this machine"
+need_fixture
 input=(-k "$fixture/vmlinux" --modules "$fixture/demo.ko" "$fixture/trace.txt")
 
 # line_of FILE TEXT: the number of the first line of a source file that has TEXT.

@@ -89,25 +89,24 @@ has 'and names the functions of another byte order' out 'funcgraph_entry: .* f[0
 
 make_recording plain.dat cpus=3 calls=3000
 
+# Most builds of trace-cmd lack zlib, so to-zlib packs that file.
 convert() {
-	trace-cmd convert -i plain.dat -o v7.dat --file-version 7 --compression "$1" >/dev/null 2>&1
-}
-
-# Most builds of trace-cmd lack zlib.
-convert_by_hand() {
-	[ "$1" = zlib ] && convert none && "$ROOT/tests/recordings/to-zlib" v7.dat
+	trace-cmd convert -i plain.dat -o v7.dat --file-version 7 --compression "${1/zlib/none}" &&
+		{ [ "$1" != zlib ] || "$ROOT/tests/recordings/to-zlib" v7.dat; }
 }
 
 for compression in none zstd zlib; do
-	if ! convert $compression && ! convert_by_hand $compression; then
-		skip "version 7, compression $compression" 'this trace-cmd cannot write it'
-		continue
-	fi
-	fold v7.dat
-	if grep -q 'this build of inlay cannot read' err; then
+	if [ $compression != none ] && ! can_unpack ${compression/zlib/gzip}; then
 		skip "version 7, compression $compression" 'inlay was built without it'
 		continue
 	fi
+	if [ $compression = zstd ] && [[ $(trace-cmd list -c) != *zstd* ]]; then
+		skip "version 7, compression $compression" 'this trace-cmd cannot write it'
+		continue
+	fi
+	rm -f v7.dat
+	convert $compression >/dev/null 2>&1
+	fold v7.dat
 	same "version 7, compression $compression" out plain.dat.folded
 	head -c -5000 v7.dat >short.dat
 	fold short.dat

@@ -7,7 +7,7 @@
 . "$ROOT/tests/support/promises.sh"
 
 fixture=$BUILD/fixture
-[ -s "$fixture/trace.txt" ] || skip_all "the fixture is not built on this architecture"
+need_fixture
 kernel=(-k "$fixture/vmlinux" --modules "$fixture/demo.ko")
 
 simulate() {

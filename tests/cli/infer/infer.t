@@ -83,7 +83,7 @@ is "a static function that was called through a pointer is known by its callees'
 	"$(grep -o '[a-z]*_copy' out | sort | xargs)" 'pipe_copy proc_copy'
 
 call in_order a b a >trace
-if ! "$INLAY" --version | grep -qw capstone; then
+if ! built_with capstone; then
 	refuses "without capstone, inlay says why it cannot infer" 'without capstone' \
 		report -k vmlinux --call-sites=infer trace
 	done_testing
@@ -196,10 +196,11 @@ gives "a retpoline" 'retpoline a b a' 'first;a by_retpoline;b second;a'
 arm64_cases() {
 	local compile=("$@" "${common[@]}" -fpatchable-function-entry=2)
 
-	if ! "${compile[@]}" "${linked[@]}" -o vmlinux-arm64 "$source" 2>/dev/null; then
+	if ! can_compile "$@"; then
 		skip arm64 "cannot build with: $*"
 		return
 	fi
+	"${compile[@]}" "${linked[@]}" -o vmlinux-arm64 "$source" || exit
 	label="arm64, $1: " module='' kernel=(-k vmlinux-arm64)
 	portable_cases
 	"${compile[@]}" -w -DMODULE -c -o flows.ko "$source" || exit

@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/lib.sh
 . "$(dirname "$0")/../../support/lib.sh"
 need_samples
-"$INLAY" --version | grep -qw capstone || skip_all "built without capstone"
+built_with capstone || skip_all "built without capstone"
 
 score=$BUILD/tests/accuracy/score
 A=$SAMPLES/kernels/A B=$SAMPLES/kernels/B

@@ -60,7 +60,7 @@ within() {
 }
 
 # A sanitizer reserves terabytes of address space.
-if (ulimit -v 200000 && "$INLAY" --version) >/dev/null 2>&1 &&
+if ! grep -q -- -fsanitize= "$BUILD/flags" &&
 	awk '$1 == "MemAvailable:" { exit $2 < 1500000 }' /proc/meminfo; then
 	# The allocation that fails differs with the limit. After a small one, no memory is left.
 	for case in {10,12,14,16,18,20}"0000 report" "200000 fold" "200000 fold --root=task"; do

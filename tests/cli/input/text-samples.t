@@ -13,6 +13,8 @@ interrupts_apart() {
 	sed 's/.*;smp_apic_timer_interrupt/smp_apic_timer_interrupt/' | sort
 }
 
+[ -d "$SAMPLES/public-traces" ] || skip "published traces" "SAMPLES has none"
+shopt -s nullglob
 for trace in "$SAMPLES"/public-traces/*.txt; do
 	python3 "$ROOT/tests/support/plain_fold.py" "$trace" | interrupts_apart >want
 	run fold --no-inline --weight=calls --root=none "$trace"

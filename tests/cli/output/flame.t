@@ -70,7 +70,7 @@ is "and counts each frame that it leaves out" \
 draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace.txt"
 has "debug info gives the file and the line" frames 'new_sync_read\|inlined\|fs/read_write.c:[0-9]+\|'
 has "and the origins in the legend" out '>fs</text>'
-if "$INLAY" --version | grep -qw capstone; then
+if built_with capstone; then
 	draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace-no-retaddr.txt" --call-sites=infer
 	has "inferred frames are marked" frames '\|inlined, inferred\|'
 else

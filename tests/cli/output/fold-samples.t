@@ -14,20 +14,10 @@ fold() {
 	"$INLAY" fold -q "$@" 2>err
 }
 
-# llvm-symbolizer 14 finds no debug info for fs/ext2/dir.c in ext2.ko, so the expected stacks lack
-# these frames. They are as addr2line from binutils gives them.
-add_missing_frames() {
-	sed -E -e 's/(;ext2_add_link;)(__block_write_begin[; ])/\1ext2_prepare_chunk_[i];\2/' \
-		-e 's/(;ext2_add_link;)(fs_umode_to_ftype)/\1ext2_set_de_type_[i];\2/' \
-		-e 's/(;ext2_add_link;)(__mark_inode_dirty)/\1mark_inode_dirty_[i];\2/' \
-		-e 's/(;ext2_commit_chunk;)(inode_maybe_inc_iversion)/\1inode_inc_iversion_[i];\2/' \
-		-e 's/(;ext2_get_folio[^;]*;)(read_cache_folio)/\1read_mapping_folio_[i];\2/' "$1"
-}
-
 # agrees NAME FILE: with what llvm-symbolizer made of the trace NAME.
 agrees() {
 	python3 "$ROOT/tests/support/compare_stacks.py" "$traces/$1.txt" "$2" \
-		<(add_missing_frames "$traces/expected/$1.calls.folded") >differences 2>&1
+		"$traces/expected/$1.calls.folded" >differences 2>&1
 }
 
 for expected in "$traces"/expected/*.calls.folded; do

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../../support/lib.sh"
 
 fixture=$BUILD/fixture
-[ -s "$fixture/trace.txt" ] || skip_all "the fixture is not built on this architecture"
+need_fixture
 report=(report -k "$fixture/vmlinux" --modules "$fixture/demo.ko")
 
 # graph NAME SED_RANGE ARGUMENT... <EXPECTED: those lines, from the duration on.

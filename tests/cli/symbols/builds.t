@@ -36,7 +36,7 @@ copy() {
 
 for variant in . dwarf4 clang; do
 	kernel=$FIXTURE/$variant
-	if [ -d "$kernel" ]; then
+	if [ $variant != clang ] || have clang; then
 		agrees "vmlinux of ${variant/./gcc}" "$kernel/vmlinux"
 		agrees "module of ${variant/./gcc}" "$kernel/vmlinux" --module "$kernel/demo.ko"
 	else
@@ -58,7 +58,7 @@ objcopy --change-section-address .init.text=0x40 --change-section-address .bss=0
 like_plain "with a module whose sections have addresses" placed
 
 for program in gzip:gz xz:xz zstd:zst; do
-	if have "${program%:*}" && "$INLAY" --version | grep -Eq "${program%:*}|lzma.*zstd|zlib.*zstd"; then
+	if have "${program%:*}" && can_unpack "${program%:*}"; then
 		copy "${program%:*}"
 		rm "${program%:*}/demo.ko"
 		"${program%:*}" <"$FIXTURE/demo.ko" >"${program%:*}/demo.ko.${program#*:}"

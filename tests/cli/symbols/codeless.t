@@ -55,7 +55,7 @@ else
 	skip "eu-strip" "it is not installed"
 fi
 
-if "$INLAY" --version | grep -q lzma; then
+if built_with liblzma; then
 	rm root/boot/vmlinux-9.1
 	python3 -c 'import lzma, struct, sys
 plain = open("image", "rb").read()

@@ -51,13 +51,14 @@ true_registers() {
 
 # judge WANT_UNSURE COMPILER...: "last" is in its true register, or left out for the types named.
 judge() {
-	local flags=(-O2 -g -w -fno-pie -fno-stack-protector)
+	local flags=(-O2 -g -w -Wno-psabi -fno-pie -fno-stack-protector)
 
-	if ! { "${@:2}" "${flags[@]}" -S types.c && "${@:2}" -nostdlib -static -Wl,-e,0 "${flags[@]}" \
-		-o vmlinux types.c; } 2>/dev/null; then
+	if ! can_compile "${@:2}"; then
 		skip "${*:2}" "it is not installed"
 		return 1
 	fi
+	"${@:2}" "${flags[@]}" -S types.c || exit
+	"${@:2}" -nostdlib -static -Wl,-e,0 "${flags[@]}" -o vmlinux types.c || exit
 	true_registers >truth
 	ask "$(sed 's/ .*//; s/^/signature /' truth)" -k vmlinux |
 		awk '{ print $NF ~ /^last:/ ? NF - 2 : -1 }' | paste -d' ' truth - >both

@@ -100,7 +100,7 @@ is "details list each inlined function once" "$(details . vfs_read 5 | tr ' ' '\
 is "the size takes in the .cold part" "$(details . vfs_read 1)" \
 	"$(($(nm -S "$FIXTURE/vmlinux" | awk '$4 ~ /^vfs_read(.cold)?$/ { printf "0x%s+", $2 }')0))"
 ok "the producer has the flags" grep -q 'GNU C.* -O2' <(details . vfs_read 4)
-if [ "$(details . sys_read 3)" = 0 ]; then
+if ! built_with capstone; then
 	skip "instruction hashes" "built without capstone"
 else
 	is "a function that only moved keeps its hash" "$(details other sys_read 3)" "$(details . sys_read 3)"

@@ -42,7 +42,7 @@ has "so is a bzImage" err "boot image"
 hashes() {
 	printf 'details %s\n' "${@:2}" | "$ASK" -k "$1/vmlinux" | cut -d'|' -f3 | xargs
 }
-if [ "$(hashes "$A" schedule)" = 0 ]; then
+if ! built_with capstone; then
 	skip "instruction hashes" "built without capstone"
 else
 	moved=(tcp_sendmsg_locked tcp_ack ip_rcv kmem_cache_free)

@@ -134,8 +134,8 @@ put vmlinux "server/buildid/$id/debuginfo"
 export DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/cache
 is "debuginfod is not asked without the option" "$(ask fit --build-id "$id"; ls -d cache 2>/dev/null)" "no symbols"
 ask "$lock" --build-id "$id" --debuginfod >out
-if grep -q libdebuginfod err; then
-	skip "debuginfod" "the library is missing"
+if ! built_with libdebuginfod; then
+	skip "debuginfod" "built without libdebuginfod"
 else
 	is "--debuginfod fetches vmlinux" "$(cat out)" "$chain"
 	ask fit --build-id 00ff00ff --debuginfod >/dev/null

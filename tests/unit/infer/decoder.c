@@ -3,6 +3,7 @@
 #include "infer/decoder.h"
 
 #include <elf.h>
+#include <string.h>
 
 #include "support/tap.h"
 
@@ -113,8 +114,8 @@ static void test_machine(unsigned int machine, void (*test)(struct decoder *deco
 {
 	struct decoder *decoder __cleanup(decoder_release) = NULL;
 
-	if (decoder_obstacle(machine)) {
-		skip("decoding", decoder_obstacle(machine));
+	if (!strstr(INLAY_FEATURES, "capstone")) {
+		skip("decoding", "built without capstone");
 		return;
 	}
 	decoder_new(machine, &decoder);

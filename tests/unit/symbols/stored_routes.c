@@ -63,11 +63,12 @@ int main(void)
 	struct printer from_file = { { open_frame, close_frame } }, from_stored = from_file;
 	struct writer stored = {};
 
-	if (chdir(getenv("BUILD") ?: "build") || chdir("fixture") || access("trace.txt", R_OK)) {
-		skip("stored routes", "the fixture is not built");
-		return done_testing();
-	}
-	if (is_int(print_frames(&from_file, "vmlinux", &stored), 0, "the trace is read") &&
+#if !defined(__x86_64__) && !defined(__aarch64__)
+	skip("stored routes", "the fixture does not run on this machine");
+	return done_testing();
+#endif
+	if (ok(!chdir(getenv("BUILD") ?: "build") && !chdir("fixture"), "the fixture is built") &&
+	    is_int(print_frames(&from_file, "vmlinux", &stored), 0, "the trace is read") &&
 	    is_int(print_frames(&from_stored, NULL, &stored), 0, "and again with stored symbols")) {
 		ok(strstr(must(from_file.out.data),
 			  "file_release{spin_unlock{_raw_spin_unlock{}}}}"),
