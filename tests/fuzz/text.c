@@ -6,7 +6,7 @@
 #include "fuzz/fuzz.h"
 #include "graph/graph.h"
 #include "input/source.h"
-#include "input/text/line.h"
+#include "input/text/parse.h"
 #include "trace/limits.h"
 
 static void check_spans(const struct event_line *line)

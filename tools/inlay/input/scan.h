@@ -6,9 +6,7 @@
 #ifndef INLAY_INPUT_SCAN_H
 #define INLAY_INPUT_SCAN_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
+#include "util/text/escape.h"
 
 struct slice {
 	const char *at, *end;
@@ -70,17 +68,9 @@ static inline bool is_letter(char c)
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
-/* Printable ASCII. */
-static inline bool is_plain(char c)
-{
-	return c >= ' ' && c <= '~';
-}
-
 static inline bool all_plain(struct slice text)
 {
-	while (!slice_empty(text) && is_plain(*text.at))
-		text.at++;
-	return slice_empty(text);
+	return is_plain_ascii(text.at, slice_len(text));
 }
 
 static inline bool is_one_of(char c, const char *set)
@@ -94,6 +84,16 @@ static inline bool scan_word(struct slice *text, const char *word)
 		return false;
 	text->at += strlen(word);
 	return true;
+}
+
+/* Everything up to the first @word, and that too. */
+static inline bool scan_past(struct slice *text, const char *word)
+{
+	const char *found = slice_find(*text, word);
+
+	if (found)
+		text->at = found + strlen(word);
+	return found;
 }
 
 /* Takes up to @most spaces, and returns how many. */

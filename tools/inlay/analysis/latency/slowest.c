@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/containers/array.h"
+#include "util/containers/heap.h"
 
 static int slowest_first(const void *left, const void *right)
 {
@@ -20,35 +21,12 @@ void slowest_sort(struct slowest *slowest)
 }
 
 /* The calls are a heap, with the fastest at the front. */
-static bool is_faster(const struct slow_call *a, const struct slow_call *b)
+static bool is_faster(const void *a, const void *b)
 {
 	return slowest_first(a, b) > 0;
 }
 
-static void append(struct slowest *slowest, const struct slow_call *call)
-{
-	size_t hole = slowest->count++;
-
-	for (; hole && is_faster(call, &slowest->calls[(hole - 1) / 2]); hole = (hole - 1) / 2)
-		slowest->calls[hole] = slowest->calls[(hole - 1) / 2];
-	slowest->calls[hole] = *call;
-}
-
-static void replace_fastest(struct slowest *slowest, const struct slow_call *call)
-{
-	struct slow_call *calls = slowest->calls;
-	size_t hole = 0;
-
-	call_tree_free(calls[0].tree);
-	for (size_t child = 1; child < slowest->count; child = 2 * hole + 1) {
-		child += child + 1 < slowest->count && is_faster(&calls[child + 1], &calls[child]);
-		if (!is_faster(&calls[child], call))
-			break;
-		calls[hole] = calls[child];
-		hole = child;
-	}
-	calls[hole] = *call;
-}
+static const struct heap_type call_heap = { sizeof(struct slow_call), is_faster };
 
 static int offer(struct call_collector *collector, struct task *task, struct call_tree **tree)
 {
@@ -65,10 +43,12 @@ static int offer(struct call_collector *collector, struct task *task, struct cal
 		return -ENOMEM;
 
 	*tree = NULL;
-	if (full)
-		replace_fastest(slowest, &call);
-	else
-		append(slowest, &call);
+	if (full) {
+		call_tree_free(slowest->calls[0].tree);
+		heap_replace_first(&call_heap, slowest->calls, slowest->count, &call);
+	} else {
+		heap_add(&call_heap, slowest->calls, slowest->count++, &call);
+	}
 	return 0;
 }
 

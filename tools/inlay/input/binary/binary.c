@@ -10,6 +10,7 @@
 #include "input/binary/decoder.h"
 #include "util/clock.h"
 #include "util/containers/array.h"
+#include "util/containers/heap.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 
@@ -47,39 +48,14 @@ static bool wins_tie(const struct lane *a, const struct lane *b)
 	return a->stream != b->stream ? a->stream == STREAM_FUNCTION : a->cpu < b->cpu;
 }
 
-static bool is_before(const struct lane *a, const struct lane *b)
+static bool is_before(const void *left, const void *right)
 {
+	const struct lane *a = *(struct lane *const *)left, *b = *(struct lane *const *)right;
+
 	return a->time != b->time ? a->time < b->time : wins_tie(a, b);
 }
 
-static size_t earlier_child(const struct binary_source *binary, size_t parent)
-{
-	size_t child = 2 * parent + 1;
-
-	return child + (child + 1 < binary->heap_size &&
-			is_before(binary->heap[child + 1], binary->heap[child]));
-}
-
-static void sift_down(struct binary_source *binary, struct lane *lane)
-{
-	size_t at = 0, child;
-
-	while ((child = earlier_child(binary, at)) < binary->heap_size &&
-	       is_before(binary->heap[child], lane)) {
-		binary->heap[at] = binary->heap[child];
-		at = child;
-	}
-	binary->heap[at] = lane;
-}
-
-static void heap_add(struct binary_source *binary, struct lane *lane)
-{
-	size_t at = binary->heap_size++;
-
-	for (; at && is_before(lane, binary->heap[(at - 1) / 2]); at = (at - 1) / 2)
-		binary->heap[at] = binary->heap[(at - 1) / 2];
-	binary->heap[at] = lane;
-}
+static const struct heap_type lane_heap = { sizeof(struct lane *), is_before };
 
 /* Gets more pages from the container, and puts the lanes that had run dry back to work. */
 static int advance(struct binary_source *binary, bool starved, int timeout_ms)
@@ -100,7 +76,7 @@ static int advance(struct binary_source *binary, bool starved, int timeout_ms)
 		}
 		lane_step_slowly(lane);
 		if (lane->item != LANE_DRY)
-			heap_add(binary, lane);
+			heap_add(&lane_heap, binary->heap, binary->heap_size++, &lane);
 		err = lane->err;
 	}
 	return err;
@@ -113,7 +89,7 @@ static uint64_t lead_lasts_until(const struct binary_source *binary)
 
 	if (binary->heap_size < 2)
 		return UINT64_MAX;
-	second = binary->heap[earlier_child(binary, 0)];
+	second = binary->heap[heap_child(&lane_heap, binary->heap, binary->heap_size, 0)];
 	return second->time - !wins_tie(binary->heap[0], second);
 }
 
@@ -138,7 +114,7 @@ static int fill_batch(struct binary_source *binary)
 			return err;
 		if (lane->item == LANE_DRY)
 			lane = binary->heap[--binary->heap_size];
-		sift_down(binary, lane);
+		heap_replace_first(&lane_heap, binary->heap, binary->heap_size, &lane);
 	}
 	return 0;
 }

@@ -6,15 +6,10 @@
 #include "input/lines.h"
 #include "input/stacks/folded_line.h"
 #include "input/text/formats.h"
-#include "input/text/memo.h"
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
+#include "util/containers/memo.h"
 #include "util/log.h"
-
-/* Where a frame lies in the text of its stack. */
-struct frame_text {
-	uint32_t start, end, hash;
-};
 
 struct folded_source {
 	struct source source;
@@ -27,8 +22,8 @@ struct folded_source {
 	struct folded_stack stack;
 	struct writer text;
 	struct folded_frame *frames;
-	struct frame_text *texts;
-	size_t frames_capacity, texts_capacity;
+	uint32_t *ends; /* where each frame ends in the text */
+	size_t frames_capacity, ends_capacity;
 };
 
 static struct folded_source *folded_of(struct source *source)
@@ -49,7 +44,9 @@ static int learn_frame(struct folded_source *folded, struct slice text, struct f
 	}
 	name = intern_bytes(text.at, len);
 	frame.function = name ? function_named(name) : NULL;
-	known = frame.function ? memo_add(&folded->known, text, sizeof(*known)) : NULL;
+	known = frame.function ?
+			memo_add(&folded->known, text.at, slice_len(text), sizeof(*known)) :
+			NULL;
 	if (!known)
 		return -ENOMEM;
 	*ret = *known = frame;
@@ -59,32 +56,17 @@ static int learn_frame(struct folded_source *folded, struct slice text, struct f
 static int add_frame(struct folded_source *folded, struct slice text, const char *line)
 {
 	size_t index = folded->stack.nr_frames++;
+	const struct folded_frame *known = memo_get(&folded->known, text.at, slice_len(text),
+						    sizeof(*known));
 
-	if (array_reserve(&folded->texts, &folded->texts_capacity, index + 1))
+	if (array_reserve(&folded->ends, &folded->ends_capacity, index + 1) ||
+	    array_reserve(&folded->frames, &folded->frames_capacity, index + 1))
 		return -ENOMEM;
-	folded->texts[index] = (struct frame_text){ text.at - line, text.end - line,
-						    memo_announce(&folded->known, text) };
+	folded->ends[index] = text.end - line;
+	if (!known)
+		return learn_frame(folded, text, &folded->frames[index]);
+	folded->frames[index] = *known;
 	return 0;
-}
-
-static int name_frames(struct folded_source *folded, const char *line)
-{
-	struct folded_stack *stack = &folded->stack;
-	int err = array_reserve(&folded->frames, &folded->frames_capacity, stack->nr_frames);
-
-	for (size_t i = stack->nr_shared; !err && i < stack->nr_frames; i++) {
-		const struct frame_text *frame = &folded->texts[i];
-		struct slice text = { line + frame->start, line + frame->end };
-		const struct folded_frame *known = memo_find(&folded->known, text, frame->hash,
-							     sizeof(*known));
-
-		if (known)
-			folded->frames[i] = *known;
-		else
-			err = learn_frame(folded, text, &folded->frames[i]);
-	}
-	stack->frames = folded->frames;
-	return err;
 }
 
 /* The semicolon in Rust's array type "[T; 4]" separates nothing. */
@@ -119,11 +101,11 @@ static int split_frames(struct folded_source *folded, struct slice text)
 	struct slice rest = text;
 
 	/* The byte after a semicolon has a say in whether it ends a frame. */
-	while (stack->nr_frames && folded->texts[stack->nr_frames - 1].end + 2 > same)
+	while (stack->nr_frames && folded->ends[stack->nr_frames - 1] + 2 > same)
 		stack->nr_frames--;
 	stack->nr_shared = stack->nr_frames;
 	if (stack->nr_shared)
-		rest.at += folded->texts[stack->nr_shared - 1].end + 1;
+		rest.at += folded->ends[stack->nr_shared - 1] + 1;
 	while (!slice_empty(rest)) {
 		struct slice frame = { rest.at, find_frame_end(rest) };
 		int err = slice_empty(frame) ? 0 : add_frame(folded, frame, text.at);
@@ -134,7 +116,8 @@ static int split_frames(struct folded_source *folded, struct slice text)
 	}
 	folded->text.len = same;
 	writer_bytes(&folded->text, text.at + same, slice_len(text) - same);
-	return folded->text.err ?: name_frames(folded, text.at);
+	stack->frames = folded->frames;
+	return folded->text.err;
 }
 
 static bool has_frame(struct slice text)
@@ -178,7 +161,7 @@ static int parse_line(struct folded_source *folded, struct slice line)
 		return bad_lines_add(&folded->bad, stack->line, line, "has no frame");
 	if (memchr(text.at, '\0', slice_len(text)))
 		return bad_lines_add(&folded->bad, stack->line, line, "holds a zero byte");
-	return split_frames(folded, text) ?: 1;
+	return split_frames(folded, text) ? -ENOMEM : 1;
 }
 
 int folded_read(struct source *source, int (*visit)(const struct folded_stack *stack, void *data),
@@ -236,7 +219,7 @@ static void folded_free(struct source *source)
 	memo_clear(&folded->known);
 	writer_clear(&folded->text);
 	free(folded->frames);
-	free(folded->texts);
+	free(folded->ends);
 	trace_info_clear(&source->info);
 	free(folded);
 }

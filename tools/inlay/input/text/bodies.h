@@ -5,16 +5,19 @@
 
 #include "input/text/refs.h"
 #include "trace/info.h"
+#include "util/containers/memo.h"
 
-struct text_bodies;
+#define NR_KNOWN_BODIES 16384
 
-/* Adds to @info's content. Both arguments must outlive it. free() it. NULL if out of memory. */
-struct text_bodies *text_bodies_new(struct text_refs *refs, struct trace_info *info);
+struct text_bodies {
+	struct memo meanings;
+	struct trace_info *info; /* reading adds to its content */
+};
 
 /*
  * If @text is a call, fills in the type, function, site and return value of @event, adds to its
  * flags, sets the body's spans in @line unless that is NULL, and returns 1. Else returns 0, or
- * -ENOMEM. The text must lie in a stream's window, since bytes after it are loaded.
+ * -ENOMEM.
  */
 int text_bodies_read(struct text_bodies *bodies, struct slice text, struct event *event,
 		     struct event_line *line);

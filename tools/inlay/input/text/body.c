@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The part of a line after the indentation: a call, a closing brace or a comment. */
-#include "input/text/line.h"
+#include "input/text/body.h"
+
+#include "trace/info.h"
 #include "trace/rust.h"
 #include "util/text/errnames.h"
 
@@ -333,4 +334,11 @@ bool text_body_parse(struct slice text, struct line_body *body)
 	body->head = text;
 	body->unclosed = slice_starts(text, "/*") && !slice_ends(slice_trim(text), "*/");
 	return true;
+}
+
+unsigned int body_content(const struct line_body *body)
+{
+	return (slice_empty(body->site.text) ? 0 : TRACE_HAS_SITES) |
+	       (body->flags & EVENT_HAS_RETVAL ? TRACE_HAS_RETVAL : 0) |
+	       (slice_empty(body->args) ? 0 : TRACE_HAS_ARGS);
 }

@@ -34,13 +34,6 @@ static inline byte_vector load_vector(const char *at)
 	return vector;
 }
 
-static inline bool vector_is_zero(byte_vector vector)
-{
-	word_vector words = (word_vector)vector;
-
-	return !(words[0] | words[1]);
-}
-
 /* Compares the bytes that @mask has ones for. @len is a constant number of vectors. */
 static __always_inline bool equal_where(const char *a, const char *b, const char *mask, size_t len)
 {
@@ -49,7 +42,7 @@ static __always_inline bool equal_where(const char *a, const char *b, const char
 #pragma GCC unroll 6
 	for (size_t i = 0; i < len; i += VECTOR_SIZE)
 		differences |= (load_vector(a + i) ^ load_vector(b + i)) & load_vector(mask + i);
-	return vector_is_zero(differences);
+	return !(((word_vector)differences)[0] | ((word_vector)differences)[1]);
 }
 
 /* Bit N tells whether byte N is @c. */
@@ -70,11 +63,6 @@ static inline uint64_t match_16(const char *at, char c)
 static inline uint64_t match_32(const char *at, char c)
 {
 	return match_16(at, c) | match_16(at + 16, c) << 16;
-}
-
-static inline uint64_t match_64(const char *at, char c)
-{
-	return match_32(at, c) | match_32(at + 32, c) << 32;
 }
 
 /* The value of eight decimal digits as load_word() gives them, or -1 if one is no digit. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/text/columns.h"
 
+#include "input/text/body.h"
 #include "util/clock.h"
 
 #define MIN_FLAGS 4
@@ -102,22 +103,30 @@ bool column_scan_duration(struct slice *text, struct text_line *line)
 	return true;
 }
 
-bool column_parse_graph(struct slice text, size_t margin, struct text_line *line)
+void column_scan_indent(struct slice *text, size_t margin, struct text_line *line)
 {
-	unsigned int flags = line->body.flags;
-	size_t spaces = scan_spaces(&text);
+	size_t spaces = scan_spaces(text);
 
-	if (!text_body_parse(text, &line->body)) {
-		line->body = (struct line_body){ .flags = flags };
-		return false;
-	}
-	line->body.flags |= flags;
-	line->indent = (struct slice){ text.at, text.at };
+	line->indent = (struct slice){ text->at, text->at };
 	line->depth = DEPTH_UNKNOWN;
 	if (spaces >= margin && (spaces - margin) % 2 == 0) {
 		line->indent.at -= spaces - margin;
 		line->depth = (spaces - margin) / 2;
 	}
+}
+
+bool column_parse_graph(struct slice text, size_t margin, struct text_line *line)
+{
+	unsigned int flags = line->body.flags;
+	struct slice body = text;
+
+	scan_spaces(&body);
+	if (!text_body_parse(body, &line->body)) {
+		line->body = (struct line_body){ .flags = flags };
+		return false;
+	}
+	line->body.flags |= flags;
+	column_scan_indent(&text, margin, line);
 	return true;
 }
 

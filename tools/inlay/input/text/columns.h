@@ -24,5 +24,7 @@ bool column_scan_duration(struct slice *text, struct text_line *line);
 bool column_parse_graph(struct slice text, size_t margin, struct text_line *line);
 /* Whether @text is what people put where they left something out. */
 bool column_is_ellipsis(struct slice text);
+/* The spaces before a call: two for each level, after a @margin. */
+void column_scan_indent(struct slice *text, size_t margin, struct text_line *line);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "input/text/fast.h"
 #include "input/text/lookahead.h"
+#include "input/text/parse.h"
 #include "util/log.h"
 
 #define BANNER_RULE_LENGTH 42
@@ -25,9 +26,8 @@ struct cpu {
 
 struct text_decoder {
 	struct text_context *context;
-	struct text_refs refs;
 	struct text_fast *fast;
-	struct lookahead *lookahead;
+	struct text_lookahead *lookahead;
 
 	bool has_calls, has_omission, has_section;
 	struct task_id section; /* from "# task:" */
@@ -47,7 +47,7 @@ struct text_decoder *text_decoder_new(struct text_context *context)
 		return NULL;
 	decoder->context = context;
 	decoder->banner_cpu = -1;
-	decoder->fast = text_fast_new(&decoder->refs, context->info);
+	decoder->fast = text_fast_new(context->info);
 	return decoder->fast ? take(decoder) : NULL;
 }
 
@@ -57,7 +57,6 @@ void text_decoder_free(struct text_decoder *decoder)
 		return;
 	text_fast_free(decoder->fast);
 	lookahead_free(decoder->lookahead);
-	text_refs_clear(&decoder->refs);
 	free(decoder);
 }
 
@@ -136,7 +135,9 @@ static int find_first_task(struct text_decoder *decoder, unsigned int number)
 	if (!decoder->lookahead)
 		err = lookahead_new(context->stream, &context->survey.wrapping,
 				    &decoder->lookahead);
-	return err ?: lookahead_first_task(decoder->lookahead, number, &cpu->task);
+	if (err)
+		return err;
+	return lookahead_first_task(decoder->lookahead, number, &cpu->task);
 }
 
 /* Points *@ret at the line's task; at @own, if the line names it. */
@@ -170,14 +171,6 @@ static void follow_irq(struct cpu *cpu, struct event *event)
 	}
 }
 
-static int add_call(struct text_decoder *decoder, struct event *event, const struct text_line *line)
-{
-	follow_irq(&decoder->cpus[line->cpu], event);
-	event->retval = line->body.retval;
-	return text_refs_func(&decoder->refs, line->body.function, &event->func) ?:
-		       text_refs_site(&decoder->refs, &line->body, &event->site);
-}
-
 static struct slice next_link(struct slice *chain)
 {
 	/* No name is empty. */
@@ -206,7 +199,7 @@ static int add_chain(struct text_decoder *decoder, struct event *first, struct s
 			*add_event(decoder, first->type) = *first;
 			first[count].flags |= EVENT_JOINED;
 		}
-		err = text_refs_func(&decoder->refs, name, &first[count++].func);
+		err = text_refs_func(name, &first[count++].func);
 		if (err)
 			return err;
 	}
@@ -255,10 +248,15 @@ static int decode_frame(struct text_decoder *decoder, struct slice raw,
 	event = add_owned(decoder, line, (enum event_type)line->body.kind, task);
 	if (!line_is_call(line))
 		return add_chain(decoder, event, line->body.function);
-	err = add_call(decoder, event, line);
-	if (line->text.at == raw.at && !context->survey.flat && !decoder->cpus[line->cpu].irq)
-		text_fast_learn(decoder->fast, line, task);
-	return err;
+	follow_irq(&decoder->cpus[line->cpu], event);
+	event->retval = line->body.retval;
+	if (text_refs_func(line->body.function, &event->func) ||
+	    text_refs_site(&line->body, &event->site))
+		return -ENOMEM;
+	/* The fast path knows nothing of prefixes, cleaned text, lost indentation or arrows. */
+	if (line->text.at != raw.at || context->survey.flat || decoder->cpus[line->cpu].irq)
+		return 0;
+	return text_fast_learn(decoder->fast, line, task);
 }
 
 static int decode_comment(struct text_decoder *decoder, const struct text_line *line)

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/text/fast.h"
 
+#include <errno.h>
+
 #include "input/text/bodies.h"
 #include "input/text/bytemask.h"
-#include "input/text/columns.h"
 #include "util/clock.h"
 
-#define MAX_PREFIX 96
-#define NR_PREFIXES 1024
-/* An odd line, such as one whose duration widens its column, does not change the layout. */
-#define MAX_MISFITS 4
+#define MAX_LEFT_WIDTH 96
+#define NR_KNOWN_LEFTS 4096
 
 #define FRACTION_DIGITS 6
 #define MARK_WIDTH 2
@@ -19,17 +18,15 @@
 #define MAX_DURATION_WIDTH 14
 #define MARGIN 2
 
-/* Where the parts of a line are. The prefix is all before the duration. */
-struct layout {
-	unsigned int prefix_len, duration_width;
+/* Where the parts of a line are. Its left columns are all those before the duration. */
+struct line_layout {
+	unsigned int left_width, duration_width;
 	unsigned int fraction_at; /* of the time; 0 if there is none */
-	unsigned int task_at, task_width; /* 0 unless the kernel's field follows a CPU column */
 };
 
-/* What a prefix says, but for the fraction of its second. */
-struct prefix {
-	char text[MAX_PREFIX];
-	uint64_t generation;
+/* What the left columns say, but for the fraction of the second. */
+struct left_columns {
+	char text[MAX_LEFT_WIDTH];
 	uint64_t second_ns;
 	const struct task_id *task;
 	struct task_id own_task;
@@ -37,57 +34,55 @@ struct prefix {
 };
 
 struct text_fast {
-	struct text_bodies *bodies;
+	struct text_bodies bodies;
 
-	struct layout layout;
-	unsigned int nr_misfits;
-	char prefix_mask[MAX_PREFIX], taskless_mask[MAX_PREFIX];
-	char blank[VECTOR_SIZE],
-		blank_mask[VECTOR_SIZE]; /* an entry's duration column, with its bar */
+	struct line_layout layout;
+	char left_mask[MAX_LEFT_WIDTH];
+	/* An entry's duration column, with its bar. */
+	char blank[VECTOR_SIZE], blank_mask[VECTOR_SIZE];
 	/* What follows the decimals, up to the bar, by the number of digits before the point. */
 	uint64_t units[MAX_WHOLE_DIGITS + 1], unit_masks[MAX_WHOLE_DIGITS + 1];
 
-	uint64_t generation; /* prefixes of another are forgotten */
-	const struct prefix *last; /* NULL if there is none */
-	struct prefix prefixes[NR_PREFIXES];
+	const struct left_columns *last; /* NULL if there is none */
+	struct memo known_lefts; /* by their text without the fraction */
 };
 
-struct text_fast *text_fast_new(struct text_refs *refs, struct trace_info *info)
+struct text_fast *text_fast_new(struct trace_info *info)
 {
-	struct text_fast *fast __cleanup(memory_release) = calloc(1, sizeof(*fast));
+	struct text_fast *fast = calloc(1, sizeof(*fast));
 
 	if (!fast)
 		return NULL;
-	fast->generation = 1;
-	fast->bodies = text_bodies_new(refs, info);
-	return fast->bodies ? take(fast) : NULL;
+	fast->known_lefts.limit = NR_KNOWN_LEFTS;
+	fast->bodies = (struct text_bodies){ .meanings.limit = NR_KNOWN_BODIES, .info = info };
+	return fast;
 }
 
 void text_fast_free(struct text_fast *fast)
 {
-	if (fast)
-		free(fast->bodies);
+	if (!fast)
+		return;
+	memo_clear(&fast->bodies.meanings);
+	memo_clear(&fast->known_lefts);
 	free(fast);
 }
 
 void text_fast_forget(struct text_fast *fast)
 {
-	fast->generation++;
+	memo_clear(&fast->known_lefts);
 	fast->last = NULL;
 }
 
-static void set_layout(struct text_fast *fast, struct layout layout)
+static void set_layout(struct text_fast *fast, struct line_layout layout)
 {
 	unsigned int width = layout.duration_width;
 
 	text_fast_forget(fast);
 	fast->layout = layout;
-	memset(fast->prefix_mask, 0, MAX_PREFIX);
-	memset(fast->prefix_mask, 0xff, layout.prefix_len);
+	memset(fast->left_mask, 0, MAX_LEFT_WIDTH);
+	memset(fast->left_mask, 0xff, layout.left_width);
 	if (layout.fraction_at)
-		memset(fast->prefix_mask + layout.fraction_at, 0, FRACTION_DIGITS);
-	memcpy(fast->taskless_mask, fast->prefix_mask, MAX_PREFIX);
-	memset(fast->taskless_mask + layout.task_at, 0, layout.task_width);
+		memset(fast->left_mask + layout.fraction_at, 0, FRACTION_DIGITS);
 	memset(fast->blank, ' ', VECTOR_SIZE);
 	fast->blank[width] = '|';
 	memset(fast->blank_mask, 0, VECTOR_SIZE);
@@ -105,120 +100,83 @@ static void set_layout(struct text_fast *fast, struct layout layout)
 	}
 }
 
-static struct prefix *prefix_slot(struct text_fast *fast, const char *at)
+/* NULL if it is unknown or, with @add, if out of memory. */
+static struct left_columns *find_left(struct text_fast *fast, const char *at, bool add)
 {
-	uint64_t hash = 0;
+	size_t len = fast->layout.left_width;
+	struct left_columns *left;
+	char key[MAX_LEFT_WIDTH];
 
-	for (size_t i = 0; i < fast->layout.prefix_len; i += sizeof(hash))
-		hash = (hash + (load_word(at + i) & load_word(fast->prefix_mask + i))) *
-		       0x9e3779b97f4a7c15;
-	return &fast->prefixes[hash_pair(hash, hash >> 32) % NR_PREFIXES];
+	for (size_t i = 0; i < sizeof(key); i++)
+		key[i] = at[i] & fast->left_mask[i];
+	left = memo_get(&fast->known_lefts, key, len, sizeof(*left));
+	return left || !add ? left : memo_add(&fast->known_lefts, key, len, sizeof(*left));
 }
 
-static bool find_layout(const struct text_line *line, struct layout *layout)
+static bool find_layout(const struct text_line *line, struct line_layout *layout)
 {
 	if (!(line->columns & COLUMN_DURATION))
 		return false;
-	*layout = (struct layout){ line->duration.at - line->text.at, slice_len(line->duration) };
-	if ((line->columns & COLUMN_CPU) && !slice_empty(line->task_field)) {
-		layout->task_at = line->task_field.at - line->text.at;
-		layout->task_width = slice_len(line->task_field);
-	}
+	*layout = (struct line_layout){ line->duration.at - line->text.at,
+					slice_len(line->duration) };
 	if (line->columns & COLUMN_TIME) {
 		if (slice_len(line->fraction) != FRACTION_DIGITS || line->time_ns > INT64_MAX)
 			return false;
 		layout->fraction_at = line->fraction.at - line->text.at;
 	}
-	return layout->prefix_len <= MAX_PREFIX &&
-	       !memchr(line->text.at, '\n', layout->prefix_len) &&
+	return layout->left_width <= MAX_LEFT_WIDTH &&
+	       !memchr(line->text.at, '\n', layout->left_width) &&
 	       layout->duration_width >= MIN_DURATION_WIDTH &&
 	       layout->duration_width <= MAX_DURATION_WIDTH;
 }
 
-void text_fast_learn(struct text_fast *fast, const struct text_line *line,
-		     const struct task_id *task)
+int text_fast_learn(struct text_fast *fast, const struct text_line *line,
+		    const struct task_id *task)
 {
-	struct prefix *prefix;
-	struct layout layout;
+	struct left_columns *left;
+	struct line_layout layout;
 
 	if (!find_layout(line, &layout))
-		return;
-	if (memcmp(&layout, &fast->layout, sizeof(layout)) != 0) {
-		if (fast->last && ++fast->nr_misfits < MAX_MISFITS)
-			return;
+		return 0;
+	if (memcmp(&layout, &fast->layout, sizeof(layout)) != 0)
 		set_layout(fast, layout);
-	}
-	fast->nr_misfits = 0;
-	fast->last = prefix = prefix_slot(fast, line->text.at);
-	*prefix = (struct prefix){
-		.generation = fast->generation,
+	fast->last = left = find_left(fast, line->text.at, true);
+	if (!left)
+		return -ENOMEM;
+	*left = (struct left_columns){
 		.second_ns = line->time_ns - line->time_ns % NSEC_PER_SEC,
-		.task = line->columns & COLUMN_TASK ? &prefix->own_task : task,
+		.task = line->columns & COLUMN_TASK ? &left->own_task : task,
 		.own_task = *task,
 		.cpu = line->cpu,
 		.flags = line->body.flags & (EVENT_HAS_TIME | EVENT_HARDIRQ | EVENT_SOFTIRQ),
 	};
-	memcpy(prefix->text, line->text.at, layout.prefix_len);
+	memcpy(left->text, line->text.at, layout.left_width);
+	return 0;
 }
 
-static inline bool prefix_matches(const struct text_fast *fast, const struct prefix *prefix,
-				  const char *at)
+static bool read_left(struct text_fast *fast, const char *at, struct event *event)
 {
-	if (fast->layout.prefix_len <= MAX_PREFIX / 2)
-		return equal_where(prefix->text, at, fast->prefix_mask, MAX_PREFIX / 2);
-	return equal_where(prefix->text, at, fast->prefix_mask, MAX_PREFIX);
-}
-
-/* A prefix that is the last one but for its task needs no more parsing than that. */
-static bool learn_task(struct text_fast *fast, const char *at, struct prefix *prefix)
-{
-	const char *start = at + fast->layout.task_at;
-	struct slice field = { start, start + fast->layout.task_width };
-	struct line_task task;
-	struct task_id id;
-
-	if (!equal_where(fast->last->text, at, fast->taskless_mask, MAX_PREFIX) ||
-	    !all_plain(field) || !column_parse_task(field, &task) || text_refs_task(&task, &id))
-		return false;
-	memmove(prefix, fast->last, sizeof(*prefix));
-	memcpy(prefix->text, at, MAX_PREFIX);
-	prefix->own_task = id;
-	prefix->task = &prefix->own_task;
-	return true;
-}
-
-static bool find_prefix(struct text_fast *fast, const char *at)
-{
-	struct prefix *prefix = prefix_slot(fast, at);
-
-	if ((prefix->generation != fast->generation || !prefix_matches(fast, prefix, at)) &&
-	    !learn_task(fast, at, prefix))
-		return false;
-	fast->last = prefix;
-	return true;
-}
-
-static __always_inline bool read_prefix(struct text_fast *fast, const char *at, struct event *event)
-{
-	const struct prefix *prefix;
+	const struct left_columns *left = fast->last;
 	int64_t us = 0;
 
-	if (unlikely(!prefix_matches(fast, fast->last, at) && !find_prefix(fast, at)))
-		return false;
-	prefix = fast->last;
+	if (!equal_where(left->text, at, fast->left_mask, MAX_LEFT_WIDTH)) {
+		left = find_left(fast, at, false);
+		if (!left)
+			return false;
+		fast->last = left;
+	}
 	if (fast->layout.fraction_at)
 		us = word_to_decimal(load_word(at + fast->layout.fraction_at) << 16 | 0x3030);
-	event->time_ns = prefix->second_ns + us * NSEC_PER_USEC;
-	event->cpu = prefix->cpu;
-	event->flags = prefix->flags;
-	event->pid = prefix->task->pid;
-	event->comm = prefix->task->comm;
+	event->time_ns = left->second_ns + us * NSEC_PER_USEC;
+	event->cpu = left->cpu;
+	event->flags = left->flags;
+	event->pid = left->task->pid;
+	event->comm = left->task->comm;
 	return us >= 0;
 }
 
 /* Blank, or up to four digits, three decimals and " us". Which it is cannot be predicted. */
-static __always_inline bool read_duration(const struct text_fast *fast, const char *at,
-					  struct event *event)
+static bool read_duration(const struct text_fast *fast, const char *at, struct event *event)
 {
 	static const bool marks[256] = { [' '] = true, ['+'] = true, ['!'] = true, ['#'] = true };
 	const uint64_t zeros = 0x3030303030303030;
@@ -237,7 +195,7 @@ static __always_inline bool read_duration(const struct text_fast *fast, const ch
 }
 
 /* Stops at @end, or soon after. */
-static inline const char *skip_spaces(const char *at, const char *end)
+static const char *skip_spaces(const char *at, const char *end)
 {
 	uint32_t others;
 
@@ -247,10 +205,10 @@ static inline const char *skip_spaces(const char *at, const char *end)
 }
 
 /* @text has a newline after it. Returns as text_bodies_read() does. */
-static __always_inline int read_line(struct text_fast *fast, struct slice text, struct event *event,
-				     struct event_line *line)
+static int read_line(struct text_fast *fast, struct slice text, struct event *event,
+		     struct event_line *line)
 {
-	const char *duration = text.at + fast->layout.prefix_len;
+	const char *duration = text.at + fast->layout.left_width;
 	const char *indent = duration + fast->layout.duration_width + 1 + MARGIN;
 	struct slice body;
 
@@ -262,7 +220,7 @@ static __always_inline int read_line(struct text_fast *fast, struct slice text, 
 		     body.at - indent >= 2 * MAX_STACK_DEPTH))
 		return 0;
 	event->depth = (body.at - indent) / 2;
-	if (unlikely(!read_prefix(fast, text.at, event) || !read_duration(fast, duration, event)))
+	if (unlikely(!read_left(fast, text.at, event) || !read_duration(fast, duration, event)))
 		return 0;
 	if (line) {
 		*line = (struct event_line){
@@ -273,23 +231,11 @@ static __always_inline int read_line(struct text_fast *fast, struct slice text, 
 		};
 		event->line = line;
 	}
-	return text_bodies_read(fast->bodies, body, event, line);
-}
-
-/* NULL if there is none before @end. Lines are short, so two blocks mostly settle it. */
-static inline const char *find_newline(const char *at, const char *end)
-{
-	uint64_t first = match_64(at, '\n'), second = match_64(at + 64, '\n');
-	uint64_t in_second = -(uint64_t)!first, found = first | (second & in_second);
-
-	if (unlikely(!found))
-		return memchr(at, '\n', min(end - at, (ptrdiff_t)MAX_LINE_LENGTH / 2));
-	at += (64 & in_second) + __builtin_ctzll(found);
-	return at < end ? at : NULL;
+	return text_bodies_read(&fast->bodies, body, event, line);
 }
 
 /* Assigning a whole event would make gcc use "rep stos", which is slow to start. */
-static inline void clear_event(struct event *event, uint64_t place)
+static void clear_event(struct event *event, uint64_t place)
 {
 	event->nr_args = 0;
 	event->cpu_state = 0;
@@ -298,42 +244,33 @@ static inline void clear_event(struct event *event, uint64_t place)
 	event->place = place;
 }
 
-static __always_inline int read_lines(struct text_fast *fast, struct stream *stream,
-				      struct text_batch *batch, uint64_t *number, bool keep_lines)
+int text_fast_read(struct text_fast *fast, struct stream *stream, struct text_batch *batch,
+		   uint64_t *number)
 {
 	const char *at = stream->data, *end = at + stream->len;
 	/* All of a line that is accepted is checked, so no newline can hide before its body. */
-	size_t skip = fast->layout.prefix_len + fast->layout.duration_width, count = batch->count;
+	size_t skip = fast->layout.left_width + fast->layout.duration_width, count = batch->count;
 	uint64_t place = *number;
 	int result = 0;
 
+	if (!fast->last)
+		return 0;
 	for (; count < BATCH_SIZE && (size_t)(end - at) > skip; count++) {
-		const char *newline = find_newline(at + skip, end);
+		const char *newline = memchr(at + skip, '\n',
+					     min(end - at - skip, (size_t)MAX_LINE_LENGTH / 2));
 
 		if (unlikely(!newline))
 			break;
 		clear_event(&batch->events[count], place + 1);
 		result = read_line(fast, (struct slice){ at, newline }, &batch->events[count],
-				   keep_lines ? &batch->lines[count] : NULL);
+				   batch->keep_lines ? &batch->lines[count] : NULL);
 		if (unlikely(result <= 0))
 			break;
 		at = newline + 1;
 		place++;
 	}
-	if (count != batch->count)
-		fast->nr_misfits = 0;
 	stream_consume(stream, at - stream->data);
 	batch->count = count;
 	*number = place;
 	return min(result, 0);
-}
-
-int text_fast_read(struct text_fast *fast, struct stream *stream, struct text_batch *batch,
-		   uint64_t *number)
-{
-	if (!fast->last)
-		return 0;
-	if (batch->keep_lines)
-		return read_lines(fast, stream, batch, number, true);
-	return read_lines(fast, stream, batch, number, false);
 }

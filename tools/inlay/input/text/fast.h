@@ -14,17 +14,17 @@
 
 struct text_fast;
 
-/* Adds to @info's content. Both arguments must outlive it. NULL if out of memory. */
-struct text_fast *text_fast_new(struct text_refs *refs, struct trace_info *info);
+/* Adds to @info's content. @info must outlive it. NULL if out of memory. */
+struct text_fast *text_fast_new(struct trace_info *info);
 /* Accepts NULL. */
 void text_fast_free(struct text_fast *fast);
 
 /*
  * Learns the columns of a call, which lies in the stream's window as it was read. Without a task
- * column, later lines like it belong to whatever *@task holds by then.
+ * column, later lines like it belong to whatever *@task holds by then. Returns 0 or -ENOMEM.
  */
-void text_fast_learn(struct text_fast *fast, const struct text_line *line,
-		     const struct task_id *task);
+int text_fast_learn(struct text_fast *fast, const struct text_line *line,
+		    const struct task_id *task);
 void text_fast_forget(struct text_fast *fast);
 /* Consumes lines for as long as it can, and counts them in *@number. Returns 0 or -ENOMEM. */
 int text_fast_read(struct text_fast *fast, struct stream *stream, struct text_batch *batch,

@@ -111,18 +111,11 @@ static inline bool line_has_owner(const struct text_line *line)
 	return line->body.kind <= LINE_IRQ_END;
 }
 
-enum line_rank line_rank(const struct text_line *line);
-/* The bits of enum trace_content that a call or an added frame shows. */
-unsigned int line_content(const struct text_line *line);
-unsigned int body_content(const struct line_body *body);
-
-/* The slices in @line point into @text. */
-void text_line_parse(struct slice text, struct text_line *line);
-
-/* The parts of that. Each returns whether the text is of its kind. */
-bool text_body_parse(struct slice text, struct line_body *body);
-bool text_site_scan(struct slice *text, struct line_site *site);
-bool text_symbol_scan(struct slice *text, struct line_symbol *symbol);
-bool text_record_parse(struct slice text, struct text_line *line);
+static inline enum line_rank line_rank(const struct text_line *line)
+{
+	if (line->columns & ~COLUMN_CPU)
+		return RANK_COLUMNS;
+	return line->columns ? RANK_NUMBERED : RANK_BARE;
+}
 
 #endif

@@ -8,7 +8,7 @@
 /* With all that may be wrapped around it. */
 #define MAX_BANNER_LENGTH 1024
 
-struct lookahead {
+struct text_lookahead {
 	struct stream *stream;
 	struct wrapping wrapping;
 	struct writer scratch;
@@ -19,9 +19,9 @@ struct lookahead {
 };
 
 int lookahead_new(const struct stream *file, const struct wrapping *wrapping,
-		  struct lookahead **ret)
+		  struct text_lookahead **ret)
 {
-	struct lookahead *lookahead __cleanup(memory_release) = calloc(1, sizeof(*lookahead));
+	struct text_lookahead *lookahead __cleanup(memory_release) = calloc(1, sizeof(*lookahead));
 	int err = lookahead ? stream_reopen(file, &lookahead->stream) : -ENOMEM;
 
 	if (err)
@@ -31,7 +31,7 @@ int lookahead_new(const struct stream *file, const struct wrapping *wrapping,
 	return 0;
 }
 
-void lookahead_free(struct lookahead *lookahead)
+void lookahead_free(struct text_lookahead *lookahead)
 {
 	if (!lookahead)
 		return;
@@ -57,7 +57,7 @@ static bool in_marker(struct slice before)
 	return false;
 }
 
-static int examine(struct lookahead *lookahead, const char *window, struct slice text)
+static int examine(struct text_lookahead *lookahead, const char *window, struct slice text)
 {
 	struct text_line line;
 	int err;
@@ -73,7 +73,7 @@ static int examine(struct lookahead *lookahead, const char *window, struct slice
 }
 
 /* Other lines seldom hold a '>', so memchr() passes over them at the speed of memory. */
-static int search(struct lookahead *lookahead, struct slice text)
+static int search(struct text_lookahead *lookahead, struct slice text)
 {
 	const char *arrow = text.at;
 
@@ -97,7 +97,7 @@ static int search(struct lookahead *lookahead, struct slice text)
 }
 
 /* Takes the next whole lines, which stay valid until the next call. */
-static int next_lines(struct lookahead *lookahead, struct slice *ret)
+static int next_lines(struct text_lookahead *lookahead, struct slice *ret)
 {
 	struct stream *stream = lookahead->stream;
 	ssize_t got = stream_fill(stream, STREAM_WAIT);
@@ -112,7 +112,7 @@ static int next_lines(struct lookahead *lookahead, struct slice *ret)
 	return 0;
 }
 
-int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct task_id *ret)
+int lookahead_first_task(struct text_lookahead *lookahead, unsigned int cpu, struct task_id *ret)
 {
 	const struct stream *stream = lookahead->stream;
 
@@ -130,7 +130,7 @@ int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct t
 	return 0;
 }
 
-static int measure_lines(struct lookahead *lookahead, struct slice text, int *most)
+static int measure_lines(struct text_lookahead *lookahead, struct slice text, int *most)
 {
 	for (const char *at = text.at, *end; at < text.end; at = end + 1) {
 		struct text_line line;
@@ -153,7 +153,7 @@ static int measure_lines(struct lookahead *lookahead, struct slice text, int *mo
 
 int lookahead_most_frames(const struct stream *file, const struct wrapping *wrapping, int *ret)
 {
-	struct lookahead *lookahead = NULL;
+	struct text_lookahead *lookahead = NULL;
 	int most = 0, err = lookahead_new(file, wrapping, &lookahead);
 
 	while (!err && (!lookahead->stream->ended || lookahead->stream->len)) {

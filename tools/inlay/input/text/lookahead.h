@@ -7,18 +7,18 @@
 #include "input/text/unwrap.h"
 #include "util/io/stream.h"
 
-struct lookahead;
+struct text_lookahead;
 
 /* @file remains the caller's, and is not moved. */
 int lookahead_new(const struct stream *file, const struct wrapping *wrapping,
-		  struct lookahead **ret);
+		  struct text_lookahead **ret);
 /* Accepts NULL. */
-void lookahead_free(struct lookahead *lookahead);
+void lookahead_free(struct text_lookahead *lookahead);
 /*
  * Without a task column, only a CPU's first banner names the task that ran before it. All CPUs
  * together cost at most one quick pass. Leaves *@ret alone if the CPU has no banner.
  */
-int lookahead_first_task(struct lookahead *lookahead, unsigned int cpu, struct task_id *ret);
+int lookahead_first_task(struct text_lookahead *lookahead, unsigned int cpu, struct task_id *ret);
 
 /* How many frames the deepest stack in @file has, if that is over MIN_KERNEL_FRAMES; else 0. */
 int lookahead_most_frames(const struct stream *file, const struct wrapping *wrapping, int *ret);

@@ -2,6 +2,7 @@
 #include "input/text/prefix.h"
 
 #include "input/text/columns.h"
+#include "input/text/parse.h"
 
 #define ENOUGH_VOTES 200
 #define SHAPE_WORD 'w'
@@ -21,7 +22,7 @@ static char scan_mark(struct slice *text)
 
 	/* grep ends a prefix with a dash on the lines around a match. */
 	if (!is_word_char(first))
-		return first == '-' ? ':' : first ?: '?';
+		return first == '-' ? ':' : (first ?: '?');
 	while (!slice_empty(*text) &&
 	       (is_word_char(*text->at) ||
 		(slice_len(*text) > 1 && is_one_of(*text->at, "./") && is_word_char(text->at[1]))))
@@ -201,13 +202,9 @@ static bool may_hold_trace(struct slice text)
 		if (slice_find(text, signs[i]))
 			return true;
 	/* The CPU of a trace event, as in "[003] ". */
-	for (const char *open; (open = slice_find(text, " ["));) {
-		uint64_t cpu;
-
-		text.at = open + strlen(" [");
+	for (uint64_t cpu; scan_past(&text, " [");)
 		if (scan_decimal(&text, &cpu) && scan_word(&text, "]"))
 			return true;
-	}
 	return false;
 }
 

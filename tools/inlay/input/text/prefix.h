@@ -24,7 +24,7 @@ struct prefix_rule {
 	unsigned int columns; /* enum line_columns: those that all calls have */
 };
 
-/* The evidence of the first lines. A zeroed poll is empty. */
+/* What the first lines say about prefixes. A zeroed poll is empty. */
 struct prefix_poll {
 	uint64_t nr_lines;
 	bool from_trace_cmd; /* untouched, so that a name before the columns is an instance's */

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Lines in the layout "comm-pid [cpu] flags time: event: ...", which trace-cmd prints for all
- * records, and the kernel for those that are no part of the graph. People cut columns off its left.
- */
+#include "input/text/record.h"
+
+#include "input/text/body.h"
 #include "input/text/columns.h"
 #include "util/clock.h"
 
@@ -145,21 +144,15 @@ static bool scan_cut_columns(struct slice *text, struct text_line *line)
 
 static bool find_number(struct slice text, const char *label, uint64_t *ret)
 {
-	const char *found = slice_find(text, label);
-
-	if (!found)
+	if (!scan_past(&text, label))
 		return false;
-	text.at = found + strlen(label);
 	return scan_word(&text, "0x") ? scan_hex(&text, ret) : scan_decimal(&text, ret);
 }
 
 static bool find_hex(struct slice text, const char *label, uint64_t *ret)
 {
-	const char *found = slice_find(text, label);
-
-	if (!found)
+	if (!scan_past(&text, label))
 		return false;
-	text.at = found + strlen(label);
 	scan_word(&text, "0x");
 	return scan_hex(&text, ret);
 }
@@ -184,15 +177,13 @@ static void set_duration(struct text_line *line, uint64_t start, uint64_t end)
 /* "func=F depth=1 calltime=0x1 rettime=0x2", from trace-cmd report -R. */
 static bool parse_fields(struct slice text, struct text_line *line, uint64_t *depth)
 {
-	const char *retaddr = slice_find(text, " retaddr=");
+	struct slice site = text;
 	uint64_t start, end;
 
 	if (!scan_function(&text, line) || !find_number(text, " depth=", depth))
 		return false;
-	if (retaddr)
-		if (!text_site_scan(&(struct slice){ retaddr + strlen(" retaddr="), text.end },
-				    &line->body.site))
-			line->body.site = (struct line_site){};
+	if (scan_past(&site, " retaddr=") && !text_site_scan(&site, &line->body.site))
+		line->body.site = (struct line_site){};
 	if (find_number(text, " retval=", &line->body.retval))
 		line->body.flags |= EVENT_HAS_RETVAL;
 	if (find_number(text, " calltime=", &start) && find_number(text, " rettime=", &end))
@@ -238,17 +229,11 @@ static bool parse_undrawn(struct slice text, enum line_kind kind, struct text_li
 static bool parse_nameless(struct slice text, struct text_line *line)
 {
 	static const char name[] = "[unknown]";
-	size_t spaces = scan_spaces(&text);
 
+	column_scan_indent(&text, MARGIN, line);
 	line->body.kind = LINE_ENTRY;
 	line->body.function = (struct slice){ name, name + strlen(name) };
 	line->body.head = slice_head(text, 1);
-	line->indent = (struct slice){ text.at, text.at };
-	line->depth = DEPTH_UNKNOWN;
-	if (spaces >= MARGIN && spaces % 2 == 0) {
-		line->indent.at -= spaces - MARGIN;
-		line->depth = (spaces - MARGIN) / 2;
-	}
 	return true;
 }
 

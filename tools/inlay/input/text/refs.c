@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "input/text/body.h"
 #include "util/containers/intern.h"
 
 static int intern_slice(struct slice text, const char **ret)
@@ -14,19 +15,8 @@ static int intern_slice(struct slice text, const char **ret)
 	return *ret ? 0 : -ENOMEM;
 }
 
-static int remember(struct memo *memo, struct slice key, const void *ref)
+int text_refs_func(struct slice function, const struct func_ref **ret)
 {
-	const void **value = ref ? memo_add(memo, key, sizeof(*value)) : NULL;
-
-	if (!value)
-		return -ENOMEM;
-	*value = ref;
-	return 0;
-}
-
-int text_refs_func(struct text_refs *refs, struct slice function, const struct func_ref **ret)
-{
-	const struct func_ref **known;
 	struct slice rest = function;
 	struct line_symbol symbol;
 	struct func_ref key = {};
@@ -34,49 +24,31 @@ int text_refs_func(struct text_refs *refs, struct slice function, const struct f
 	*ret = NULL;
 	if (slice_empty(function))
 		return 0;
-	known = memo_get(&refs->funcs, function, sizeof(*known));
-	if (known) {
-		*ret = *known;
-		return 0;
-	}
 	if (!text_symbol_scan(&rest, &symbol) || !slice_empty(rest))
 		symbol = (struct line_symbol){ .name = function };
 	if (intern_slice(symbol.name, &key.name) || intern_slice(symbol.module, &key.module))
 		return -ENOMEM;
 	*ret = func_ref_get(&key);
-	return remember(&refs->funcs, function, *ret);
+	return *ret ? 0 : -ENOMEM;
 }
 
-int text_refs_site(struct text_refs *refs, const struct line_body *body,
-		   const struct site_ref **ret)
+int text_refs_site(const struct line_body *body, const struct site_ref **ret)
 {
 	const struct line_site *site = &body->site;
 	struct site_ref key = { .offset = site->offset, .size = site->size, .addr = site->addr };
-	const struct site_ref **known;
 
 	*ret = NULL;
 	if ((slice_empty(site->symbol.name) && !site->addr) || (body->flags & EVENT_TAIL_CALL))
 		return 0;
-	known = memo_get(&refs->sites, site->text, sizeof(*known));
-	if (known) {
-		*ret = *known;
-		return 0;
-	}
 	if (intern_slice(site->symbol.name, &key.symbol) ||
 	    intern_slice(site->symbol.module, &key.module))
 		return -ENOMEM;
 	*ret = site_ref_get(&key);
-	return remember(&refs->sites, site->text, *ret);
+	return *ret ? 0 : -ENOMEM;
 }
 
 int text_refs_task(const struct line_task *task, struct task_id *ret)
 {
 	ret->pid = task->pid;
 	return intern_slice(task->comm, &ret->comm);
-}
-
-void text_refs_clear(struct text_refs *refs)
-{
-	memo_clear(&refs->funcs);
-	memo_clear(&refs->sites);
 }

@@ -4,12 +4,6 @@
 #define INLAY_INPUT_TEXT_REFS_H
 
 #include "input/text/line.h"
-#include "input/text/memo.h"
-
-/* A zeroed one is empty. */
-struct text_refs {
-	struct memo funcs, sites;
-};
 
 struct task_id {
 	int32_t pid;
@@ -17,10 +11,8 @@ struct task_id {
 };
 
 /* Each gives NULL where the text names nothing. */
-int text_refs_func(struct text_refs *refs, struct slice function, const struct func_ref **ret);
-int text_refs_site(struct text_refs *refs, const struct line_body *body,
-		   const struct site_ref **ret);
+int text_refs_func(struct slice function, const struct func_ref **ret);
+int text_refs_site(const struct line_body *body, const struct site_ref **ret);
 int text_refs_task(const struct line_task *task, struct task_id *ret);
-void text_refs_clear(struct text_refs *refs);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "input/lines.h"
 #include "input/stacks/folded_line.h"
+#include "input/text/parse.h"
 #include "trace/limits.h"
 #include "util/clock.h"
 #include "util/containers/intern.h"
@@ -39,7 +40,7 @@ struct frame_tally {
 	int32_t previous_pid;
 };
 
-struct tally {
+struct survey_tally {
 	struct wrapping first, wrapping; /* before the first line, and by now */
 	size_t offset;
 	uint64_t nr_lines, nr_nonblank, nr_unknown;
@@ -105,29 +106,20 @@ static void tally_frame(struct frame_tally *tally, const struct text_line *line,
 	tally_step(tally, line);
 }
 
-static void tally_nr_cpus(struct tally *tally, struct slice text, const char *label)
+static void tally_nr_cpus(struct survey_tally *tally, struct slice text, const char *label)
 {
-	const char *found = slice_find(text, label);
 	uint64_t count;
 
-	if (!found)
-		return;
-	text.at = found + strlen(label);
-	if (scan_decimal(&text, &count) && count <= MAX_CPUS)
+	if (scan_past(&text, label) && scan_decimal(&text, &count) && count <= MAX_CPUS)
 		tally->nr_cpus = count;
 }
 
-static int tally_header(struct tally *tally, struct slice text)
+static int tally_header(struct survey_tally *tally, struct slice text)
 {
-	static const char before_release[] = " latency trace v1.1.5 on ";
-	const char *release;
-
 	text = slice_trim(text);
-	release = slice_find(text, before_release);
 	tally_nr_cpus(tally, text, "#P:");
-	if (release) {
-		release += strlen(before_release);
-		tally->release = intern_bytes(release, text.end - release);
+	if (scan_past(&text, " latency trace v1.1.5 on ")) {
+		tally->release = intern_bytes(text.at, slice_len(text));
 		return tally->release ? 0 : -ENOMEM;
 	}
 	if (slice_is(text, "# tracer: function_graph"))
@@ -138,7 +130,7 @@ static int tally_header(struct tally *tally, struct slice text)
 	return 0;
 }
 
-static void tally_stack(struct tally *tally, struct slice text)
+static void tally_stack(struct survey_tally *tally, struct slice text)
 {
 	double count;
 
@@ -149,7 +141,7 @@ static void tally_stack(struct tally *tally, struct slice text)
 	tally->nr_clear_stacks += slice_find(text, ";") || !slice_find(text, " ");
 }
 
-static int tally_line(struct tally *tally, const struct text_line *line, struct slice raw)
+static int tally_line(struct survey_tally *tally, const struct text_line *line, struct slice raw)
 {
 	enum line_kind kind = line->body.kind;
 
@@ -185,7 +177,7 @@ static int tally_line(struct tally *tally, const struct text_line *line, struct 
 }
 
 /* The rank of the trace's lines, or -1 if there are none. */
-static int trace_rank(const struct tally *tally)
+static int trace_rank(const struct survey_tally *tally)
 {
 	if (tally->ranks[RANK_COLUMNS].count)
 		return RANK_COLUMNS;
@@ -203,13 +195,13 @@ static int trace_rank(const struct tally *tally)
 	return -1;
 }
 
-static bool is_folded(const struct tally *tally)
+static bool is_folded(const struct survey_tally *tally)
 {
 	return 2 * tally->nr_stacks >= tally->nr_unknown &&
 	       2 * tally->nr_clear_stacks >= tally->nr_stacks && tally->nr_stacks;
 }
 
-static bool has_enough(const struct tally *tally)
+static bool has_enough(const struct survey_tally *tally)
 {
 	int rank = trace_rank(tally);
 
@@ -221,7 +213,7 @@ static bool has_enough(const struct tally *tally)
 }
 
 /* Whether more lines could not change how the trace is read. */
-static bool is_settled(const struct tally *tally)
+static bool is_settled(const struct survey_tally *tally)
 {
 	const struct frame_tally *frames = &tally->ranks[RANK_COLUMNS];
 
@@ -230,7 +222,7 @@ static bool is_settled(const struct tally *tally)
 }
 
 /* Takes in the lines that the window has, up to the offset @end. */
-static int tally_window(struct tally *tally, const struct stream *stream, size_t end)
+static int tally_window(struct survey_tally *tally, const struct stream *stream, size_t end)
 {
 	struct writer scratch __cleanup(writer_clear) = {};
 
@@ -254,7 +246,8 @@ static int tally_window(struct tally *tally, const struct stream *stream, size_t
 }
 
 /* Polls the lines that were tallied, and starts the tally anew if they change the prefix's rule. */
-static int settle_prefix(struct tally *tally, struct polling *polling, const struct stream *stream)
+static int settle_prefix(struct survey_tally *tally, struct polling *polling,
+			 const struct stream *stream)
 {
 	struct writer scratch __cleanup(writer_clear) = {};
 	const struct prefix_rule *old = &tally->first.prefix;
@@ -275,12 +268,12 @@ static int settle_prefix(struct tally *tally, struct polling *polling, const str
 	    fresh.prefix.columns == old->columns &&
 	    !strcmp(fresh.prefix.shape.marks, old->shape.marks))
 		return 0;
-	*tally = (struct tally){ .first = fresh, .wrapping = fresh };
+	*tally = (struct survey_tally){ .first = fresh, .wrapping = fresh };
 	return tally_window(tally, stream, SIZE_MAX);
 }
 
 /* How long to wait for more. *@since is when the first telling line came. */
-static int patience_ms(const struct tally *tally, uint64_t *since)
+static int patience_ms(const struct survey_tally *tally, uint64_t *since)
 {
 	bool trace = trace_rank(tally) >= 0;
 	uint64_t now = clock_now_ns(), deadline;
@@ -294,7 +287,7 @@ static int patience_ms(const struct tally *tally, uint64_t *since)
 	return deadline > now ? (deadline - now) / NSEC_PER_MSEC : 0;
 }
 
-static int tally_stream(struct tally *tally, struct stream *stream)
+static int tally_stream(struct survey_tally *tally, struct stream *stream)
 {
 	struct polling polling = {};
 	uint64_t since = 0;
@@ -321,7 +314,7 @@ static int choose_tabs(const struct stream *stream, size_t end, struct frame_tal
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(others) && best->nr_bad_steps; i++) {
-		struct tally tally = { .wrapping = { others[i], survey->wrapping.prefix } };
+		struct survey_tally tally = { .wrapping = { others[i], survey->wrapping.prefix } };
 		const struct frame_tally *frames = &tally.ranks[survey->rank];
 		int err = tally_window(&tally, stream, end);
 
@@ -368,7 +361,7 @@ static bool is_flat(const struct frame_tally *frames)
 	       frames->nr_descents + frames->nr_ascents > 1;
 }
 
-static int describe_trace(const struct tally *tally, const struct stream *stream,
+static int describe_trace(const struct survey_tally *tally, const struct stream *stream,
 			  struct text_survey *survey)
 {
 	int rank = trace_rank(tally), err = 0;
@@ -398,7 +391,7 @@ static int describe_trace(const struct tally *tally, const struct stream *stream
 	return err;
 }
 
-static int refuse(const struct tally *tally, const struct stream *stream)
+static int refuse(const struct survey_tally *tally, const struct stream *stream)
 {
 	static const char remedy[] = "record one with \"inlay record -- COMMAND\" or "
 				     "\"trace-cmd record -p function_graph COMMAND\"";
@@ -435,7 +428,7 @@ static int refuse(const struct tally *tally, const struct stream *stream)
 
 int text_survey(struct stream *stream, struct text_survey *ret)
 {
-	struct tally tally = { .wrapping.tabs = TABS_DEFAULT };
+	struct survey_tally tally = { .wrapping.tabs = TABS_DEFAULT };
 	int err = tally_stream(&tally, stream);
 
 	if (err)

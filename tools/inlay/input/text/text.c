@@ -6,6 +6,7 @@
 #include "input/text/decoder.h"
 #include "input/text/formats.h"
 #include "input/text/lookahead.h"
+#include "input/text/parse.h"
 #include "util/log.h"
 
 /* From the CPU column to the last newline that the two names in a banner can hold. */
@@ -49,8 +50,10 @@ static int mend_name(const struct text_context *context, size_t *offset, struct 
 	for (int count = 1; may_end_in_a_name(&joined, longer); count++) {
 		int found = lines_next(context->stream, &end, context->number + 1 + count, &next);
 
-		if (found <= 0)
-			return found ?: context->stream->ended ? 0 : -EAGAIN;
+		if (found < 0)
+			return found;
+		if (!found)
+			return context->stream->ended ? 0 : -EAGAIN;
 		longer.end = next.end;
 		text_line_parse(text_strip_ends(longer), &joined);
 		if (joined.body.kind <= LINE_BANNER && joined.task.exact) {
@@ -112,7 +115,7 @@ static int read_line(struct text_source *text)
 	int result = lines_next(context->stream, &offset, context->number + 1, &raw);
 
 	if (result <= 0)
-		return result ?: -EAGAIN;
+		return result < 0 ? result : -EAGAIN;
 	text->scratch.len = 0;
 	result = text_unwrap_parse(raw, &text->wrapping, &text->scratch, &line);
 	if (!result)
@@ -123,7 +126,9 @@ static int read_line(struct text_source *text)
 	context->number += 1 + result;
 	report_prefix(text, &line);
 	result = text_decode(text->decoder, raw, &line);
-	return text->scratch.len ? keep_cleaned_line(text, first) ?: result : result;
+	if (text->scratch.len && keep_cleaned_line(text, first))
+		return -ENOMEM;
+	return result;
 }
 
 static int read_window(struct text_source *text)
@@ -161,28 +166,21 @@ static int fill_batch(struct text_source *text)
 	}
 }
 
-/* A pipe may have shown only exits by the time the survey had to end. */
-static void check_exits_only(struct trace_info *info, const struct text_batch *batch)
-{
-	for (size_t i = 0; i < batch->count && (info->content & TRACE_EXITS_ONLY); i++)
-		if (batch->events[i].type == EVENT_ENTRY || batch->events[i].type == EVENT_LEAF)
-			info->content &= ~TRACE_EXITS_ONLY;
-}
-
-/* A bare closing brace is no call. */
-static bool has_call(const struct text_batch *batch)
-{
-	for (size_t i = 0; i < batch->count; i++)
-		if (batch->events[i].type <= EVENT_LEAF && batch->events[i].func)
-			return true;
-	return false;
-}
-
 static void update_info(struct text_source *text)
 {
+	const struct text_batch *batch = &text->context.batch;
 	struct trace_info *info = &text->source.info;
 
-	check_exits_only(info, &text->context.batch);
+	for (size_t i = 0;
+	     i < batch->count && (!text->has_calls || info->content & TRACE_EXITS_ONLY); i++) {
+		const struct event *event = &batch->events[i];
+
+		/* A pipe may have shown only exits by the time the survey had to end. */
+		if (event->type == EVENT_ENTRY || event->type == EVENT_LEAF)
+			info->content &= ~TRACE_EXITS_ONLY;
+		/* A bare closing brace is no call. */
+		text->has_calls |= event->type <= EVENT_LEAF && event->func;
+	}
 	if (info->content & TRACE_HAS_SITES)
 		info->call_sites = CALL_SITES_RETADDR;
 	info->nr_unknown_lines = text->context.bad.count;
@@ -200,10 +198,10 @@ static int measure_depth(struct text_source *text)
 		return 0;
 	for (size_t i = 0; i < batch->count && !text->measured; i++)
 		text->measured = batch->events[i].depth + 1 >= MIN_KERNEL_FRAMES;
-	return text->measured ?
-		       lookahead_most_frames(context->stream, &text->context.survey.wrapping,
-					     &context->info->most_frames) :
-		       0;
+	if (!text->measured)
+		return 0;
+	return lookahead_most_frames(context->stream, &context->survey.wrapping,
+				     &context->info->most_frames);
 }
 
 static int text_read(struct source *source, const struct event **events)
@@ -220,7 +218,6 @@ static int text_read(struct source *source, const struct event **events)
 	if (text->err == -ENOMEM)
 		return text->err;
 	update_info(text);
-	text->has_calls = text->has_calls || has_call(batch);
 	if (!batch->count && !text->err && !text->has_calls)
 		text->err = bad_lines_refuse(&text->context.bad);
 	if (!batch->count && !text->err)

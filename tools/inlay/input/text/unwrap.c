@@ -50,11 +50,12 @@ static void copy_character(struct slice *text, struct writer *out)
 	while (lead && !slice_empty(*text) && (*text->at & 0xc0) == 0x80);
 }
 
-static void normalize(struct slice text, struct tabs tabs, struct writer *out)
+/* Replaces *@ret by a copy in @out, without odd bytes. Returns 0 or -ENOMEM. */
+static int clean_up(struct slice *ret, struct tabs tabs, struct writer *out)
 {
 	out->len = 0;
-	while (!slice_empty(text)) {
-		if (is_plain(*text.at))
+	for (struct slice text = *ret; !slice_empty(text);) {
+		if (*text.at >= ' ' && *text.at <= '~')
 			writer_char(out, *text.at++);
 		else if (scan_word(&text, "\t"))
 			writer_repeat(out, ' ',
@@ -64,6 +65,10 @@ static void normalize(struct slice text, struct tabs tabs, struct writer *out)
 		else if (!scan_invisible(&text))
 			copy_character(&text, out);
 	}
+	if (!writer_string(out))
+		return -ENOMEM;
+	*ret = (struct slice){ out->data, out->data + out->len };
+	return 0;
 }
 
 /* Whether the odd bytes in a line that parsed are where the kernel could have put them. */
@@ -78,19 +83,6 @@ static bool is_genuine(const struct text_line *line)
 	if (!all_plain(line->body.function))
 		return false;
 	return line->task.exact || (all_plain(line->task.comm) && all_plain(line->next_task.comm));
-}
-
-/* Gives @text without odd bytes, in @scratch. */
-static int clean_up(struct slice *text, struct tabs tabs, struct writer *scratch)
-{
-	const char *clean;
-
-	normalize(*text, tabs, scratch);
-	clean = writer_string(scratch);
-	if (!clean)
-		return -ENOMEM;
-	*text = (struct slice){ clean, clean + scratch->len };
-	return 0;
 }
 
 /* A terminal echoes Ctrl-C in front of whatever comes next. */

@@ -26,7 +26,7 @@ static inline uint64_t hash_bytes(const void *data, size_t len)
 	}
 	for (size_t i = 0; i + sizeof(word) < len; i += sizeof(word)) {
 		memcpy(&word, bytes + i, sizeof(word));
-		hash = hash_pair(hash, word);
+		hash = ((hash << 29 | hash >> 35) + word) * 0x9e3779b97f4a7c15ULL;
 	}
 	memcpy(&word, bytes + len - sizeof(word), sizeof(word));
 	return hash_pair(hash, word);

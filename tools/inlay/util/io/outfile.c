@@ -51,8 +51,9 @@ static int link_unnamed(struct outfile *file)
 		return -1;
 	close(placeholder);
 	snprintf(path, sizeof(path), FD_PATH "/%d", file->writer.fd);
-	return unlink(file->temporary) ?:
-		       linkat(AT_FDCWD, path, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW);
+	if (unlink(file->temporary))
+		return -1;
+	return linkat(AT_FDCWD, path, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW);
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)

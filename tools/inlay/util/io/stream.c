@@ -8,9 +8,8 @@
 
 #include "util/containers/intern.h"
 #include "util/io/decompress.h"
+#include "util/io/encoding.h"
 #include "util/io/file.h"
-#include "util/io/line_ends.h"
-#include "util/io/utf16.h"
 #include "util/log.h"
 #include "util/signals.h"
 
@@ -72,6 +71,7 @@ static char *make_room(struct layer *layer)
 	return layer->buffer + stream->len;
 }
 
+/* As read(), but fails with EAGAIN after @timeout_ms, and ends at a signal. */
 static ssize_t read_pipe(int fd, char *room, int timeout_ms)
 {
 	struct pollfd readable = { .fd = fd, .events = POLLIN };
@@ -80,24 +80,17 @@ static ssize_t read_pipe(int fd, char *room, int timeout_ms)
 		int ready = poll(&readable, 1, timeout_ms < 0 ? SIGNAL_CHECK_MS : timeout_ms);
 		ssize_t got;
 
-		if (!ready && timeout_ms >= 0)
-			return -EAGAIN;
+		if (!ready && timeout_ms >= 0) {
+			errno = EAGAIN;
+			return -1;
+		}
 		if (!ready)
 			continue;
 		got = ready < 0 ? -1 : read(fd, room, READ_SIZE);
-		if (got >= 0)
+		if (got >= 0 || (errno != EINTR && errno != EAGAIN))
 			return got;
-		if (errno != EINTR && errno != EAGAIN)
-			return -errno;
 	}
 	return 0;
-}
-
-static ssize_t read_file(int fd, char *room, uint64_t offset)
-{
-	ssize_t got = TEMP_FAILURE_RETRY(pread(fd, room, READ_SIZE, offset));
-
-	return got < 0 ? -errno : got;
 }
 
 static ssize_t read_fd(struct layer *layer, char *room, int timeout_ms)
@@ -106,13 +99,13 @@ static ssize_t read_fd(struct layer *layer, char *room, int timeout_ms)
 	ssize_t got;
 
 	if (stream->is_file)
-		got = read_file(layer->fd, room, layer->start + stream->file_done);
+		got = TEMP_FAILURE_RETRY(
+			pread(layer->fd, room, READ_SIZE, layer->start + stream->file_done));
 	else
 		got = read_pipe(layer->fd, room, timeout_ms);
-	if (got < 0 && got != -EAGAIN)
-		return log_fail(got, "cannot read %s: %s", stream->name, log_strerror(-got));
-	if (got > 0)
-		stream->file_done += got;
+	if (got < 0)
+		return errno == EAGAIN ? -EAGAIN : log_errno("cannot read %s", stream->name);
+	stream->file_done += got;
 	return got;
 }
 
@@ -202,12 +195,12 @@ static int choose_converter(struct stream *stream, struct converter **ret)
 {
 	int err = stream_peek(stream, max(COMPRESSION_MAGIC_SIZE, UTF16_DETECT_SIZE));
 	enum compression kind = compression_detect(stream->data, stream->len);
-	enum utf16_order order = utf16_detect(stream->data, stream->len);
+	const char *utf16 = utf16_detect(stream->data, stream->len);
 
 	if (err)
 		return err;
 	if (!kind)
-		return order ? utf16_converter_new(order, ret) : choose_line_ends(stream, ret);
+		return utf16 ? utf16_converter_new(utf16, ret) : choose_line_ends(stream, ret);
 	err = decompress_converter_new(kind, ret);
 	if (err != -EOPNOTSUPP)
 		return err;
@@ -332,7 +325,7 @@ static int copy_to(struct stream *stream, int fd)
 			return log_fail(err,
 					"cannot copy %s to a temporary file: %s\n"
 					"set TMPDIR to a directory with enough room",
-					stream->name, log_strerror(-err));
+					stream->name, strerror(-err));
 		stream_consume(stream, stream->len);
 		got = stream_fill(stream, STREAM_WAIT);
 	} while (got > 0);

@@ -1,25 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/io/writer.h"
 
-#include "util/io/file.h"
-#include "util/log.h"
+#include <errno.h>
 
 #define FILE_BUFFER_SIZE ((size_t)128 << 10)
 
-void writer_init(struct writer *out, int fd, const char *name)
-{
-	*out = (struct writer){ .fd = fd, .name = name };
-}
-
 int writer_flush(struct writer *out)
 {
-	if (!out->name)
+	if (!out->drain)
 		return out->err;
-	if (!out->err) {
-		out->err = file_write_all(out->fd, out->data, out->len);
-		if (out->err && out->err != -EPIPE)
-			log_error("cannot write %s: %s", out->name, strerror(-out->err));
-	}
+	if (!out->err)
+		out->err = out->drain(out);
 	out->len = 0;
 	return out->err;
 }
@@ -40,7 +31,7 @@ char *writer_make_room(struct writer *out, size_t len)
 	if (len < out->capacity - out->len)
 		return out->data + out->len;
 
-	capacity = max(out->len + len + 1, out->name ? FILE_BUFFER_SIZE : 2 * out->capacity + 64);
+	capacity = max(out->len + len + 1, out->drain ? FILE_BUFFER_SIZE : 2 * out->capacity + 64);
 	data = len < SIZE_MAX / 2 ? realloc(out->data, capacity) : NULL;
 	if (!data) {
 		out->err = -ENOMEM;

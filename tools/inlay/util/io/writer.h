@@ -15,7 +15,8 @@
 struct writer {
 	char *data;
 	size_t len, capacity;
-	const char *name; /* for messages; NULL when collecting in memory */
+	int (*drain)(const struct writer *out); /* NULL when collecting in memory */
+	const char *name; /* for messages */
 	int fd;
 	int err; /* already reported, unless it is -ENOMEM or -EPIPE */
 };

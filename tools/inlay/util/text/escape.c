@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/text/escape.h"
 
-#include <stdbool.h>
-
 static bool is_printable(uint32_t code)
 {
 	bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
@@ -46,7 +44,7 @@ static uint64_t find_odd_bytes(const char *eight)
 	return ((word - ' ' * ones) | (word + ones) | word) & 0x80 * ones;
 }
 
-static bool is_plain_ascii(const char *text, size_t len)
+bool is_plain_ascii(const char *text, size_t len)
 {
 	uint64_t odd = 0;
 
@@ -60,13 +58,13 @@ static bool is_plain_ascii(const char *text, size_t len)
 	return !(odd | find_odd_bytes(text + len - 8));
 }
 
-/* @spell gives the spelling of a character that is special in the format, or NULL. */
-static void escape(struct writer *out, const char *text, size_t len, const char *(*spell)(char c))
+/* @spellings has one for each byte that is special in the format, and NULL for the others. */
+static void escape(struct writer *out, const char *text, size_t len, const char *const *spellings)
 {
-	const char *backslash = spell('\\') ?: "\\";
+	const char *backslash = spellings['\\'] ?: "\\";
 
 	for (size_t at = 0; at < len;) {
-		const char *spelling = spell(text[at]);
+		const char *spelling = spellings[(unsigned char)text[at]];
 		size_t size = printable_length(text + at, len - at);
 
 		if (spelling)
@@ -79,63 +77,33 @@ static void escape(struct writer *out, const char *text, size_t len, const char 
 	}
 }
 
-static const char *spell_terminal(char c)
-{
-	return c == '\t' ? "\t" : NULL;
-}
-
 void escape_terminal(struct writer *out, const char *text, size_t len)
 {
+	static const char *const spellings[256] = { ['\t'] = "\t" };
+
 	if (is_plain_ascii(text, len))
 		writer_bytes(out, text, len);
 	else
-		escape(out, text, len, spell_terminal);
-}
-
-static const char *spell_json(char c)
-{
-	switch (c) {
-	case '"':
-		return "\\\"";
-	case '\\':
-		return "\\\\";
-	case '<':
-		return "\\u003c";
-	case '>':
-		return "\\u003e";
-	case '&':
-		return "\\u0026";
-	default:
-		return NULL;
-	}
+		escape(out, text, len, spellings);
 }
 
 void escape_json(struct writer *out, const char *text)
 {
-	writer_char(out, '"');
-	escape(out, text, strlen(text), spell_json);
-	writer_char(out, '"');
-}
+	static const char *const spellings[256] = {
+		['"'] = "\\\"",	   ['\\'] = "\\\\",   ['<'] = "\\u003c",
+		['>'] = "\\u003e", ['&'] = "\\u0026",
+	};
 
-static const char *spell_xml(char c)
-{
-	switch (c) {
-	case '"':
-		return "&quot;";
-	case '\'':
-		return "&#39;";
-	case '<':
-		return "&lt;";
-	case '>':
-		return "&gt;";
-	case '&':
-		return "&amp;";
-	default:
-		return NULL;
-	}
+	writer_char(out, '"');
+	escape(out, text, strlen(text), spellings);
+	writer_char(out, '"');
 }
 
 void escape_xml(struct writer *out, const char *text)
 {
-	escape(out, text, strlen(text), spell_xml);
+	static const char *const spellings[256] = {
+		['"'] = "&quot;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;",
+	};
+
+	escape(out, text, strlen(text), spellings);
 }

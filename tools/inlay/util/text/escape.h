@@ -6,6 +6,8 @@
 #ifndef INLAY_UTIL_TEXT_ESCAPE_H
 #define INLAY_UTIL_TEXT_ESCAPE_H
 
+#include <stdbool.h>
+
 #include "util/io/writer.h"
 
 /* Tabs stay. */
@@ -14,6 +16,8 @@ void escape_terminal(struct writer *out, const char *text, size_t len);
 void escape_json(struct writer *out, const char *text);
 /* For element content and for attribute values in either kind of quotes. */
 void escape_xml(struct writer *out, const char *text);
+/* Whether all bytes are printable ASCII. */
+bool is_plain_ascii(const char *text, size_t len);
 /* The length of the harmless UTF-8 character that @text starts with, or 0. */
 size_t printable_length(const char *text, size_t len);
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* What <string.h> lacks. */
 #ifndef INLAY_UTIL_TEXT_PREFIX_H
 #define INLAY_UTIL_TEXT_PREFIX_H
 

@@ -26,6 +26,7 @@ void protobuf_move(struct writer *out, unsigned int field, struct writer *conten
 	protobuf_varint(out, field << 3 | WIRE_LENGTH);
 	protobuf_varint(out, content->len);
 	writer_bytes(out, content->data, content->len);
-	out->err = out->err ?: content->err;
+	if (!out->err)
+		out->err = content->err;
 	content->len = 0;
 }

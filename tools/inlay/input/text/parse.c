@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells the kinds of line apart, and reads the columns of the kernel's own graph. */
+#include "input/text/parse.h"
+
+#include "input/text/body.h"
 #include "input/text/columns.h"
+#include "input/text/record.h"
 #include "trace/info.h"
 #include "util/clock.h"
 
@@ -301,20 +304,6 @@ void text_line_parse(struct slice text, struct text_line *line)
 	other.body.kind = parse_other(text, &other);
 	if (other.body.kind != LINE_UNKNOWN)
 		*line = other;
-}
-
-enum line_rank line_rank(const struct text_line *line)
-{
-	if (line->columns & ~COLUMN_CPU)
-		return RANK_COLUMNS;
-	return line->columns ? RANK_NUMBERED : RANK_BARE;
-}
-
-unsigned int body_content(const struct line_body *body)
-{
-	return (slice_empty(body->site.text) ? 0 : TRACE_HAS_SITES) |
-	       (body->flags & EVENT_HAS_RETVAL ? TRACE_HAS_RETVAL : 0) |
-	       (slice_empty(body->args) ? 0 : TRACE_HAS_ARGS);
 }
 
 unsigned int line_content(const struct text_line *line)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Tells the format of a trace from its content, and makes the source that reads it. */
 #include "input/source.h"
 
 #include "input/binary/binary.h"
@@ -48,8 +49,11 @@ static int open_binary(struct stream *stream, const struct source_config *config
 {
 	struct source *source __cleanup(source_release) = NULL;
 	int fd __cleanup(fd_release) = stream_to_fd(stream);
-	int err = fd < 0 ? fd : binary_open(fd, stream->name, config, &source);
+	int err;
 
+	if (fd < 0)
+		return fd;
+	err = binary_open(fd, stream->name, config, &source);
 	if (err)
 		return err;
 	source->info.description = describe(source->info.description, stream);
@@ -99,8 +103,9 @@ int source_open(const char *path, const struct source_config *config, struct sou
 	struct stream *stream __cleanup(stream_release) = NULL;
 	int err = stream_open(path, &stream);
 
-	if (!err)
-		err = stream_peek(stream, BINARY_MAGIC_SIZE);
+	if (err)
+		return err;
+	err = stream_peek(stream, BINARY_MAGIC_SIZE);
 	if (err)
 		return err;
 	if (stream->len && binary_matches(stream->data, stream->len))
@@ -108,5 +113,7 @@ int source_open(const char *path, const struct source_config *config, struct sou
 	err = refuse_by_magic(stream);
 	if (!err && config->rewindable)
 		err = stream_spool(&stream);
-	return err ?: open_text(&stream, config, ret);
+	if (err)
+		return err;
+	return open_text(&stream, config, ret);
 }
