@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/symbols.sh
 . "$(dirname "$0")/../../support/symbols.sh"
 
-"$INLAY" --version | grep -qw libiberty || skip_all "built without libiberty"
+built_with libiberty || skip_all "built without libiberty"
 have gcc objdump || skip_all "gcc or objdump is not installed"
 
 # The symbols are rustc's. Labels give them to C functions, in the DWARF too.

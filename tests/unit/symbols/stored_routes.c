@@ -49,11 +49,14 @@ static int print_frames(struct printer *printer, const char *vmlinux, struct wri
 		source->info.stored_symbols_size = stored->len;
 	}
 	err = debuginfo_new(&config, &debuginfo);
-	err = err ?: symbols_open(debuginfo, &source->info, &symbols);
-	err = err ?: graph_new(&graph_config, &source->info, symbols, &printer->sink, &graph);
+	if (!err)
+		err = symbols_open(debuginfo, &source->info, &symbols);
+	if (!err)
+		err = graph_new(&graph_config, &source->info, symbols, &printer->sink, &graph);
 	while (!err && (count = source_read(source, &events)))
 		err = count < 0 ? count : graph_feed(graph, events, count);
-	err = err ?: graph_finish(graph);
+	if (!err)
+		err = graph_finish(graph);
 	writer_bytes(&printer->out, "", 1);
 	return err || !vmlinux ? err : symbols_export(symbols, stored);
 }
