@@ -61,7 +61,7 @@ int recording_read(const struct recording *recording, void *data, size_t len, ui
 	if (!err || err == -ENODATA)
 		return err;
 	return log_fail(-EIO, "cannot read %s at offset %" PRIu64 ": %s", recording->info->name,
-			offset, log_strerror(-err));
+			offset, strerror(-err));
 }
 
 int recording_load(const struct recording *recording, uint64_t len, uint64_t offset, char **ret)

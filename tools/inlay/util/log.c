@@ -35,11 +35,6 @@ bool log_enabled(enum log_level level)
 	return level <= current_level;
 }
 
-const char *log_strerror(int errnum)
-{
-	return strerror(errnum);
-}
-
 static void erase_progress(struct writer *out)
 {
 	if (progress_shown)

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "util/compiler.h"
 
@@ -43,10 +44,10 @@ __printf(2, 3) void log_message(enum log_level level, const char *format, ...);
 	})
 
 /* The same for the current errno, whose text is appended after a colon. */
-#define log_errno(format, ...)                                                               \
-	({                                                                                   \
-		int log_saved = errno;                                                       \
-		log_fail(-log_saved, format ": %s", ##__VA_ARGS__, log_strerror(log_saved)); \
+#define log_errno(format, ...)                                                           \
+	({                                                                               \
+		int log_saved = errno;                                                   \
+		log_fail(-log_saved, format ": %s", ##__VA_ARGS__, strerror(log_saved)); \
 	})
 
 /*
@@ -55,8 +56,6 @@ __printf(2, 3) void log_message(enum log_level level, const char *format, ...);
  */
 void log_hold(struct writer *held);
 void log_release(struct writer *held);
-
-const char *log_strerror(int errnum);
 
 /*
  * Shows a line that the next one overwrites, if standard error is a terminal. Cheap to call often:

@@ -30,14 +30,14 @@ static void open_counters(struct counter_set *counters, pid_t pid)
 	int err = pmus_read(&pmus, "/sys");
 
 	if (err) {
-		log_debug("cannot list the PMUs: %s", log_strerror(-err));
+		log_debug("cannot list the PMUs: %s", strerror(-err));
 		pmus_clear(&pmus);
 		pmus.partial = true;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(counter_names); i++) {
 		err = counter_open(counter_names[i], &pmus, pid, &counters->items[i]);
 		if (err)
-			log_debug("no counter %s: %s", counter_names[i], log_strerror(-err));
+			log_debug("no counter %s: %s", counter_names[i], strerror(-err));
 	}
 }
 

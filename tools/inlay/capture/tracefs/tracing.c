@@ -68,7 +68,7 @@ void tracing_close(struct tracing *tracing)
 int tracing_fail(struct tracing *tracing, const char *action, const char *path, int err)
 {
 	return log_fail(err, "cannot %s %s: %s", action, tracing_full_path(tracing, path).text,
-			log_strerror(-err));
+			strerror(-err));
 }
 
 int tracing_note(struct tracing *tracing, const char *path, int err)

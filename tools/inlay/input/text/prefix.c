@@ -252,6 +252,7 @@ void prefix_poll_add(struct prefix_poll *poll, struct slice text)
 	struct prefix_votes *votes;
 	struct prefix_shape shape;
 	struct text_line line;
+	bool alike;
 
 	poll->nr_lines++;
 	poll->from_trace_cmd |= slice_starts(text, "cpus=");
@@ -266,10 +267,12 @@ void prefix_poll_add(struct prefix_poll *poll, struct slice text)
 		return;
 	}
 	shape_of(line.prefix, &shape);
-	if (!votes->nr_with++)
+	alike = votes->nr_with && !strcmp(shape.marks, votes->last.marks);
+	/* The first shape that comes twice in a row counts; until then, the very first. */
+	if (!votes->nr_with || (alike && !votes->nr_alike))
 		votes->repeated = shape;
-	else if (!strcmp(shape.marks, votes->last.marks) && !votes->nr_alike++)
-		votes->repeated = shape;
+	votes->nr_with++;
+	votes->nr_alike += alike;
 	votes->last = shape;
 	votes->nr_unspaced += !has_spare_space(&line);
 }

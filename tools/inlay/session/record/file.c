@@ -93,7 +93,7 @@ static int write_dat(const struct record_file *file, const char *cmdlines)
 	if (!err && fsync(out.writer.fd) && errno != EINVAL)
 		err = -errno;
 	if (err)
-		return log_fail(err, "cannot write %s: %s", file->path, log_strerror(-err));
+		return log_fail(err, "cannot write %s: %s", file->path, strerror(-err));
 	err = out.target ? record_file_retire(out.target) : 0;
 	if (err)
 		return err;

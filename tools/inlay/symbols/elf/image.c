@@ -222,7 +222,7 @@ static int load_module(struct image *image, enum log_level level)
 
 	if (fd < 0) {
 		log_message(level, "%s: cannot make a working copy: %s", image->path,
-			    log_strerror(errno));
+			    strerror(errno));
 		return -EIO;
 	}
 	image->dwfl = dwfl_begin(&callbacks);

@@ -44,7 +44,7 @@ static int refuse_errno(const char *path, enum log_level level)
 {
 	int err = errno;
 
-	log_message(level, "%s: %s", path, log_strerror(err));
+	log_message(level, "%s: %s", path, strerror(err));
 	return -err;
 }
 

@@ -68,7 +68,7 @@ static const char *fetch(enum download kind, const char *build_id, const char *w
 	log_progress_end();
 	library.end(client);
 	if (fd < 0)
-		return fd == -ENOENT ? "no server has it" : log_strerror(-fd);
+		return fd == -ENOENT ? "no server has it" : strerror(-fd);
 	close(fd);
 	return NULL;
 }
