@@ -6,6 +6,7 @@
 #include "fuzz/fuzz.h"
 #include "input/binary/binary.h"
 #include "trace/limits.h"
+#include "util/io/writer.h"
 
 static inline uint64_t read_all(struct source *source)
 {
@@ -19,6 +20,11 @@ static inline uint64_t read_all(struct source *source)
 			require(event->depth >= 0 && event->depth < MAX_STACK_DEPTH);
 			require(event->pid >= PID_UNKNOWN && event->pid < MAX_LIVE_TASKS);
 			require(event->type > EVENT_LEAF || event->func->name);
+			if (event->type == EVENT_TRACEPOINT) {
+				struct writer text __cleanup(writer_clear) = {};
+
+				event->tracepoint->print(&text, event);
+			}
 			require(event->type != EVENT_COMMENT ||
 				!event->line->data[event->line->len] ||
 				event->line->data[event->line->len] == '\n');

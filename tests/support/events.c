@@ -69,6 +69,11 @@ static void describe_event(struct writer *out, const struct event *event)
 	case EVENT_COMMENT:
 		writer_printf(out, "#%.*s", (int)event->line->len, event->line->data);
 		break;
+	case EVENT_TRACEPOINT:
+		writer_printf(out, "%s:%s #", event->tracepoint->system ?: "?",
+			      event->tracepoint->name ?: "?");
+		event->tracepoint->print(out, event);
+		break;
 	case EVENT_GAP:
 		writer_printf(out, "gap cpu%u", event->cpu);
 		break;

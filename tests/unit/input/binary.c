@@ -170,8 +170,8 @@ static void test_comments(void)
 	synth_marker(&synth, "*/ }\n 0) | f9() {\n");
 	synth_sample(&synth, 4);
 	synth_rename(&synth, "init", "sh");
-	expect("markers and events are comments, but for inlay's own",
-	       "#*/ }\n 0) | f9() {|#sample: ratio=25");
+	expect("markers and trace events are passed on, but for inlay's own",
+	       "#*/ }\n 0) | f9() {|demo:sample #sample: ratio=25");
 
 	start((struct synth_kernel){});
 	snprintf(text, sizeof(text), "#%0150d", 0);

@@ -160,6 +160,7 @@ static int feed_other(struct graph *graph, const struct event *event)
 	case EVENT_FRAME_CLOSE:
 		return feed_annotation(builder, event);
 	case EVENT_COMMENT:
+	case EVENT_TRACEPOINT:
 		return builder->sink->wants_evidence ? build_comment(builder, event) : 0;
 	case EVENT_TEXT:
 		return feed_text(builder, event);

@@ -4,26 +4,30 @@
 
 #include <string.h>
 
-static size_t args_size(const struct event *event)
+static size_t data_size(const struct event *event)
 {
+	if (event->type == EVENT_TRACEPOINT)
+		return event->data_size;
 	return event->args ? event->nr_args * sizeof(*event->args) : 0;
 }
 
 size_t event_extra_size(const struct event *event)
 {
-	return args_size(event) + (event->line ? sizeof(*event->line) + event->line->len : 0);
+	return data_size(event) + (event->line ? sizeof(*event->line) + event->line->len : 0);
 }
 
 void event_copy(struct event *to, const struct event *from, void *room)
 {
-	struct event_line *line = room + args_size(from);
+	struct event_line *line = room;
 
 	*to = *from;
-	if (from->args)
-		to->args = memcpy(room, from->args, args_size(from));
+	if (from->line)
+		room = line + 1;
+	if (from->data)
+		to->data = memcpy(room, from->data, data_size(from));
 	if (from->line) {
 		*line = *from->line;
-		line->data = memcpy(line + 1, from->line->data, line->len);
+		line->data = memcpy(room + data_size(from), from->line->data, line->len);
 		to->line = line;
 	}
 }

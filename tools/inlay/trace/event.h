@@ -25,7 +25,8 @@ enum event_type {
 	EVENT_FRAME_OPEN,
 	EVENT_FRAME_CLOSE,
 
-	EVENT_COMMENT, /* a task's marker or trace event: text only */
+	EVENT_COMMENT, /* a task's marker, or a trace event of which the input has only the text */
+	EVENT_TRACEPOINT, /* a task's trace event: tracepoint, data and data_size */
 	EVENT_TEXT, /* a line that belongs to no task: header, banner, or not understood */
 
 	/*
@@ -95,6 +96,17 @@ struct event_line {
 	struct span duration, indent, head, retaddr, retval;
 };
 
+struct event;
+struct writer;
+
+/* One kind of trace event. It lasts as long as its source. */
+struct tracepoint {
+	const char *system, *name; /* NULL if the trace does not describe it */
+	/* Appends an event of this kind as the kernel would print it, not yet escaped. */
+	void (*print)(struct writer *out, const struct event *event);
+};
+
+/* A new type gets its fields here. If they point to more, event_copy() must know. */
 struct event {
 	uint8_t type; /* enum event_type */
 	uint8_t nr_args;
@@ -113,21 +125,30 @@ struct event {
 		uint64_t duration_ns;
 		uint64_t nr_lost; /* 0 if the trace does not say */
 	};
-	uint64_t retval; /* the raw register */
+	union {
+		uint64_t retval; /* the raw register */
+		uint64_t data_size;
+	};
 	const struct func_ref *func;
-	const struct site_ref *site; /* NULL if the trace has none */
-	const uint64_t *args; /* nr_args registers; binary input only */
+	union {
+		const struct site_ref *site; /* NULL if the trace has none */
+		const struct tracepoint *tracepoint;
+	};
+	union {
+		const uint64_t *args; /* nr_args registers; binary input only */
+		const void *data; /* the kernel's record, in the traced machine's byte order */
+	};
 	/*
 	 * Only if the reader was asked to keep lines. Calls from binary input have none; for its
-	 * comments, the line is the bare text.
+	 * markers, the line is the bare text.
 	 */
 	const struct event_line *line;
 	uint64_t place; /* for messages: the line number in text, else the offset in the file */
 };
 
 /*
- * An event's line and arguments last only until the next read. event_copy() puts them into @room,
- * which has event_extra_size() bytes and is aligned for a uint64_t.
+ * An event's line, arguments and data last only until the next read. event_copy() puts them into
+ * @room, which has event_extra_size() bytes and is aligned for a uint64_t.
  */
 size_t event_extra_size(const struct event *event);
 void event_copy(struct event *to, const struct event *from, void *room);

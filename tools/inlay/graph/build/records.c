@@ -12,24 +12,14 @@ static bool is_bare(const struct event *event)
 int records_keep(struct pool *pool, struct kept_record **list, const struct event *event,
 		 uint64_t serial)
 {
-	size_t args_size = event->args ? event->nr_args * sizeof(*event->args) : 0;
-	size_t text_size = event->line ? event->line->len : 0;
-	struct kept_record *kept = is_bare(event) ?
-					   pool_get(pool, offsetof(struct kept_record, line)) :
-					   malloc(sizeof(*kept) + args_size + text_size);
+	struct kept_record *kept = is_bare(event) ? pool_get(pool, sizeof(*kept)) :
+						    malloc(sizeof(*kept) + event_extra_size(event));
 
 	if (!kept)
 		return -ENOMEM;
-	kept->record = (struct record){ .serial = serial, .event = *event };
+	kept->record.serial = serial;
 	kept->next = NULL;
-	if (event->args)
-		kept->record.event.args = memcpy(kept->data, event->args, args_size);
-	if (event->line) {
-		kept->line = *event->line;
-		kept->line.data = memcpy((char *)kept->data + args_size, event->line->data,
-					 text_size);
-		kept->record.event.line = &kept->line;
-	}
+	event_copy(&kept->record.event, event, kept->data);
 
 	while (*list)
 		list = &(*list)->next;

@@ -9,7 +9,6 @@
 struct kept_record {
 	struct record record;
 	struct kept_record *next;
-	struct event_line line;
 	uint64_t data[]; /* the arguments, then the text of the line */
 };
 

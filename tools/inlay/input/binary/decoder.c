@@ -186,43 +186,85 @@ SPECIALIZED int decode_call(struct raw_decoder *decoder, struct lane *lane, enum
 	return 0;
 }
 
-/* What inlay turns on for its own use. */
-static bool is_bookkeeping(const struct recording *recording, const struct format_file *format)
+struct decoded_tracepoint {
+	struct tracepoint tracepoint;
+	struct raw_decoder *decoder;
+};
+
+static void print_tracepoint(struct writer *out, const struct event *event)
 {
-	return recording->own && format &&
-	       (strcmp(format->system, "sched") == 0 || strcmp(format->system, "task") == 0 ||
-		strcmp(format->system, "module") == 0);
+	struct raw_decoder *decoder =
+		container_of(event->tracepoint, struct decoded_tracepoint, tracepoint)->decoder;
+	struct raw_record record = { event->data, event->data_size,
+				     decoder->recording->formats.big_endian };
+
+	record_print(&decoder->printer, decoder->recording, &record, out);
+	out->len -= out->len && out->data[out->len - 1] == '\n';
 }
 
-static int decode_comment(struct raw_decoder *decoder, const struct lane *lane,
-			  enum record_kind kind, const struct raw_record *record)
+/* NULL if out of memory. */
+static const struct tracepoint *tracepoint_of(struct raw_decoder *decoder, uint16_t id)
 {
-	const struct record_formats *formats = &decoder->recording->formats;
+	struct decoded_tracepoint *known = map_get(&decoder->tracepoints, id, 0);
+	const struct format_file *format;
+
+	if (known)
+		return &known->tracepoint;
+	known = arena_alloc(&decoder->recording->arena, sizeof(*known));
+	if (!known || map_put(&decoder->tracepoints, id, 0, known))
+		return NULL;
+	format = record_formats_find(&decoder->recording->formats, id);
+	known->tracepoint.system = format ? format->system : NULL;
+	known->tracepoint.name = format ? format->name : NULL;
+	known->tracepoint.print = print_tracepoint;
+	known->decoder = decoder;
+	return &known->tracepoint;
+}
+
+/* What inlay turns on for its own use. */
+static bool is_bookkeeping(const struct recording *recording, const char *system)
+{
+	return recording->own && system &&
+	       (strcmp(system, "sched") == 0 || strcmp(system, "task") == 0 ||
+		strcmp(system, "module") == 0);
+}
+
+/* The lane's page may go before the batch is read, so the event gets a copy, and ends the batch. */
+static int decode_tracepoint(struct raw_decoder *decoder, const struct lane *lane,
+			     enum record_kind kind, const struct raw_record *record)
+{
+	const struct tracepoint *tracepoint =
+		tracepoint_of(decoder, load16(record->data, record->big_endian));
 	const struct traced_task *task = decoder->cpus[lane->cpu].task;
-	struct writer *text = &decoder->comment;
+	const char *bytes = (const char *)record->data;
+	struct writer *copy = &decoder->copy;
+	size_t len = record->size;
 	struct event *event;
-	const char *marker;
-	size_t len;
 
-	if (is_bookkeeping(decoder->recording,
-			   record_formats_find(formats, load16(record->data, record->big_endian))))
-		return 0;
-	text->len = 0;
-	if (kind == RECORD_MARKER) {
-		len = record_string(record, FIELD_TEXT, &marker);
-		writer_bytes(text, marker, len);
-	} else {
-		record_print(&decoder->printer, decoder->recording, record, text);
-	}
-	if (!writer_string(text))
+	if (!tracepoint)
 		return -ENOMEM;
-	len = text->len - (text->len && text->data[text->len - 1] == '\n');
-	decoder->line = (struct event_line){ text->data, len };
+	if (is_bookkeeping(decoder->recording, tracepoint->system))
+		return 0;
+	if (kind == RECORD_MARKER)
+		len = record_string(record, FIELD_TEXT, &bytes);
+	copy->len = 0;
+	writer_bytes(copy, bytes, len);
+	if (!writer_string(copy))
+		return -ENOMEM;
 
-	event = raw_decoder_emit(decoder, lane, EVENT_COMMENT, task);
+	event = raw_decoder_emit(decoder, lane,
+				 kind == RECORD_MARKER ? EVENT_COMMENT : EVENT_TRACEPOINT, task);
 	event->depth = min(task->depth, (int16_t)(MAX_STACK_DEPTH - 1));
-	event->line = &decoder->line;
 	set_context(event, lane);
+	if (kind == RECORD_MARKER) {
+		decoder->line = (struct event_line){ copy->data,
+						     len - (len && bytes[len - 1] == '\n') };
+		event->line = &decoder->line;
+	} else {
+		event->tracepoint = tracepoint;
+		event->data = copy->data;
+		event->data_size = len;
+	}
 	decoder->limit = 0;
 	return 0;
 }
@@ -238,7 +280,7 @@ static int decode_other(struct raw_decoder *decoder, struct lane *lane, enum rec
 		err = pairing_offer(&decoder->cpus[lane->cpu].task->pending,
 				    lane->record[COMMON_FLAGS_OFFSET], &site);
 	} else if (lane->stream == STREAM_GRAPH) {
-		err = decoder->keep_lines ? decode_comment(decoder, lane, kind, &record) : 0;
+		err = decoder->keep_lines ? decode_tracepoint(decoder, lane, kind, &record) : 0;
 		err = err ?: decode_task_record(decoder, lane, kind, &record);
 	}
 	if (err == -EINVAL)
@@ -330,5 +372,6 @@ void raw_decoder_clear(struct raw_decoder *decoder)
 {
 	raw_decoder_rewind(decoder);
 	record_printer_free(decoder->printer);
-	writer_clear(&decoder->comment);
+	map_clear(&decoder->tracepoints);
+	writer_clear(&decoder->copy);
 }

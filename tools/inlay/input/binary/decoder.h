@@ -36,7 +36,8 @@ struct raw_decoder {
 	uint64_t nr_sites_lost; /* the function tracer's, as far as the pages say */
 
 	struct record_printer *printer;
-	struct writer comment;
+	struct map tracepoints; /* by ID */
+	struct writer copy; /* of the marker or trace event that ends the batch */
 	struct event_line line;
 
 	unsigned int nr_events;

@@ -238,15 +238,27 @@ void body_print_call(struct writer *out, const struct graph_style *style, const 
 		print_srcline(out, style, frame);
 }
 
+static void print_comment(struct writer *out, const char *text, size_t len)
+{
+	writer_str(out, "/* ");
+	escape_terminal(out, text, len);
+	writer_str(out, " */");
+}
+
 void body_print_other(struct writer *out, const struct graph_style *style,
 		      const struct event *event)
 {
 	if (event->line && event->line->head.end) {
 		print_verbatim(out, event->line);
 	} else if (event->line) {
-		writer_str(out, "/* ");
-		escape_terminal(out, event->line->data, event->line->len);
-		writer_str(out, " */");
+		print_comment(out, event->line->data, event->line->len);
+	} else if (event->type == EVENT_TRACEPOINT) {
+		struct writer text __cleanup(writer_clear) = {};
+
+		event->tracepoint->print(&text, event);
+		print_comment(out, text.data, text.len);
+		if (text.err)
+			out->err = text.err;
 	} else if (event->func) {
 		writer_str(out, "} /* ");
 		print_interned(out, event->func->name);
