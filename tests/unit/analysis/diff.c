@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a comparison makes of debug info and of the facts that a recording stores. */
 
-#include "analysis/diff/result.h"
+#include "analysis/diff/verdict.h"
+#include "output/diff/words.h"
 #include "support/tap.h"
 #include "trace/facts.h"
 #include "util/containers/intern.h"
@@ -19,15 +20,16 @@ static const struct function *defined(const char *name, const char *file)
 static void start(struct result *result)
 {
 	result_clear(result);
-	for_each_side(id) {
-		struct diff_side *side = &result->sides[id];
+	for_each_side(side) {
+		struct series *series = &result->series[side];
 
-		*side = (struct diff_side){ side_name(id),
-					    must(calloc(NR_RUNS, sizeof(struct run))), NR_RUNS,
-					    .resolved = true };
-		for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++) {
-			*run = (struct run){ "run", must(calloc(MAX_STACKS, sizeof(*run->stacks))),
-					     2 };
+		*series = (struct series){ side_name(side),
+					   must(calloc(NR_RUNS, sizeof(struct diff_run))), NR_RUNS,
+					   .resolved = true };
+		for (struct diff_run *run = series->runs; run < series->runs + NR_RUNS; run++) {
+			*run = (struct diff_run){ "run",
+						  must(calloc(MAX_STACKS, sizeof(*run->stacks))),
+						  2 };
 			run->stacks[0] = (struct run_stack){ function_named("all"), 0,
 							     FRAME_MARKER };
 			run->stacks[1] = (struct run_stack){
@@ -38,34 +40,34 @@ static void start(struct result *result)
 }
 
 /* Adds calls by top() to every run. */
-static void add(struct diff_side *side, const struct function *function, double self, double calls)
+static void add(struct series *series, const struct function *function, double self, double calls)
 {
-	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
+	for (struct diff_run *run = series->runs; run < series->runs + NR_RUNS; run++)
 		run->stacks[run->nr_stacks++] = (struct run_stack){ function, 1, FRAME_TRACED,
 								    self,     0, calls };
 }
 
-static void set_top(struct diff_side *side, double self, const struct code_details *details)
+static void set_top(struct series *series, double self, const struct code_details *details)
 {
-	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
+	for (struct diff_run *run = series->runs; run < series->runs + NR_RUNS; run++)
 		run->stacks[1].self = self;
-	map_put(&side->code, map_key(side->runs->stacks[1].function), 0, (void *)details);
+	map_put(&series->code, map_key(series->runs->stacks[1].function), 0, (void *)details);
 }
 
-static void set_fact(struct diff_side *side, const char *key, const char *value)
+static void set_fact(struct series *series, const char *key, const char *value)
 {
-	for (struct run *run = side->runs; run < side->runs + NR_RUNS; run++)
+	for (struct diff_run *run = series->runs; run < series->runs + NR_RUNS; run++)
 		trace_info_set_fact(&run->info, key, value);
 }
 
 /* The runs get @median, and values up to @spread on either side of it. */
-static void set_measure(struct diff_side *side, const char *key, int median, int spread)
+static void set_measure(struct series *series, const char *key, int median, int spread)
 {
 	for (int i = 0; i < NR_RUNS; i++) {
 		char text[16];
 
 		snprintf(text, sizeof(text), "%d", median + spread * (i - 2) / 2);
-		trace_info_set_fact(&side->runs[i].info, key, text);
+		trace_info_set_fact(&series->runs[i].info, key, text);
 	}
 }
 
@@ -75,21 +77,21 @@ static const char *judge(struct result *result, bool same_build)
 	static const struct gate no_limits;
 	struct writer text __cleanup(writer_clear) = {};
 
-	if (result_judge(result, &(struct result_config){ .comparison.same_build = same_build,
-							  .gate = &no_limits }))
+	if (verdict_reach(result, &(struct result_config){ .comparison.same_build = same_build,
+							   .gate = &no_limits }))
 		must(NULL);
 	for (size_t i = 0; !result->refusal && i < result->comparison.nr_rows; i++) {
 		const struct row *row = result->comparison.rows[i];
 
 		if (result_shows_row(result, i))
 			writer_printf(&text, "%s:%s %s %+.0f; ", row->identity->function->file,
-				      row->identity->function->name, change_name(row->change),
+				      row->identity->function->name, change_names[row->change],
 				      estimate_delta(&row->self));
 	}
 	return result->refusal ?: intern(must((void *)writer_string(&text)));
 }
 
-static void test_identity(struct result *result, struct diff_side *base, struct diff_side *new)
+static void test_identity(struct result *result, struct series *base, struct series *new)
 {
 	start(result);
 	add(base, defined("show", "fs/a.c"), 1000, 10);
@@ -111,8 +113,7 @@ static void test_identity(struct result *result, struct diff_side *base, struct 
 	}
 }
 
-static void test_frameless_inlining(struct result *result, struct diff_side *base,
-				    struct diff_side *new)
+static void test_frameless_inlining(struct result *result, struct series *base, struct series *new)
 {
 	const struct function *leaf = defined("leaf", "fs/top.c");
 	const struct code_details with = { 90, 16, 1, "cc -O2", &leaf, 1 };
@@ -124,11 +125,12 @@ static void test_frameless_inlining(struct result *result, struct diff_side *bas
 	add(new, leaf, 4000, 10);
 	is_str(judge(result, false), "",
 	       "an inlined function without a frame is not new when called");
-	ok(result->reasons.nr_inlining == 1 &&
-		   result->reasons.inlining->forms[SIDE_BASE] == FORM_INLINED &&
-		   result->reasons.inlining->forms[SIDE_NEW] == FORM_OUTLINED,
+	ok(result->differences.nr_inlining == 1 &&
+		   result->differences.inlining->forms[SIDE_BASE] == FORM_INLINED &&
+		   result->differences.inlining->forms[SIDE_NEW] == FORM_OUTLINED,
 	   "it is no longer inlined");
-	is_str(result->reasons.items->only[SIDE_NEW].items[0], "-fno-inline", "the flag is named");
+	is_str(result->differences.items->only[SIDE_NEW].items[0], "-fno-inline",
+	       "the flag is named");
 
 	start(result);
 	set_top(base, 10000, &with);
@@ -146,7 +148,7 @@ static void test_frameless_inlining(struct result *result, struct diff_side *bas
 	       "more calls from the same code are the callee's own");
 }
 
-static void test_one_build(struct result *result, struct diff_side *base, struct diff_side *new)
+static void test_one_build(struct result *result, struct series *base, struct series *new)
 {
 	const struct function *leaf = defined("leaf", "fs/top.c");
 	const struct code_details both = { 90, 16, 1, "cc -O2", &leaf, 1 };
@@ -158,22 +160,22 @@ static void test_one_build(struct result *result, struct diff_side *base, struct
 			set_top(new, 10000, &both);
 		}
 		add(base, leaf, 0, 0);
-		for (struct run *run = base->runs; run < base->runs + NR_RUNS; run++)
+		for (struct diff_run *run = base->runs; run < base->runs + NR_RUNS; run++)
 			run->stacks[2].kind = FRAME_INLINE;
 		add(new, leaf, 3000, 30);
 		is_str(judge(result, !by_code), "fs/top.c:leaf slower +3000; ",
 		       "a call that one build reached only in NEW has its own time");
-		is_int(result->reasons.nr_inlining, 0, "and is no change in inlining");
+		is_int(result->differences.nr_inlining, 0, "and is no change in inlining");
 	}
 }
 
-static void test_untraced(struct result *result, struct diff_side *base, struct diff_side *new)
+static void test_untraced(struct result *result, struct series *base, struct series *new)
 {
 	start(result);
 	set_measure(base, FACT_UNTRACED_WALL_NS, 100000, 1000);
 	set_measure(new, FACT_UNTRACED_WALL_NS, 105000, 1000);
 	judge(result, true);
-	ok(result->verdict == VERDICT_REGRESSION && !strcmp(result->deciding->name, "wall"),
+	ok(result->verdict == VERDICT_REGRESSION && !strcmp(result->deciding->metric.name, "wall"),
 	   "untraced runs give the verdict, though the traces agree");
 
 	start(result);
@@ -205,15 +207,15 @@ static void test_untraced(struct result *result, struct diff_side *base, struct 
 	set_measure(new, FACT_UNTRACED_WALL_NS, 200000, 1000);
 	set_measure(base, FACT_UNTRACED_COUNTER "task-clock", 50000, 100);
 	set_measure(new, FACT_UNTRACED_COUNTER "task-clock", 50010, 100);
-	ok(!result_judge(result,
-			 &(struct result_config){ .gate = &(struct gate){}, .metric = "wall" }) &&
+	ok(!verdict_reach(result,
+			  &(struct result_config){ .gate = &(struct gate){}, .metric = "wall" }) &&
 		   result->verdict == VERDICT_REGRESSION,
 	   "and the metric that is advised finds them");
 }
 
-static void test_facts(struct result *result, struct diff_side *base, struct diff_side *new)
+static void test_facts(struct result *result, struct series *base, struct series *new)
 {
-	const struct reason *reasons = result->reasons.items;
+	const struct difference *differences = result->differences.items;
 
 	start(result);
 	set_fact(base, FACT_CONFIG, "CONFIG_A=y\nCONFIG_HZ=100\n");
@@ -222,9 +224,10 @@ static void test_facts(struct result *result, struct diff_side *base, struct dif
 	set_fact(new, FACT_BOOT_LINE, "ro mitigations=off quiet");
 	set_fact(new, FACT_CPU_MODEL, "known on one side only");
 	judge(result, false);
-	if (is_int(result->reasons.count, 2, "only facts that differ are reasons")) {
-		is_str(reasons[0].only[SIDE_BASE].items[0], "CONFIG_HZ=100", "config, by the line");
-		is_str(reasons[1].only[SIDE_NEW].items[0], "mitigations=off",
+	if (is_int(result->differences.count, 2, "only facts that differ are reasons")) {
+		is_str(differences[0].only[SIDE_BASE].items[0], "CONFIG_HZ=100",
+		       "config, by the line");
+		is_str(differences[1].only[SIDE_NEW].items[0], "mitigations=off",
 		       "boot line, by the word");
 	}
 
@@ -243,7 +246,7 @@ static void test_facts(struct result *result, struct diff_side *base, struct dif
 int main(void)
 {
 	struct result result __cleanup(result_clear) = {};
-	struct diff_side *base = &result.sides[SIDE_BASE], *new = &result.sides[SIDE_NEW];
+	struct series *base = &result.series[SIDE_BASE], *new = &result.series[SIDE_NEW];
 
 	log_set_level(LOG_SILENT);
 	test_identity(&result, base, new);

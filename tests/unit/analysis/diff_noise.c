@@ -27,20 +27,20 @@ static double skewed(void)
 /* How often, in percent, sides that are @shift apart differ by more than the margin. */
 static double count_alarms(size_t nr_runs, double (*noise)(void), double shift)
 {
-	double scratch[2 * MAX_RUNS];
-	struct experiment experiment = { { nr_runs, nr_runs }, 0.001, .scratch = scratch };
+	double scratch[2 * MAX_RUNS], deviations[2 * MAX_RUNS];
+	struct experiment experiment = {
+		{ nr_runs, nr_runs }, 0.001, .scratch = scratch, .deviations = deviations
+	};
 	int alarms = 0;
 
 	for (int trial = 0; trial < NR_TRIALS; trial++) {
-		struct observation series[2 * MAX_RUNS] = {};
-		struct sum sum __cleanup(sum_clear) = {};
+		struct observation runs[2 * MAX_RUNS] = {};
+		struct sum sum = sum_start(&experiment);
 		struct estimate estimate;
 
 		for (size_t i = 0; i < 2 * nr_runs; i++)
-			series[i].self = 100 + noise() + (i < nr_runs ? 0 : shift);
-		if (sum_init(&sum, &experiment))
-			must(NULL);
-		sum_add(&sum, &experiment, series);
+			runs[i].self = 100 + noise() + (i < nr_runs ? 0 : shift);
+		sum_add(&sum, &experiment, runs);
 		estimate = sum_estimate(&sum, &experiment);
 		alarms += fabs(estimate_delta(&estimate)) > estimate.margin;
 	}

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "analysis/diff/collect.h"
-#include "analysis/diff/result.h"
+#include "analysis/diff/verdict.h"
 #include "session/session.h"
 #include "support/tap.h"
 #include "util/log.h"
@@ -192,36 +192,36 @@ static void add_noise(struct trace *trace)
 		trace->calls[next_random(&seed) % trace->count].self_ns += STALL_NS;
 }
 
-static void collect(struct diff_side *side, const struct trace *trace)
+static void collect(struct series *series, const struct trace *trace)
 {
 	struct task task = { .pid = 1, .comm = "task" };
 	struct tree *tree __cleanup(tree_release) = NULL;
 	static const struct position nowhere;
-	struct collector collector;
 	struct frame frames[256];
 	int nr_open = 0;
 
-	tree_new(&(struct tree_config){ .root = ROOT_NONE }, &tree);
-	collector_init(&collector, must(tree));
+	tree_new(&(struct tree_config){ .root = ROOT_NONE }, NULL, &tree);
+	collect_observe(must(tree));
 	for (size_t i = 0; i <= trace->count; i++) {
 		const struct call *call = i < trace->count ? &trace->calls[i] : NULL;
 
 		while (nr_open > (call ? call->depth : 0))
-			collector.sink.close(&collector.sink, &task, &frames[--nr_open], NULL);
+			tree->sink.close(&tree->sink, &task, &frames[--nr_open], NULL);
 		if (!call)
 			break;
-		frames[nr_open] = (struct frame){ .parent = nr_open ? &frames[nr_open - 1] : NULL,
-						  .function = call->function,
-						  .called_at = &nowhere,
-						  .self_ns = llround(work_of(call, &side->cost)) };
-		collector.sink.open(&collector.sink, &task, &frames[nr_open++], NULL);
+		frames[nr_open] =
+			(struct frame){ .parent = nr_open ? &frames[nr_open - 1] : NULL,
+					.function = call->function,
+					.called_at = &nowhere,
+					.self_ns = llround(work_of(call, &series->cost)) };
+		tree->sink.open(&tree->sink, &task, &frames[nr_open++], NULL);
 	}
-	tree_sort(tree);
-	if (collect_run(side, &side->runs[side->nr_runs++], tree, NULL))
+	tree_finish(tree);
+	if (collect_run(series, &series->runs[series->nr_runs++], tree, NULL))
 		must(NULL);
 }
 
-static void make_sides(struct diff_side sides[NR_SIDES], const struct plant *plant)
+static void make_sides(struct series pair[NR_SIDES], const struct plant *plant)
 {
 	struct trace runs[NR_SIDES][NR_RUNS] = {};
 
@@ -231,14 +231,15 @@ static void make_sides(struct diff_side sides[NR_SIDES], const struct plant *pla
 					side == SIDE_NEW ? plant : &nothing);
 			add_noise(&runs[side][i]);
 		}
-		sides[side] = (struct diff_side){ .runs = must(calloc(NR_RUNS, sizeof(struct run))),
-						  .cost = estimate_cost(runs[side]),
-						  .subtracted = true };
+		pair[side] =
+			(struct series){ .runs = must(calloc(NR_RUNS, sizeof(struct diff_run))),
+					 .cost = estimate_cost(runs[side]),
+					 .subtracted = true };
 	}
-	sides_reconcile_costs(sides);
+	series_reconcile_costs(pair);
 	for_each_side(side) {
 		for (int i = 0; i < NR_RUNS; i++) {
-			collect(&sides[side], &runs[side][i]);
+			collect(&pair[side], &runs[side][i]);
 			free(runs[side][i].calls);
 		}
 	}
@@ -291,8 +292,8 @@ static void judge(struct result *result, const struct plant *plant)
 {
 	static const struct gate no_limits;
 
-	make_sides(result->sides, plant);
-	if (result_judge(result, &(struct result_config){ .gate = &no_limits }) || result->refusal)
+	make_sides(result->series, plant);
+	if (verdict_reach(result, &(struct result_config){ .gate = &no_limits }) || result->refusal)
 		must(NULL);
 }
 

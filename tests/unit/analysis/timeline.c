@@ -33,13 +33,13 @@ struct run {
 	unsigned int last_started, nr_disordered, nr_in_parts, nr_failures;
 };
 
-static int note_name(struct timeline_output *output, const struct track *track,
+static int note_name(struct timeline_output *output, const struct timeline_track *track,
 		     const struct task *task)
 {
 	return 0;
 }
 
-static int note_slice(struct timeline_output *output, const struct track *track,
+static int note_slice(struct timeline_output *output, const struct timeline_track *track,
 		      const struct timeline_slice *slice, enum slice_part part)
 {
 	struct run *run = container_of(output, struct run, output);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/profile/clamp.h"
 #include "output/export/folded.h"
 #include "support/tap.h"
 #include "util/containers/intern.h"
@@ -9,14 +10,14 @@ static struct tree *new_tree(enum tree_root root, bool positions)
 {
 	struct tree *tree = NULL;
 
-	tree_new(&(struct tree_config){ .root = root, .positions = positions }, &tree);
+	tree_new(&(struct tree_config){ .root = root, .positions = positions }, NULL, &tree);
 	return must(tree);
 }
 
 static const char *folded(struct tree *tree)
 {
 	struct writer out __cleanup(writer_clear) = {};
-	int err = tree_finish(tree) ?: folded_write(&out, tree);
+	bool err = tree_finish(tree) || tree_clamp(tree) || folded_write(&out, tree, false);
 
 	tree_free(tree);
 	return err ? NULL : intern(must((void *)writer_string(&out)));
@@ -25,9 +26,10 @@ static const char *folded(struct tree *tree)
 static struct tree_node *add(struct tree *tree, struct tree_node *parent, const char *name,
 			     int64_t self_ns)
 {
-	struct tree_node *node = must(tree_child(tree, parent, function_named(name), FRAME_TRACED));
+	struct tree_node *node =
+		must(tree_child(tree, parent, function_named(name), FRAME_TRACED, NULL));
 
-	node->signed_self_ns += self_ns;
+	node->values[TRACED_TIME].self += self_ns;
 	return node;
 }
 
@@ -75,6 +77,34 @@ static void test_deficits(void)
 	tree = new_tree(ROOT_NONE, false);
 	add(tree, add(tree, tree->top, "a", 10), "b", -30);
 	is_str(folded(tree), "", "a negative total leaves nothing");
+}
+
+static void test_metrics(void)
+{
+	const struct metric_set metrics = {
+		.items = { METRIC_SAMPLES, { "cycles", UNIT_EVENTS, true }, METRIC_TIME },
+		.count = 3,
+		.weight = 1,
+	};
+	struct writer out __cleanup(writer_clear) = {};
+	struct tree *tree __cleanup(tree_release) = NULL;
+	struct tree_node *outer, *inner;
+
+	tree_new(&(struct tree_config){ .root = ROOT_NONE }, &metrics, &tree);
+	outer = must(tree_child(must(tree), tree->top, function_named("read"), FRAME_TRACED, NULL));
+	inner = must(tree_child(tree, outer, function_named("copy"), FRAME_INLINE, NULL));
+	outer->values[0].self = 1;
+	outer->values[2].self = -10;
+	inner->values[0].self = 2;
+	inner->values[1].self = 700;
+	inner->values[2].self = 50;
+	ok(!tree_finish(tree) && !tree_clamp(tree) && outer->values[0].total == 3 &&
+		   tree_weight(tree, outer).total == 700,
+	   "each metric is summed by itself");
+	folded_write(&out, tree, false);
+	folded_write(&out, tree, true);
+	is_str(writer_string(&out), "read;copy_[i] 700\nread 1 0 0\nread;copy_[i] 2 700 40\n",
+	       "any of them can be the weight, and an inlined frame can have its own");
 }
 
 /* One random trace, of which a run may leave out the added frames. */
@@ -126,7 +156,7 @@ static uint64_t hash_stack(const struct tree_node *node, bool roots, bool added)
 	uint64_t hash = 1;
 
 	for (; node->parent; node = node->parent) {
-		if (node->is_root ? roots : added || node->kind == FRAME_TRACED)
+		if (node->root_of ? roots : added || node->kind == FRAME_TRACED)
 			hash = hash_pair(hash, intern_id(node->function->name) * 4 + node->kind);
 	}
 	return hash;
@@ -136,22 +166,28 @@ static struct outcome aggregate(uint64_t seed, enum tree_root root, bool added, 
 {
 	struct tree *tree __cleanup(tree_release) = new_tree(root, positions);
 	struct run run = { tree, seed, added };
+	int64_t *signed_ns __cleanup(memory_release) = NULL;
 	struct outcome outcome = {};
 
 	for (int i = 0; i < 30; i++)
 		feed(&run, &(struct task){ i % 5, 0, intern(i % 2 ? "cat" : "sh") }, NULL, 0);
-	outcome.totals_hold = !tree_finish(tree) && tree->top->signed_total_ns == run.total_ns &&
-			      tree->top->total_ns == max(run.total_ns, 0) &&
-			      tree->top->total_calls == run.nr_calls;
+	outcome.totals_hold = !tree_finish(tree) &&
+			      tree_weight(tree, tree->top).total == run.total_ns;
+	signed_ns = must(calloc(tree->nr_nodes, sizeof(*signed_ns)));
+	for (size_t i = 0; i < tree->nr_nodes; i++)
+		signed_ns[i] = tree_weight(tree, tree->nodes[i]).self;
+	outcome.totals_hold &= !tree_clamp(tree) &&
+			       tree_weight(tree, tree->top).total == max(run.total_ns, 0) &&
+			       tree->top->values[TRACED_CALLS].total == (int64_t)run.nr_calls;
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
 		const struct tree_node *node = tree->nodes[i];
+		int64_t self_ns = tree_weight(tree, node).self;
 
-		outcome.totals_hold &= node->self_ns >= 0 &&
-				       node->self_ns <= max(node->signed_self_ns, 0) + 1;
-		outcome.has_deficit |= node->signed_self_ns < 0;
-		outcome.traced += node->self_ns * hash_stack(node, false, false);
-		outcome.rooted += node->self_ns * hash_stack(node, true, false);
-		outcome.all += node->self_ns * hash_stack(node, true, true);
+		outcome.totals_hold &= self_ns >= 0 && self_ns <= max(signed_ns[i], 0) + 1;
+		outcome.has_deficit |= signed_ns[i] < 0;
+		outcome.traced += self_ns * hash_stack(node, false, false);
+		outcome.rooted += self_ns * hash_stack(node, true, false);
+		outcome.all += self_ns * hash_stack(node, true, true);
 	}
 	return outcome;
 }
@@ -202,6 +238,7 @@ int main(void)
 	test_order();
 	test_names();
 	test_deficits();
+	test_metrics();
 	test_random_traces();
 	is_str(fold_migration(ROOT_TASK), "cat-7;read 1\ncat-7;read;copy 2\n",
 	       "a task's root has its name and ID");

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/clock.h"
+#include "util/containers/arena.h"
 #include "util/containers/array.h"
 #include "util/containers/map.h"
 
@@ -11,31 +12,32 @@
 #define FIRST_SPARE_ID (1U << 22)
 /* How far callees may be moved so that a call without an exit gets no time of its own. */
 #define MAX_SHIFT_NS ((int64_t)NSEC_PER_MSEC)
-/* A lane keeps no larger buffer than this between two calls. */
+/* A queue keeps no larger buffer than this between two calls. */
 #define IDLE_CAPACITY 256
 #define TEXT_CLOCK_STEP_NS NSEC_PER_USEC
 #define NO_SLICE UINT32_MAX
 
-struct held {
+struct queued_slice {
 	struct timeline_slice slice; /* until it is placed, it has the times of the trace */
 	uint32_t parent;
 	uint32_t next; /* the first slice that is not inside it; 0 while it is open */
-	bool solid; /* it has a length of its own; else it spans what it holds */
-	int64_t length_ns; /* if solid; may be negative */
-	int64_t needed_ns; /* by the outermost solid slices inside it */
+	bool has_length; /* it has a length of its own; else it spans what it holds */
+	int64_t length_ns; /* if it has one; may be negative */
+	int64_t needed_ns; /* by the outermost slices with a length inside it */
 };
 
 /* A track, and its frames that are not yet handed over, in the order they opened. */
-struct lane {
-	struct track track;
-	struct lane *outer, *inner; /* interrupts that are kept apart go one lane further in */
+struct track_queue {
+	struct timeline_track track;
+	struct track_queue *outer,
+		*inner; /* interrupts that are kept apart go one queue further in */
 	const char *comm;
 	uint64_t cursor_ns;
-	struct held *held;
+	struct queued_slice *held;
 	size_t count, capacity;
 	uint32_t nr_started; /* so many open frames at the front have had their SLICE_START */
 	uint32_t current; /* the innermost open frame */
-	uint32_t last_call; /* the solid slice that closed last, if none has opened since */
+	uint32_t last_call; /* the slice with a length that closed last, if none has opened since */
 };
 
 struct timeline {
@@ -43,12 +45,13 @@ struct timeline {
 	const struct trace_info *info;
 	struct timeline_output *output;
 	bool shortened;
-	struct map lanes; /* the outermost of each task */
+	struct map queues; /* the outermost of each task */
+	struct arena arena;
 	uint32_t next_spare_id;
 	int64_t debt_ns; /* negative time that no enclosing call has absorbed */
 };
 
-/* The room inside a solid slice, or on the open track. */
+/* The room inside a slice with a length, or on the open track. */
 struct room {
 	uint64_t cursor_ns, end_ns;
 	uint64_t slack_ns; /* what is left for gaps */
@@ -82,7 +85,7 @@ static uint64_t take_end(struct room *room, int64_t length_ns)
 	return room->cursor_ns;
 }
 
-static struct room room_inside(const struct held *held)
+static struct room room_inside(const struct queued_slice *held)
 {
 	uint64_t length = held->slice.end_ns - held->slice.start_ns, needed = held->needed_ns;
 
@@ -95,134 +98,129 @@ static struct room room_inside(const struct held *held)
 }
 
 /* Places the closed slice @index, and all inside it. */
-static void place(struct held *all, uint32_t index, struct room *room)
+static void place(struct queued_slice *all, uint32_t index, struct room *room)
 {
-	struct held *held = &all[index];
+	struct queued_slice *held = &all[index];
 	struct room own;
 
 	held->slice.start_ns = take_start(room, held->slice.start_ns);
-	if (held->solid) {
+	if (held->has_length) {
 		held->slice.end_ns = take_end(room, held->length_ns);
 		own = room_inside(held);
 	}
 	for (uint32_t child = index + 1; child < held->next; child = all[child].next)
-		place(all, child, held->solid ? &own : room);
+		place(all, child, held->has_length ? &own : room);
 	held->slice.end_ns = room->cursor_ns;
 }
 
 /* Inside a shortened call whose end is not known, any gap might be too much. */
-static struct room open_room(struct timeline *timeline, const struct lane *lane)
+static struct room open_room(struct timeline *timeline, const struct track_queue *queue)
 {
 	return (struct room){
-		.cursor_ns = lane->cursor_ns,
+		.cursor_ns = queue->cursor_ns,
 		.end_ns = UINT64_MAX,
-		.slack_ns = lane->nr_started && timeline->shortened ? 0 : UINT64_MAX,
+		.slack_ns = queue->nr_started && timeline->shortened ? 0 : UINT64_MAX,
 		.scale = 1,
 		.debt_ns = &timeline->debt_ns,
 	};
 }
 
-static int hand_over(struct timeline *timeline, struct lane *lane, uint32_t index,
+static int hand_over(struct timeline *timeline, struct track_queue *queue, uint32_t index,
 		     enum slice_part part)
 {
-	return timeline->output->slice(timeline->output, &lane->track, &lane->held[index].slice,
+	return timeline->output->slice(timeline->output, &queue->track, &queue->held[index].slice,
 				       part);
 }
 
-static int flush_closed(struct timeline *timeline, struct lane *lane, uint32_t index)
+static int flush_closed(struct timeline *timeline, struct track_queue *queue, uint32_t index)
 {
-	struct room room = open_room(timeline, lane);
+	struct room room = open_room(timeline, queue);
 	int err = 0;
 
-	place(lane->held, index, &room);
-	lane->cursor_ns = room.cursor_ns;
-	for (uint32_t i = index; !err && i < lane->held[index].next; i++)
-		err = hand_over(timeline, lane, i, SLICE_WHOLE);
+	place(queue->held, index, &room);
+	queue->cursor_ns = room.cursor_ns;
+	for (uint32_t i = index; !err && i < queue->held[index].next; i++)
+		err = hand_over(timeline, queue, i, SLICE_WHOLE);
 	return err;
 }
 
-static int flush_open(struct timeline *timeline, struct lane *lane, uint32_t index)
+static int flush_open(struct timeline *timeline, struct track_queue *queue, uint32_t index)
 {
-	struct room room = open_room(timeline, lane);
-	struct held *held = &lane->held[lane->nr_started];
+	struct room room = open_room(timeline, queue);
+	struct queued_slice *held = &queue->held[queue->nr_started];
 
-	*held = lane->held[index];
-	held->parent = lane->nr_started ? lane->nr_started - 1 : NO_SLICE;
+	*held = queue->held[index];
+	held->parent = queue->nr_started ? queue->nr_started - 1 : NO_SLICE;
 	held->slice.start_ns = take_start(&room, held->slice.start_ns);
-	lane->cursor_ns = room.cursor_ns;
-	lane->current = lane->nr_started++;
-	return hand_over(timeline, lane, lane->current, SLICE_START);
+	queue->cursor_ns = room.cursor_ns;
+	queue->current = queue->nr_started++;
+	return hand_over(timeline, queue, queue->current, SLICE_START);
 }
 
 /* Hands over all that is held. Only the open frames stay. */
-static int flush(struct timeline *timeline, struct lane *lane)
+static int flush(struct timeline *timeline, struct track_queue *queue)
 {
 	int err = 0;
 
-	for (uint32_t i = lane->nr_started, next; !err && i < lane->count; i = next ?: i + 1) {
-		next = lane->held[i].next;
-		err = next ? flush_closed(timeline, lane, i) : flush_open(timeline, lane, i);
+	for (uint32_t i = queue->nr_started, next; !err && i < queue->count; i = next ?: i + 1) {
+		next = queue->held[i].next;
+		err = next ? flush_closed(timeline, queue, i) : flush_open(timeline, queue, i);
 	}
-	lane->count = lane->nr_started;
-	lane->last_call = NO_SLICE;
+	queue->count = queue->nr_started;
+	queue->last_call = NO_SLICE;
 	return err;
 }
 
-static int end_started(struct timeline *timeline, struct lane *lane)
+static int end_started(struct timeline *timeline, struct track_queue *queue)
 {
-	uint32_t index = lane->count = --lane->nr_started;
-	struct held *held = &lane->held[index];
+	uint32_t index = queue->count = --queue->nr_started;
+	struct queued_slice *held = &queue->held[index];
 	uint64_t own_end = held->slice.start_ns + max(held->length_ns, 0);
 
-	lane->cursor_ns = max(lane->cursor_ns, own_end);
-	held->slice.end_ns = lane->cursor_ns;
-	return hand_over(timeline, lane, index, SLICE_END);
+	queue->cursor_ns = max(queue->cursor_ns, own_end);
+	held->slice.end_ns = queue->cursor_ns;
+	return hand_over(timeline, queue, index, SLICE_END);
 }
 
-static struct lane *add_inner_lane(struct timeline *timeline, struct lane *outer)
+static struct track_queue *new_queue(struct timeline *timeline, uint32_t id, uint32_t task_id,
+				     struct track_queue *outer)
 {
-	struct lane *lane = malloc(sizeof(*lane));
+	struct track_queue queue = {
+		.track = { id, task_id }, .outer = outer, .current = NO_SLICE, .last_call = NO_SLICE
+	};
 
-	if (!lane)
-		return NULL;
-	*lane = (struct lane){ .track = { timeline->next_spare_id++, outer->track.task_id },
-			       .outer = outer,
-			       .current = NO_SLICE,
-			       .last_call = NO_SLICE };
-	outer->inner = lane;
-	return lane;
+	return arena_copy(&timeline->arena, &queue, sizeof(queue));
 }
 
-/* Lanes outlive the graph's tasks: in text, one may be forgotten whenever it leaves its CPU. */
-static struct lane *get_task_lane(struct timeline *timeline, const struct task *task)
+/* Queues outlive the graph's tasks: in text, one may be forgotten whenever it leaves its CPU. */
+static struct track_queue *get_task_queue(struct timeline *timeline, const struct task *task)
 {
 	unsigned int cpu = task->pid > 0 ? 0 : task->cpu;
-	struct lane *lane = map_get(&timeline->lanes, task->pid, cpu);
+	struct track_queue *queue = map_get(&timeline->queues, task->pid, cpu);
 	uint32_t id = task->pid;
 
-	if (lane)
-		return lane;
+	if (queue)
+		return queue;
 	if (!id || id >= FIRST_SPARE_ID)
 		id = timeline->next_spare_id++;
-	lane = malloc(sizeof(*lane));
-	if (!lane || map_put(&timeline->lanes, task->pid, cpu, lane)) {
-		free(lane);
-		return NULL;
-	}
-	*lane = (struct lane){ .track = { id, id }, .current = NO_SLICE, .last_call = NO_SLICE };
-	return lane;
+	queue = new_queue(timeline, id, id, NULL);
+	return queue && !map_put(&timeline->queues, task->pid, cpu, queue) ? queue : NULL;
 }
 
-/* A task's cookie is the lane that its next frame goes to. NULL if out of memory. */
-static struct lane *enter_lane(struct timeline *timeline, struct task *task,
-			       const struct frame *frame)
+/* A task's cookie is the queue that its next frame goes to. NULL if out of memory. */
+static struct track_queue *enter_queue(struct timeline *timeline, struct task *task,
+				       const struct frame *frame)
 {
-	struct lane *lane = task->cookie ?: get_task_lane(timeline, task);
+	struct track_queue *queue = task->cookie ?: get_task_queue(timeline, task);
 
-	if (lane && frame->kind == FRAME_MARKER)
-		lane = lane->inner ?: add_inner_lane(timeline, lane);
-	task->cookie = lane;
-	return lane;
+	if (queue && frame->kind == FRAME_MARKER) {
+		if (!queue->inner)
+			queue->inner = new_queue(timeline, timeline->next_spare_id++,
+						 queue->track.task_id, queue);
+		queue = queue->inner;
+	}
+	task->cookie = queue;
+	return queue;
 }
 
 static bool has_durations(const struct timeline *timeline)
@@ -230,12 +228,12 @@ static bool has_durations(const struct timeline *timeline)
 	return timeline->info->content & TRACE_HAS_DURATION;
 }
 
-static void start_by(struct lane *lane, uint32_t index, uint64_t start_ns)
+static void start_by(struct track_queue *queue, uint32_t index, uint64_t start_ns)
 {
-	while (index != NO_SLICE && index >= lane->nr_started &&
-	       lane->held[index].slice.start_ns > start_ns) {
-		lane->held[index].slice.start_ns = start_ns;
-		index = lane->held[index].parent;
+	while (index != NO_SLICE && index >= queue->nr_started &&
+	       queue->held[index].slice.start_ns > start_ns) {
+		queue->held[index].slice.start_ns = start_ns;
+		index = queue->held[index].parent;
 	}
 }
 
@@ -243,37 +241,37 @@ static void start_by(struct lane *lane, uint32_t index, uint64_t start_ns)
  * A delay in a call's entry hook, such as an interrupt, is part of its duration, yet precedes its
  * recorded entry. The next frame shows that, by starting before the call or before its end.
  */
-static void correct_starts(struct lane *lane, uint64_t next_start_ns)
+static void correct_starts(struct track_queue *queue, uint64_t next_start_ns)
 {
-	if (lane->last_call != NO_SLICE) {
-		const struct held *last = &lane->held[lane->last_call];
+	if (queue->last_call != NO_SLICE) {
+		const struct queued_slice *last = &queue->held[queue->last_call];
 		uint64_t length = max(last->length_ns, 0);
 
 		if (next_start_ns >= length &&
 		    last->slice.start_ns + length >= next_start_ns + TEXT_CLOCK_STEP_NS)
-			start_by(lane, lane->last_call, next_start_ns - length);
+			start_by(queue, queue->last_call, next_start_ns - length);
 	}
-	start_by(lane, lane->current, next_start_ns);
-	lane->last_call = NO_SLICE;
+	start_by(queue, queue->current, next_start_ns);
+	queue->last_call = NO_SLICE;
 }
 
 static int timeline_open(struct sink *sink, struct task *task, struct frame *frame,
 			 const struct evidence *evidence)
 {
 	struct timeline *timeline = container_of(sink, struct timeline, sink);
-	struct lane *lane = enter_lane(timeline, task, frame);
+	struct track_queue *queue = enter_queue(timeline, task, frame);
 	uint64_t start_ns = has_durations(timeline) ? frame->start_ns : 0;
 
-	if (!lane || array_reserve(&lane->held, &lane->capacity, lane->count + 1))
+	if (!queue || array_reserve(&queue->held, &queue->capacity, queue->count + 1))
 		return -ENOMEM;
-	if (lane->comm != task->comm) {
-		int err = timeline->output->name(timeline->output, &lane->track, task);
+	if (queue->comm != task->comm) {
+		int err = timeline->output->name(timeline->output, &queue->track, task);
 
 		if (err)
 			return err;
-		lane->comm = task->comm;
+		queue->comm = task->comm;
 	}
-	lane->held[lane->count] = (struct held){
+	queue->held[queue->count] = (struct queued_slice){
 		.slice = { .function = frame->function,
 			   .called_at = *frame->called_at,
 			   .start_ns = start_ns,
@@ -281,39 +279,40 @@ static int timeline_open(struct sink *sink, struct task *task, struct frame *fra
 			   .cpu = frame->cpu,
 			   .kind = frame->kind,
 			   .flags = frame->flags },
-		.parent = lane->current,
+		.parent = queue->current,
 	};
-	correct_starts(lane, start_ns);
-	lane->current = lane->count++;
-	return lane->count > TIMELINE_MAX_HELD ? flush(timeline, lane) : 0;
+	correct_starts(queue, start_ns);
+	queue->current = queue->count++;
+	return queue->count > TIMELINE_MAX_HELD ? flush(timeline, queue) : 0;
 }
 
 /* Works out the length of a frame that closes, and what it needs of its parent. */
-static void measure(const struct timeline *timeline, struct held *held, struct held *parent)
+static void measure(const struct timeline *timeline, struct queued_slice *held,
+		    struct queued_slice *parent)
 {
 	struct timeline_slice *slice = &held->slice;
 	uint64_t own_end;
 
-	held->solid = slice->kind == FRAME_TRACED;
+	held->has_length = slice->kind == FRAME_TRACED;
 	held->length_ns = slice->total_ns;
 	if (!has_durations(timeline))
-		held->length_ns = held->needed_ns + (held->solid ? TIMELINE_TICK_NS : 0);
+		held->length_ns = held->needed_ns + (held->has_length ? TIMELINE_TICK_NS : 0);
 
 	own_end = slice->start_ns + max(held->length_ns, 0);
 	if ((slice->flags & FRAME_NO_EXIT) && slice->end_ns > own_end + MAX_SHIFT_NS &&
 	    !timeline->shortened)
-		held->solid = false;
+		held->has_length = false;
 	if (parent) {
-		parent->needed_ns += held->solid ? max(held->length_ns, 0) : held->needed_ns;
+		parent->needed_ns += held->has_length ? max(held->length_ns, 0) : held->needed_ns;
 		parent->slice.end_ns = max(slice->end_ns, own_end);
 	}
 }
 
-static void free_buffers(struct lane *lane)
+static void free_buffers(struct track_queue *queue)
 {
-	for (; lane; lane = lane->inner) {
-		free(take(lane->held));
-		lane->capacity = 0;
+	for (; queue; queue = queue->inner) {
+		free(take(queue->held));
+		queue->capacity = 0;
 	}
 }
 
@@ -321,29 +320,29 @@ static int timeline_close(struct sink *sink, struct task *task, struct frame *fr
 			  const struct evidence *evidence)
 {
 	struct timeline *timeline = container_of(sink, struct timeline, sink);
-	struct lane *lane = task->cookie;
-	uint32_t index = lane->current;
-	struct held *held = &lane->held[index];
+	struct track_queue *queue = task->cookie;
+	uint32_t index = queue->current;
+	struct queued_slice *held = &queue->held[index];
 	int err = 0;
 
 	held->slice.self_ns = frame->self_ns;
 	held->slice.total_ns = frame->total_ns;
 	held->slice.flags = frame->flags;
-	held->next = lane->count;
-	lane->current = held->parent;
-	measure(timeline, held, held->parent == NO_SLICE ? NULL : &lane->held[held->parent]);
+	held->next = queue->count;
+	queue->current = held->parent;
+	measure(timeline, held, held->parent == NO_SLICE ? NULL : &queue->held[held->parent]);
 
-	if (index < lane->nr_started)
-		err = end_started(timeline, lane);
-	else if (index == lane->nr_started)
-		err = flush(timeline, lane);
-	else if (held->solid)
-		lane->last_call = index;
+	if (index < queue->nr_started)
+		err = end_started(timeline, queue);
+	else if (index == queue->nr_started)
+		err = flush(timeline, queue);
+	else if (held->has_length)
+		queue->last_call = index;
 
-	if (!lane->count && lane->capacity > IDLE_CAPACITY)
-		free_buffers(lane);
+	if (!queue->count && queue->capacity > IDLE_CAPACITY)
+		free_buffers(queue);
 	if (frame->kind == FRAME_MARKER)
-		task->cookie = lane->outer;
+		task->cookie = queue->outer;
 	return err;
 }
 
@@ -376,14 +375,10 @@ void timeline_free(struct timeline *timeline)
 {
 	if (!timeline)
 		return;
-	map_for_each(entry, &timeline->lanes) {
+	map_for_each(entry, &timeline->queues)
 		free_buffers(entry->value);
-		for (struct lane *lane = entry->value, *inner; lane; lane = inner) {
-			inner = lane->inner;
-			free(lane);
-		}
-	}
-	map_clear(&timeline->lanes);
+	arena_clear(&timeline->arena);
+	map_clear(&timeline->queues);
 	free(timeline);
 }
 

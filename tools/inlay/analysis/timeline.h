@@ -15,7 +15,7 @@
 /* A call with more frames than this is handed over in parts. */
 #define TIMELINE_MAX_HELD 65536
 
-struct track {
+struct timeline_track {
 	uint32_t id; /* the task's ID; above all of those for idle tasks and interrupts */
 	uint32_t task_id; /* the id of the task's first track; its others hold interrupts */
 };
@@ -39,10 +39,10 @@ struct timeline_slice {
 /* Callbacks return 0, or a negative errno that stops the run. */
 struct timeline_output {
 	/* Before the first slice of @track, and whenever its task has changed its name. */
-	int (*name)(struct timeline_output *output, const struct track *track,
+	int (*name)(struct timeline_output *output, const struct timeline_track *track,
 		    const struct task *task);
 	/* A track's slices come in the order of their starts, the outer ones first. */
-	int (*slice)(struct timeline_output *output, const struct track *track,
+	int (*slice)(struct timeline_output *output, const struct timeline_track *track,
 		     const struct timeline_slice *slice, enum slice_part part);
 };
 

@@ -1,30 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/stacks.h"
 
+#include "analysis/profile/clamp.h"
 #include "analysis/profile/tree_folded.h"
 #include "util/log.h"
 #include "util/text/units.h"
 
-int stacks_read_through(struct session *session, struct tree *tree, struct sink *sink)
+int stacks_fill(struct session *session, struct tree *tree)
 {
 	const struct trace_info *info = &session->source->info;
-	int err = session_run(session, sink) ?: tree_finish(tree);
+	const struct metric_value *top = tree->top->values;
+	bool by_time = tree->config.weight == WEIGHT_TIME;
+	int err = session_run(session, &tree->sink);
 
-	if (err || !tree->top->total_calls)
+	if (err)
+		return err;
+	err = tree_finish(tree);
+	if (err)
 		return err;
 
-	if (tree->config.root == ROOT_CPU && !(info->content & TRACE_HAS_CPU))
+	if (top[TRACED_CALLS].total && tree->config.root == ROOT_CPU &&
+	    !(info->content & TRACE_HAS_CPU))
 		log_warning("%s has no CPU column: every call counts for cpu0", info->name);
-	if (tree->config.weight != WEIGHT_TIME)
-		return 0;
-	if (!(info->content & TRACE_HAS_DURATION)) {
-		log_warning("%s has no durations: counting calls instead", info->name);
-		tree->config.weight = WEIGHT_CALLS;
-	} else if (tree->top->signed_total_ns < 0) {
+	if (!(info->content & TRACE_HAS_DURATION) && (top[TRACED_CALLS].total || !by_time)) {
+		if (by_time)
+			log_warning("%s has no durations: counting calls instead", info->name);
+		tree->metrics = (struct metric_set){ .items = { METRIC_CALLS }, .count = 1 };
+	} else if (by_time && top[TRACED_TIME].total < 0) {
 		log_warning("the times add up to %s, so all are shown as 0",
-			    format_ns(tree->top->signed_total_ns).text);
+			    format_ns((double)top[TRACED_TIME].total).text);
 	}
-	return 0;
+	return tree_clamp(tree);
 }
 
 static bool has_filters(const struct session_options *options)
@@ -36,7 +42,8 @@ static bool has_filters(const struct session_options *options)
 	       options->hide.count || options->sleep == SLEEP_ONLY;
 }
 
-static int read_folded(const struct session *session, struct tree *tree)
+static int read_folded(const struct session *session, const struct tree_config *config,
+		       struct tree **ret)
 {
 	const struct session_options *options = session->options;
 	const char *name = session->source->info.name;
@@ -46,25 +53,23 @@ static int read_folded(const struct session *session, struct tree *tree)
 				"%s holds folded stacks, which cannot be filtered\n"
 				"name the trace they came from, or filter their lines with grep",
 				name);
-	if (options_change_times(options) || tree->config.root != ROOT_COMM)
+	if (options_change_times(options) || config->root != ROOT_COMM)
 		log_warning(
 			"%s holds folded stacks: --overhead, --irqs, --sleep and --root do nothing",
 			name);
-	return tree_read_folded(tree, session->source, options->inline_mode == INLINE_OFF) ?:
-		       tree_finish(tree);
+	return tree_read_folded(session->source, options->inline_mode == INLINE_OFF, ret);
 }
 
 int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret)
 {
 	struct tree *tree __cleanup(tree_release) = NULL;
-	int err = tree_new(config, &tree);
+	int err;
 
-	if (err)
-		return err;
 	if (session->source->info.format == FORMAT_FOLDED)
-		err = read_folded(session, tree);
-	else
-		err = stacks_read_through(session, tree, &tree->sink);
+		return read_folded(session, config, ret);
+	if (tree_new(config, NULL, &tree))
+		return -ENOMEM;
+	err = stacks_fill(session, tree);
 	if (err)
 		return err;
 	*ret = take(tree);

@@ -13,12 +13,12 @@ static inline unsigned int stacks_needs(const struct tree_config *config)
 }
 
 /*
- * Runs @session, which must have a source, or with NEEDS_FOLDED reads its folded text. The weight of
- * the result may differ from @config's: calls for a trace without durations, which gets a note,
- * and samples for folded text, whose stacks get no root.
+ * Runs @session, which must have a source, or with NEEDS_FOLDED reads its folded text. The result is
+ * finished and clamped. Its weight may differ from @config's: calls for a trace without durations,
+ * which gets a warning, and samples for folded text, whose stacks get no root.
  */
 int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret);
-/* The same for a trace, into the caller's @tree, through a @sink that wraps the tree's. */
-int stacks_read_through(struct session *session, struct tree *tree, struct sink *sink);
+/* The same for a trace, into the caller's empty @tree. */
+int stacks_fill(struct session *session, struct tree *tree);
 
 #endif

@@ -6,6 +6,8 @@
 #include "analysis/diff/result.h"
 
 /* Refuses, or with --force warns. The comparison must be built. */
-int doubts_raise(struct result *result, const struct result_config *config);
+int caveats_check(struct result *result, const struct result_config *config);
+/* For a judged result whose stacks were cut by depth=. */
+int caveats_check_depth(struct result *result);
 
 #endif

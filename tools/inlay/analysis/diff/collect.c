@@ -3,63 +3,50 @@
 
 #include <errno.h>
 
-#include "analysis/profile/host.h"
 #include "util/containers/intern.h"
 #include "util/stats.h"
 
 /* Fewer calls than this say little about their own scatter. */
 #define ENOUGH_CALLS 5
 
-struct notes {
+/* The data of a traced function's node. */
+struct call_notes {
 	const struct symbol *symbol;
 	double squares; /* of the self times */
 };
 
-static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+static int note_call(void *arena, struct tree_node *node, const struct frame *frame,
+		     const struct evidence *evidence)
 {
-	struct tree *tree = container_of(sink, struct collector, sink)->tree;
-	int err = tree->sink.open(&tree->sink, task, frame, evidence);
-	struct tree_node *node = frame->cookie;
-	struct notes *notes;
+	struct call_notes *notes = node->data;
 
-	if (err || frame->kind != FRAME_TRACED || likely(node->data))
-		return err;
-	notes = arena_alloc(&tree->arena, sizeof(*notes));
-	if (!notes)
-		return -ENOMEM;
-	notes->symbol = evidence ? evidence->symbol : NULL;
-	node->data = notes;
+	if (frame->kind != FRAME_TRACED)
+		return 0;
+	if (!notes) {
+		notes = node->data = arena_alloc(arena, sizeof(*notes));
+		if (!notes)
+			return -ENOMEM;
+		notes->symbol = evidence ? evidence->symbol : NULL;
+	}
+	notes->squares += (double)frame->self_ns * (double)frame->self_ns;
 	return 0;
 }
 
-static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+void collect_observe(struct tree *tree)
 {
-	struct tree *tree = container_of(sink, struct collector, sink)->tree;
-	const struct tree_node *node = frame->cookie;
-	struct notes *notes = node->data;
-
-	if (notes)
-		notes->squares += (double)frame->self_ns * (double)frame->self_ns;
-	return tree->sink.close(&tree->sink, task, frame, evidence);
-}
-
-void collector_init(struct collector *collector, struct tree *tree)
-{
-	*collector = (struct collector){
-		.sink = { .open = open_frame, .close = close_frame, .wants_evidence = true },
-		.tree = tree,
-	};
+	tree->observe = note_call;
+	tree->observer = &tree->arena;
+	tree->sink.wants_evidence = true;
 }
 
 static double variance_of_one_call(const struct tree_node *node)
 {
-	const struct notes *notes = node->data;
-	double sum = (double)node->signed_self_ns, calls = (double)node->calls;
+	const struct call_notes *notes = node->data;
+	double sum, calls = (double)node->nr_frames;
 
-	if (!notes || node->calls < 2)
+	if (!notes || calls < 2)
 		return 0;
+	sum = (double)node->values[TRACED_TIME].self;
 	return max(0.0, (notes->squares - sum * sum / calls) / (calls - 1));
 }
 
@@ -72,7 +59,7 @@ static int find_usual_variance(const struct tree *tree, double *ret)
 	if (!variances)
 		return -ENOMEM;
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		if (tree->nodes[i]->data && tree->nodes[i]->calls >= ENOUGH_CALLS)
+		if (tree->nodes[i]->data && tree->nodes[i]->nr_frames >= ENOUGH_CALLS)
 			variances[count++] = variance_of_one_call(tree->nodes[i]);
 	}
 	*ret = count ? stats_median(variances, count) : 0;
@@ -80,11 +67,11 @@ static int find_usual_variance(const struct tree *tree, double *ret)
 }
 
 /* What a recording stored is freed with that recording, long before the sides are compared. */
-static int keep_code(struct diff_side *side, const struct function *function,
+static int keep_code(struct series *series, const struct function *function,
 		     const struct code_details *details)
 {
-	struct code_details *copy = arena_copy(&side->arena, details, sizeof(*details));
-	const struct function **inlined = arena_alloc(&side->arena,
+	struct code_details *copy = arena_copy(&series->arena, details, sizeof(*details));
+	const struct function **inlined = arena_alloc(&series->arena,
 						      details->nr_inlined * sizeof(*inlined));
 
 	if (!copy || !inlined)
@@ -95,11 +82,11 @@ static int keep_code(struct diff_side *side, const struct function *function,
 	copy->producer = details->producer ? intern(details->producer) : NULL;
 	if (details->producer && !copy->producer)
 		return -ENOMEM;
-	return map_put(&side->code, map_key(function), 0, copy);
+	return map_put(&series->code, map_key(function), 0, copy);
 }
 
 struct host_search {
-	struct diff_side *side;
+	struct series *series;
 	struct symbols *symbols;
 };
 
@@ -109,17 +96,17 @@ static int add_host(const struct function *inlined, const struct symbol *host, v
 	const struct code_details *details;
 	int err;
 
-	if (map_get(&search->side->code, map_key(host->function), 0))
+	if (map_get(&search->series->code, map_key(host->function), 0))
 		return 0;
 	err = symbols_details(search->symbols, host, &details);
-	return err < 0 ? err : keep_code(search->side, host->function, details);
+	return err < 0 ? err : keep_code(search->series, host->function, details);
 }
 
 /*
  * With -G, a stack may start at an inlined function, and not name the code that holds it. Where the
  * other side calls that function, only this code shows that it is no new one.
  */
-static int add_hosts_of_roots(struct diff_side *side, const struct tree *tree,
+static int add_hosts_of_roots(struct series *series, const struct tree *tree,
 			      struct symbols *symbols)
 {
 	struct map searched __cleanup(map_clear) = {};
@@ -132,23 +119,24 @@ static int add_hosts_of_roots(struct diff_side *side, const struct tree *tree,
 		if (node->kind != FRAME_INLINE || tree_is_frame(node->parent) ||
 		    map_get(&searched, map_key(name), 0))
 			continue;
-		err = map_put(&searched, map_key(name), 0, side) ?:
-			      symbols_list_inlined(symbols, name, add_host,
-						   &(struct host_search){ side, symbols });
+		if (map_put(&searched, map_key(name), 0, series))
+			return -ENOMEM;
+		err = symbols_list_inlined(symbols, name, add_host,
+					   &(struct host_search){ series, symbols });
 	}
 	return err;
 }
 
-static int add_code(struct diff_side *side, const struct tree_node *node, struct symbols *symbols)
+static int add_code(struct series *series, const struct tree_node *node, struct symbols *symbols)
 {
 	const struct function *function = node->function;
-	const struct notes *notes = node->data;
+	const struct call_notes *notes = node->data;
 	const struct symbol *symbol = notes ? notes->symbol : NULL;
 	const struct code_details *details;
 	int err;
 
 	if (node->kind == FRAME_INLINE || node->kind == FRAME_MARKER ||
-	    map_get(&side->code, map_key(function), 0))
+	    map_get(&series->code, map_key(function), 0))
 		return 0;
 
 	if (!notes) {
@@ -162,12 +150,13 @@ static int add_code(struct diff_side *side, const struct tree_node *node, struct
 	if (!symbol)
 		return 0;
 	err = symbols_details(symbols, symbol, &details);
-	return err < 0 ? err : keep_code(side, function, details);
+	return err < 0 ? err : keep_code(series, function, details);
 }
 
-int collect_run(struct diff_side *side, struct run *run, const struct tree *tree,
+int collect_run(struct series *series, struct diff_run *run, const struct tree *tree,
 		struct symbols *symbols)
 {
+	unsigned int metric = tree->metrics.weight;
 	double usual_variance;
 	int err = find_usual_variance(tree, &usual_variance);
 
@@ -185,20 +174,20 @@ int collect_run(struct diff_side *side, struct run *run, const struct tree *tree
 		stack->function = node->function;
 		stack->parent = node->parent ? node->parent->id : 0;
 		stack->kind = node->kind;
-		stack->self = (double)node->signed_self_ns / (double)tree->scale;
-		if (tree->config.weight == WEIGHT_SAMPLES) {
+		stack->self = (double)node->values[metric].self / (double)tree->scale;
+		if (tree->metrics.items[metric].sampled) {
 			/* Samples fall at random: the variance of their count is the count. */
 			stack->variance = stack->self;
 		} else if (node->kind == FRAME_TRACED) {
-			stack->calls = (double)node->calls;
+			stack->calls = (double)node->nr_frames;
 			stack->variance = stack->calls *
 					  max(variance_of_one_call(node), usual_variance);
 		}
 		if (symbols)
-			err = add_code(side, node, symbols);
+			err = add_code(series, node, symbols);
 	}
 	/* The search reads all debug info, so once has to do. */
-	if (!err && symbols && run == side->runs)
-		err = add_hosts_of_roots(side, tree, symbols);
+	if (!err && symbols && run == series->runs)
+		err = add_hosts_of_roots(series, tree, symbols);
 	return err;
 }

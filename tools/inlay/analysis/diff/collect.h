@@ -6,19 +6,13 @@
 #include "analysis/diff/series.h"
 #include "analysis/profile/tree.h"
 
-/* Wraps a tree's sink, to learn each stack's symbol and the scatter of its calls. */
-struct collector {
-	struct sink sink;
-	struct tree *tree;
-};
-
-void collector_init(struct collector *collector, struct tree *tree);
-
+/* Before a trace fills @tree: has it note each stack's symbol and the scatter of its calls. */
+void collect_observe(struct tree *tree);
 /*
- * Fills in @run's stacks from a finished @tree, which a collector or folded text has filled, and
- * adds the code of its functions to @side. @symbols may be NULL.
+ * Fills in @run's stacks from the weight of a finished @tree, and adds the code of its
+ * functions to @side. @symbols may be NULL.
  */
-int collect_run(struct diff_side *side, struct run *run, const struct tree *tree,
+int collect_run(struct series *series, struct diff_run *run, const struct tree *tree,
 		struct symbols *symbols);
 
 #endif

@@ -4,13 +4,7 @@
 #define INLAY_ANALYSIS_DIFF_COMPARISON_H
 
 #include "analysis/diff/match.h"
-
-enum unit {
-	UNIT_NS,
-	UNIT_SAMPLES, /* whatever folded text counts */
-	UNIT_CALLS,
-	UNIT_EVENTS, /* of a counter */
-};
+#include "trace/metric.h"
 
 enum change {
 	CHANGE_NONE,
@@ -28,40 +22,51 @@ enum cause {
 	CAUSE_BOTH,
 };
 
-struct companion {
-	const struct companion *next;
+/* A function whose time is counted in a row, because one side inlines it there. */
+struct included {
+	const struct included *next;
 	const struct identity *identity;
 };
 
 /* A function that has self time. */
 struct row {
 	const struct identity *identity;
-	struct observation *series;
+	struct observation *runs;
 	struct typical typical;
 	struct estimate self;
 	enum change change;
 	enum cause cause;
 	bool calls_changed;
-	const struct companion *companions; /* compared with it, as one side hides them in it */
+	const struct included *includes;
 	const struct match_node *path; /* the stack with the largest part of the change */
 	double path_delta;
+};
+
+enum stack_mark {
+	MARK_NONE,
+	MARK_NEW,
+	MARK_REMOVED,
+	MARK_NOW_INLINED,
+	MARK_NO_LONGER_INLINED,
 };
 
 /* A stack's part of its function's figures. */
 struct stack_figures {
 	double self[NR_SIDES], calls[NR_SIDES];
 	double total[NR_SIDES]; /* the self of the stack and of all under it */
+	bool self_changed, total_changed; /* by more than the noise */
+	enum stack_mark mark;
 };
 
 /* The rows of one subsystem or module. */
-struct origin {
+struct origin_change {
 	const char *name;
 	struct estimate self;
 	size_t nr_functions;
 };
 
 struct comparison_config {
-	enum unit unit;
+	struct metric metric; /* what the stacks of the runs have as their self value */
 	bool same_build;
 	const char *normalize; /* figures are per call of this function; may be NULL */
 };
@@ -69,8 +74,8 @@ struct comparison_config {
 /* A zeroed comparison is empty. */
 struct comparison {
 	struct comparison_config config;
-	const struct diff_side *sides;
-	struct match match;
+	const struct series *series;
+	struct stack_match match;
 	struct experiment experiment;
 	double *divisors; /* for each run: 1, or its calls of the function to normalize by */
 
@@ -79,7 +84,7 @@ struct comparison {
 	struct row **row_of; /* by identity; NULL if it has no self time of its own */
 	struct stack_figures *stacks; /* by node; those of a row add up to it */
 	double (*totals)[NR_SIDES]; /* by identity: with its callees; recursion counts once */
-	struct origin *origins; /* worst first */
+	struct origin_change *origins; /* worst first */
 	size_t nr_origins;
 
 	struct estimate total; /* the sum of the rows */
@@ -93,11 +98,12 @@ struct comparison {
 };
 
 /*
- * @sides must outlive the result, and have at least one run each. If the function to normalize by
+ * Fills in the rows' medians and their sum; changes.h and stacks.h do the rest.
+ * @pair must outlive the result, and have at least one run each. If the function to normalize by
  * is missing from a run, reports that and returns -ENOENT with the side in *@culprit.
  */
-int comparison_build(struct comparison *comparison, const struct diff_side sides[NR_SIDES],
-		     const struct comparison_config *config, enum side_id *culprit);
+int comparison_build(struct comparison *comparison, const struct series pair[NR_SIDES],
+		     const struct comparison_config *config, enum diff_side *culprit);
 /* Usable as a guard. */
 void comparison_clear(struct comparison *comparison);
 
@@ -107,8 +113,5 @@ void comparison_clear(struct comparison *comparison);
  */
 int comparison_function_total(const struct comparison *comparison, const char *name,
 			      struct estimate *ret);
-
-const char *change_name(enum change change);
-const char *form_name(enum form forms);
 
 #endif

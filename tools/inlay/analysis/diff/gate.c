@@ -37,11 +37,6 @@ void gate_clear(struct gate *gate)
 	*gate = (struct gate){};
 }
 
-bool estimate_is_overdrawn(const struct estimate *estimate)
-{
-	return estimate->value[SIDE_BASE] < 0 || estimate->value[SIDE_NEW] < -estimate->margin;
-}
-
 static double allowance(const struct estimate *estimate, double percent)
 {
 	return estimate->value[SIDE_BASE] * percent / 100;
@@ -73,15 +68,15 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
 	for (size_t i = 0; i < gate->count; i++) {
 		const struct limit *limit = &gate->limits[i];
 		struct check *check = &checks[i];
-		int sides = 1;
+		int pair = 1;
 
 		*check = (struct check){ *limit, *total, OUTCOME_ABSENT };
 		if (limit->function)
-			sides = comparison_function_total(comparison, limit->function,
-							  &check->estimate);
-		if (sides < 0)
-			return sides;
-		if (sides)
+			pair = comparison_function_total(comparison, limit->function,
+							 &check->estimate);
+		if (pair < 0)
+			return pair;
+		if (pair)
 			check->outcome = judge_limit(comparison, &check->estimate, limit->percent);
 		if (force && check->outcome == OUTCOME_UNDECIDED &&
 		    !estimate_is_overdrawn(&check->estimate)) {
@@ -95,8 +90,8 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
 	return 0;
 }
 
-enum verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
-			  const struct check *checks, size_t nr_checks)
+enum diff_verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
+			       const struct check *checks, size_t nr_checks)
 {
 	double percent = INFINITY;
 	bool undecided = false;
@@ -110,25 +105,10 @@ enum verdict gate_verdict(const struct comparison *comparison, const struct esti
 	}
 	if (undecided || (estimate_is_overdrawn(total) && !comparison->identical))
 		return VERDICT_INCONCLUSIVE;
-	if (fabs(estimate_delta(total)) > total->margin)
+	if (estimate_differs(total))
 		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
 	if (judge_limit(comparison, total, isinf(percent) ? DEFAULT_LIMIT : percent) ==
 	    OUTCOME_UNDECIDED)
 		return VERDICT_INCONCLUSIVE;
 	return VERDICT_UNCHANGED;
-}
-
-const char *outcome_name(enum outcome outcome)
-{
-	static const char *const names[] = { "passed", "failed", "undecided", "absent" };
-
-	return names[outcome];
-}
-
-const char *verdict_name(enum verdict verdict)
-{
-	static const char *const names[] = { "unchanged", "improvement", "inconclusive",
-					     "regression" };
-
-	return names[verdict];
 }

@@ -36,25 +36,17 @@ struct check {
 	enum outcome outcome;
 };
 
-enum verdict {
+enum diff_verdict {
 	VERDICT_UNCHANGED,
 	VERDICT_IMPROVEMENT,
 	VERDICT_INCONCLUSIVE,
 	VERDICT_REGRESSION,
 };
 
-/*
- * Whether more was subtracted for the tracer than there was. No share of such a base means anything,
- * and a fall to well below zero is no gain.
- */
-bool estimate_is_overdrawn(const struct estimate *estimate);
 /* Fills in one check for each limit. With @force, the noise leaves none undecided. */
 int gate_check(const struct gate *gate, const struct comparison *comparison,
 	       const struct estimate *total, bool force, struct check *checks);
-enum verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
-			  const struct check *checks, size_t nr_checks);
-
-const char *outcome_name(enum outcome outcome);
-const char *verdict_name(enum verdict verdict);
+enum diff_verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
+			       const struct check *checks, size_t nr_checks);
 
 #endif

@@ -7,24 +7,24 @@
 #include "util/containers/intern.h"
 
 /* A function as one side has it. */
-struct sighting {
+struct side_function {
 	const struct function *function;
-	enum side_id side;
+	enum diff_side side;
 	const char *name;
 	const char *place; /* what tells it from others of its name: its file, or else its module */
 };
 
-struct census {
-	struct sighting *items;
+struct function_list {
+	struct side_function *items;
 	size_t count, capacity;
 	struct map seen;
 	bool has_files[NR_SIDES];
 };
 
-static void census_clear(struct census *census)
+static void functions_clear(struct function_list *list)
 {
-	free(census->items);
-	map_clear(&census->seen);
+	free(list->items);
+	map_clear(&list->seen);
 }
 
 /* Folded text also has names such as "libc.so.6", whose dots are no compiler's. */
@@ -54,58 +54,64 @@ bool function_is_split_off(const struct function *function)
 	return strstr(function->name, ".part.") || strstr(function->name, ".cold");
 }
 
-static int census_add(struct census *census, enum side_id side, const struct function *function)
+static int functions_add(struct function_list *list, enum diff_side side,
+			 const struct function *function)
 {
-	if (map_get(&census->seen, map_key(function), side))
+	if (map_get(&list->seen, map_key(function), side))
 		return 0;
-	if (array_reserve(&census->items, &census->capacity, census->count + 1))
+	if (array_reserve(&list->items, &list->capacity, list->count + 1))
 		return -ENOMEM;
-	census->items[census->count++] = (struct sighting){ function, side, source_name(function) };
-	census->has_files[side] |= function->file != NULL;
-	return map_put(&census->seen, map_key(function), side, census);
+	list->items[list->count++] = (struct side_function){ function, side,
+							     source_name(function) };
+	list->has_files[side] |= function->file != NULL;
+	return map_put(&list->seen, map_key(function), side, list);
 }
 
-static int census_add_side(struct census *census, enum side_id id, const struct diff_side *side)
+static int functions_add_side(struct function_list *list, enum diff_side side,
+			      const struct series *series)
 {
-	int err = 0;
-
-	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
-		for (size_t i = 0; i < run->nr_stacks && !err; i++)
-			err = census_add(census, id, run->stacks[i].function);
+	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
+	     run++) {
+		for (size_t i = 0; i < run->nr_stacks; i++) {
+			if (functions_add(list, side, run->stacks[i].function))
+				return -ENOMEM;
+		}
 	}
-	map_for_each(entry, &side->code) {
+	map_for_each(entry, &series->code) {
 		const struct code_details *details = entry->value;
+		int err = functions_add(list, side,
+					(const struct function *)(uintptr_t)entry->key1);
 
-		err = err   ?:
-			      census_add(census, id,
-					 (const struct function *)(uintptr_t)entry->key1);
 		for (size_t i = 0; i < details->nr_inlined && !err; i++)
-			err = census_add(census, id, details->inlined[i]);
+			err = functions_add(list, side, details->inlined[i]);
+		if (err)
+			return err;
 	}
-	return err;
+	return 0;
 }
 
-static int order_texts(const char *a, const char *b)
+static int order_functions(const void *left, const void *right)
 {
-	return a == b ? 0 : strcmp(a ?: "", b ?: "");
+	const struct side_function *a = left, *b = right;
+
+	if (a->name != b->name)
+		return intern_compare(a->name, b->name);
+	if (a->place != b->place)
+		return intern_compare(a->place, b->place);
+	if (a->side != b->side)
+		return compare(a->side, b->side);
+	if (a->function->name != b->function->name)
+		return intern_compare(a->function->name, b->function->name);
+	if (a->function->module != b->function->module)
+		return intern_compare(a->function->module, b->function->module);
+	return compare(a->function->line, b->function->line);
 }
 
-static int order_sightings(const void *left, const void *right)
+/* How many functions from @first on have its name and, if asked, its place. */
+static size_t count_alike(const struct side_function *first, const struct side_function *end,
+			  bool by_place)
 {
-	const struct sighting *a = left, *b = right;
-
-	return order_texts(a->name, b->name)				     ?:
-		       order_texts(a->place, b->place)			     ?:
-		       compare(a->side, b->side)			     ?:
-		       order_texts(a->function->name, b->function->name)     ?:
-		       order_texts(a->function->module, b->function->module) ?:
-		       compare(a->function->line, b->function->line);
-}
-
-/* How many sightings from @first on have its name and, if asked, its place. */
-static size_t count_alike(const struct sighting *first, const struct sighting *end, bool by_place)
-{
-	const struct sighting *next = first;
+	const struct side_function *next = first;
 
 	while (next < end && next->name == first->name &&
 	       (!by_place || next->place == first->place))
@@ -113,17 +119,17 @@ static size_t count_alike(const struct sighting *first, const struct sighting *e
 	return next - first;
 }
 
-static void relocate(struct sighting *group, size_t count, const char *from, const char *to)
+static void relocate(struct side_function *group, size_t count, const char *from, const char *to)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (group[i].place == from)
 			group[i].place = to;
 	}
-	array_sort(group, count, sizeof(*group), order_sightings);
+	array_sort(group, count, sizeof(*group), order_functions);
 }
 
 /* A name has moved if each side has it in exactly one place that the other side lacks. */
-static void follow_move(struct sighting *group, size_t count)
+static void follow_move(struct side_function *group, size_t count)
 {
 	const char *only_in[NR_SIDES] = {};
 	size_t nr_only[NR_SIDES] = {}, alike;
@@ -140,7 +146,7 @@ static void follow_move(struct sighting *group, size_t count)
 }
 
 /* A function without a place is the one that has its name, unless there are several. */
-static void adopt_unplaced(struct sighting *group, size_t count)
+static void adopt_unplaced(struct side_function *group, size_t count)
 {
 	size_t unplaced = group->place ? 0 : count_alike(group, group + count, true);
 
@@ -149,47 +155,46 @@ static void adopt_unplaced(struct sighting *group, size_t count)
 }
 
 static int add_variant(struct identities *set, struct identity *identity,
-		       const struct sighting *sighting, const struct diff_side *side)
+		       const struct side_function *item, const struct series *series)
 {
-	const struct code_details *details = map_get(&side->code, map_key(sighting->function), 0);
-	struct variant variant = { identity->variants[sighting->side], sighting->function->name,
-				   details };
+	const struct code_details *details = map_get(&series->code, map_key(item->function), 0);
+	struct variant variant = { identity->variants[item->side], item->function->name, details };
 
 	if (!details)
 		return 0;
-	identity->variants[sighting->side] = arena_copy(&set->arena, &variant, sizeof(variant));
-	return identity->variants[sighting->side] ? 0 : -ENOMEM;
+	identity->variants[item->side] = arena_copy(&set->arena, &variant, sizeof(variant));
+	return identity->variants[item->side] ? 0 : -ENOMEM;
 }
 
-static int add_identity(struct identities *set, const struct diff_side sides[NR_SIDES],
-			const struct sighting *group, size_t count, bool shares_name)
+static int add_identity(struct identities *set, const struct series pair[NR_SIDES],
+			const struct side_function *group, size_t count, bool shares_name)
 {
 	struct identity *identity = arena_alloc(&set->arena, sizeof(*identity));
 	struct function key = *group->function;
-	int err = 0;
 
 	if (!identity || array_reserve(&set->items, &set->capacity, set->count + 1))
 		return -ENOMEM;
-	for (const struct sighting *at = group; at < group + count && !err; at++) {
+	for (const struct side_function *at = group; at < group + count; at++) {
 		if (at->function->file || !key.file)
 			key = *at->function;
-		err = map_put(&set->by_function, map_key(at->function), at->side, identity) ?:
-			      add_variant(set, identity, at, &sides[at->side]);
+		if (map_put(&set->by_function, map_key(at->function), at->side, identity) ||
+		    add_variant(set, identity, at, &pair[at->side]))
+			return -ENOMEM;
 	}
 	key.name = key.source_name = group->name;
 	identity->function = function_get(&key);
 	identity->shares_name = shares_name;
 	identity->id = set->count;
 	set->items[set->count++] = identity;
-	return identity->function ? err : -ENOMEM;
+	return identity->function ? 0 : -ENOMEM;
 }
 
-static uint64_t inlined_key(const struct identity *function, enum side_id side)
+static uint64_t inlined_key(const struct identity *function, enum diff_side side)
 {
 	return (uint64_t)function->id * NR_SIDES + side;
 }
 
-static int note_inlined(struct identities *set, enum side_id side, const struct identity *host)
+static int note_inlined(struct identities *set, enum diff_side side, const struct identity *host)
 {
 	for (const struct variant *at = host->variants[side]; at; at = at->next) {
 		for (size_t i = 0; i < at->details->nr_inlined; i++) {
@@ -205,39 +210,42 @@ static int note_inlined(struct identities *set, enum side_id side, const struct 
 	return 0;
 }
 
-int identities_build(struct identities *set, const struct diff_side sides[NR_SIDES],
-		     bool same_build)
+int identities_build(struct identities *set, const struct series pair[NR_SIDES], bool same_build)
 {
-	struct census census __cleanup(census_clear) = {};
-	int err = census_add_side(&census, SIDE_BASE, &sides[SIDE_BASE]) ?:
-			  census_add_side(&census, SIDE_NEW, &sides[SIDE_NEW]);
-	bool by_file = census.has_files[SIDE_BASE] && census.has_files[SIDE_NEW];
+	struct function_list list __cleanup(functions_clear) = {};
 	size_t named, placed;
+	bool by_file;
 
-	for (size_t i = 0; i < census.count; i++) {
-		const struct function *function = census.items[i].function;
+	if (functions_add_side(&list, SIDE_BASE, &pair[SIDE_BASE]) ||
+	    functions_add_side(&list, SIDE_NEW, &pair[SIDE_NEW]))
+		return -ENOMEM;
+	by_file = list.has_files[SIDE_BASE] && list.has_files[SIDE_NEW];
+	for (size_t i = 0; i < list.count; i++) {
+		const struct function *function = list.items[i].function;
 
-		census.items[i].place = by_file && function->file ? function->file :
-								    function->module;
+		list.items[i].place = by_file && function->file ? function->file : function->module;
 	}
-	array_sort(census.items, census.count, sizeof(*census.items), order_sightings);
+	array_sort(list.items, list.count, sizeof(*list.items), order_functions);
 
-	for (size_t i = 0; i < census.count && !err; i += named) {
-		struct sighting *group = &census.items[i];
+	for (size_t i = 0; i < list.count; i += named) {
+		struct side_function *group = &list.items[i];
 
-		named = count_alike(group, census.items + census.count, false);
+		named = count_alike(group, list.items + list.count, false);
 		if (!same_build)
 			follow_move(group, named);
 		adopt_unplaced(group, named);
-		for (size_t j = 0; j < named && !err; j += placed) {
+		for (size_t j = 0; j < named; j += placed) {
 			placed = count_alike(group + j, group + named, true);
-			err = add_identity(set, sides, group + j, placed, placed < named);
+			if (add_identity(set, pair, group + j, placed, placed < named))
+				return -ENOMEM;
 		}
 	}
-	for (size_t i = 0; i < set->count && !err; i++)
-		err = note_inlined(set, SIDE_BASE, set->items[i]) ?:
-			      note_inlined(set, SIDE_NEW, set->items[i]);
-	return err;
+	for (size_t i = 0; i < set->count; i++) {
+		if (note_inlined(set, SIDE_BASE, set->items[i]) ||
+		    note_inlined(set, SIDE_NEW, set->items[i]))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 void identities_clear(struct identities *set)
@@ -249,13 +257,13 @@ void identities_clear(struct identities *set)
 	*set = (struct identities){};
 }
 
-const struct identity *identity_of(const struct identities *set, enum side_id side,
+const struct identity *identity_of(const struct identities *set, enum diff_side side,
 				   const struct function *function)
 {
 	return map_get(&set->by_function, map_key(function), side);
 }
 
-bool identity_is_inlined(const struct identities *set, enum side_id side,
+bool identity_is_inlined(const struct identities *set, enum diff_side side,
 			 const struct identity *function, const struct identity *host)
 {
 	return map_get(&set->inlined, host->id, inlined_key(function, side));
@@ -290,4 +298,19 @@ enum code_change identity_code_change(const struct identity *identity)
 	}
 	/* One side may have run a part that the other never reached. */
 	return has_all_code_of(base, new) || has_all_code_of(new, base) ? CODE_SAME : CODE_DIFFERS;
+}
+
+struct code_layout identity_layout(const struct identity *identity, enum diff_side side)
+{
+	struct code_layout layout = {};
+	uint64_t largest = 0;
+
+	for (const struct variant *at = identity->variants[side]; at; at = at->next) {
+		layout.size += at->details->size;
+		if (at->details->size > largest) {
+			largest = at->details->size;
+			layout.alignment = at->details->alignment;
+		}
+	}
+	return layout;
 }

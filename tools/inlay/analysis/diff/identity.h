@@ -30,15 +30,14 @@ struct identities {
 };
 
 /* Within one build no function can have moved to another file. */
-int identities_build(struct identities *set, const struct diff_side sides[NR_SIDES],
-		     bool same_build);
+int identities_build(struct identities *set, const struct series pair[NR_SIDES], bool same_build);
 void identities_clear(struct identities *set);
 
 /* @function must be in a stack of @side. */
-const struct identity *identity_of(const struct identities *set, enum side_id side,
+const struct identity *identity_of(const struct identities *set, enum diff_side side,
 				   const struct function *function);
 /* Whether debug info shows a copy of @function in @host's machine code. */
-bool identity_is_inlined(const struct identities *set, enum side_id side,
+bool identity_is_inlined(const struct identities *set, enum diff_side side,
 			 const struct identity *function, const struct identity *host);
 
 enum code_change {
@@ -48,6 +47,13 @@ enum code_change {
 };
 
 enum code_change identity_code_change(const struct identity *identity);
+
+struct code_layout {
+	uint64_t size; /* of all its symbols that ran; 0 if not known */
+	unsigned int alignment; /* of the largest */
+};
+
+struct code_layout identity_layout(const struct identity *identity, enum diff_side side);
 
 /* Whether @function is a piece that the compiler split off from its source function. */
 bool function_is_split_off(const struct function *function);

@@ -3,25 +3,22 @@
 
 #include <errno.h>
 
-#include "analysis/diff/fold.h"
-
-struct builder {
-	struct match *match;
+struct match_builder {
+	struct stack_match *match;
 	struct map children; /* by parent and identity */
 	size_t nr_runs;
 };
 
-static struct match_node *get_child(struct builder *builder, struct match_node *parent,
+static struct match_node *get_child(struct match_builder *builder, struct match_node *parent,
 				    const struct identity *identity)
 {
-	struct match *match = builder->match;
-	struct match_node *node = map_get(&builder->children, map_key(parent), identity->id);
+	struct stack_match *match = builder->match;
+	struct match_node *node = map_get_or_new(&builder->children, map_key(parent), identity->id,
+						 &match->arena, sizeof(*node));
 
-	if (node)
+	if (!node || node->runs)
 		return node;
-	node = arena_alloc(&match->arena, sizeof(*node));
-	if (!node || array_reserve(&match->nodes, &match->capacity, match->nr_nodes + 1) ||
-	    map_put(&builder->children, map_key(parent), identity->id, node))
+	if (array_reserve(&match->nodes, &match->capacity, match->nr_nodes + 1))
 		return NULL;
 	node->parent = parent;
 	node->identity = identity;
@@ -32,7 +29,7 @@ static struct match_node *get_child(struct builder *builder, struct match_node *
 }
 
 /* Half of what a call costs the tracer is charged to the call, and half to its traced parent. */
-static void charge_parent(const struct run *run, struct match_node *const *nodes, size_t index,
+static void charge_parent(const struct diff_run *run, struct match_node *const *nodes, size_t index,
 			  size_t column)
 {
 	double calls = run->stacks[index].calls;
@@ -43,11 +40,12 @@ static void charge_parent(const struct run *run, struct match_node *const *nodes
 	nodes[index]->runs[column].charges += calls / 2;
 }
 
-static int add_run(struct builder *builder, enum side_id side, const struct run *run, size_t column)
+static int add_run(struct match_builder *builder, enum diff_side side, const struct diff_run *run,
+		   size_t column)
 {
 	struct match_node **nodes __cleanup(memory_release) = calloc(run->nr_stacks,
 								     sizeof(*nodes));
-	struct match *match = builder->match;
+	struct stack_match *match = builder->match;
 
 	if (!nodes)
 		return -ENOMEM;
@@ -97,7 +95,7 @@ static int order_by_id(const void *left, const void *right)
 }
 
 /* Each node takes the next free stretch of places under its parent. No recursion: stacks are deep. */
-static int sort_depth_first(struct match *match)
+static int sort_depth_first(struct stack_match *match)
 {
 	uint32_t *taken __cleanup(memory_release) = calloc(match->nr_nodes, sizeof(*taken));
 
@@ -117,31 +115,33 @@ static int sort_depth_first(struct match *match)
 	return 0;
 }
 
-int match_build(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build)
+int match_build(struct stack_match *match, const struct series pair[NR_SIDES], bool same_build)
 {
-	struct builder builder = { match, {}, sides[SIDE_BASE].nr_runs + sides[SIDE_NEW].nr_runs };
-	int err = identities_build(&match->identities, sides, same_build);
+	struct match_builder builder = { match,
+					 {},
+					 pair[SIDE_BASE].nr_runs + pair[SIDE_NEW].nr_runs };
+	int err = identities_build(&match->identities, pair, same_build);
 	size_t column = 0;
 
 	for_each_side(side) {
-		for (size_t i = 0; i < sides[side].nr_runs && !err; i++)
-			err = add_run(&builder, side, &sides[side].runs[i], column++);
+		for (size_t i = 0; i < pair[side].nr_runs && !err; i++)
+			err = add_run(&builder, side, &pair[side].runs[i], column++);
 	}
 	map_clear(&builder.children);
-	return err ?: sort_depth_first(match) ?: fold_hidden_time(match, sides, same_build);
+	return err ? err : sort_depth_first(match);
 }
 
-void match_clear(struct match *match)
+void match_clear(struct stack_match *match)
 {
 	identities_clear(&match->identities);
 	free(match->nodes);
 	arena_clear(&match->arena);
-	*match = (struct match){};
+	*match = (struct stack_match){};
 }
 
 enum frame_kind match_node_kind(const struct match_node *node)
 {
-	if (!node->kinds[SIDE_NEW] && node->inlined[SIDE_NEW] && node->folded)
+	if (!node->kinds[SIDE_NEW] && node->inlined[SIDE_NEW] && node->time_hidden)
 		return FRAME_INLINE;
 	/* Of several kinds, the first in the enum: a traced call before an inlined copy. */
 	return __builtin_ctz(node->kinds[SIDE_NEW] ?: node->kinds[SIDE_BASE]);

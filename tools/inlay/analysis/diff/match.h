@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * Lays the stacks of all runs over each other, as stacks of the source, and moves the time that
- * one side hides in a caller to that caller on the other side too.
- */
+/* Lays the stacks of all runs over each other, as stacks of the source. */
 #ifndef INLAY_ANALYSIS_DIFF_MATCH_H
 #define INLAY_ANALYSIS_DIFF_MATCH_H
 
@@ -16,12 +13,14 @@ struct match_node {
 	uint32_t depth;
 	uint32_t nr_below; /* its descendants, which follow it */
 	uint8_t kinds[NR_SIDES]; /* BIT(enum frame_kind) for each kind seen; 0 if it is absent */
+	struct observation *runs; /* as in struct experiment */
+
+	/* Set by hidden_time_move(). */
 	bool inlined[NR_SIDES]; /* as frames or debug info show */
 	bool only_inlines[NR_SIDES]; /* this side inlines it here, where the other calls it */
-	bool folded; /* its self time is hidden on one side */
+	bool time_hidden; /* on one side, its self time is part of its caller's */
 	/* Who holds its self time: itself, an ancestor, or NULL if nobody can on one side. */
 	struct match_node *owner;
-	struct observation *runs; /* as in struct experiment */
 };
 
 /* The bits of how a side has a function. */
@@ -33,11 +32,11 @@ enum form {
 /* What the stacks show of one function. */
 struct presence {
 	uint8_t forms[NR_SIDES]; /* enum form; 0 if that side has no sign of it */
-	bool reshaped; /* somewhere it is inlined on one side, and not on the other */
+	bool inlining_differs; /* somewhere only one side inlines it */
 };
 
 /* A zeroed match is empty. */
-struct match {
+struct stack_match {
 	struct identities identities;
 	struct match_node **nodes; /* depth first, siblings in the order of their identities */
 	size_t nr_nodes, capacity;
@@ -45,8 +44,8 @@ struct match {
 	struct arena arena;
 };
 
-int match_build(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build);
-void match_clear(struct match *match);
+int match_build(struct stack_match *match, const struct series pair[NR_SIDES], bool same_build);
+void match_clear(struct stack_match *match);
 /* The kind of frame that @node is in NEW or, if NEW lacks it, in BASE. */
 enum frame_kind match_node_kind(const struct match_node *node);
 

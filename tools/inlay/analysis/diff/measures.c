@@ -9,20 +9,20 @@
 #include "util/text/units.h"
 
 /* Returns a run's figure, or NAN if it has none. */
-typedef double figure_fn(const struct run *run, const char *key);
+typedef double figure_fn(const struct diff_run *run, const char *key);
 
-static double irq_time(const struct run *run, const char *key)
+static double irq_time(const struct diff_run *run, const char *key)
 {
 	/* Little but the error of the subtraction may be left. */
 	return fmax((double)run->stats.irq_ns, 0);
 }
 
-static double sleep_time(const struct run *run, const char *key)
+static double sleep_time(const struct diff_run *run, const char *key)
 {
 	return fmax((double)run->stats.sleep_ns, 0);
 }
 
-static double fact_value(const struct run *run, const char *key)
+static double fact_value(const struct diff_run *run, const char *key)
 {
 	const char *text = trace_info_fact(&run->info, key);
 	uint64_t value;
@@ -35,22 +35,22 @@ static int estimate_figure(const struct comparison *comparison, figure_fn *figur
 			   struct estimate *ret)
 {
 	const struct experiment *experiment = &comparison->experiment;
-	struct observation *series __cleanup(memory_release) = calloc(experiment_size(experiment),
-								      sizeof(*series));
-	struct sum sum __cleanup(sum_clear) = {};
+	struct observation *runs __cleanup(memory_release) = calloc(experiment_size(experiment),
+								    sizeof(*runs));
+	struct sum sum = sum_start(experiment);
 	size_t column = 0;
 
-	if (!series || sum_init(&sum, experiment))
+	if (!runs)
 		return -ENOMEM;
 	for_each_side(side) {
 		for (size_t i = 0; i < experiment->nr_runs[side]; i++, column++) {
-			series[column].self = figure(&comparison->sides[side].runs[i], key) /
-					      comparison->divisors[column];
-			if (isnan(series[column].self))
+			runs[column].self = figure(&comparison->series[side].runs[i], key) /
+					    comparison->divisors[column];
+			if (isnan(runs[column].self))
 				return 0;
 		}
 	}
-	sum_add(&sum, experiment, series);
+	sum_add(&sum, experiment, runs);
 	*ret = sum_estimate(&sum, experiment);
 	/* One figure a side shows nothing of the noise. */
 	if (experiment_size(experiment) == 2)
@@ -59,61 +59,59 @@ static int estimate_figure(const struct comparison *comparison, figure_fn *figur
 }
 
 static int add_untraced(struct measures *measures, const struct comparison *comparison,
-			const char *key, const char *name, enum unit unit)
+			const char *key, struct metric metric)
 {
-	struct measure measure = { name, unit };
+	struct measure measure = { metric };
 	int found = estimate_figure(comparison, fact_value, key, &measure.estimate);
 
-	if (found <= 0)
-		return found;
-	if (array_reserve(&measures->untraced, &measures->capacity, measures->nr_untraced + 1))
-		return -ENOMEM;
-	measures->untraced[measures->nr_untraced++] = measure;
-	return 0;
+	if (found > 0)
+		measures->untraced[measures->nr_untraced++] = measure;
+	return min(found, 0);
 }
 
-static int add_counters(struct measures *measures, const struct comparison *comparison)
+int measures_build(struct measures *measures, struct comparison *comparison)
 {
-	const struct trace_info *info = &comparison->sides[SIDE_BASE].runs[0].info;
-	size_t prefix = strlen(FACT_UNTRACED_COUNTER);
+	static const char *const times[][2] = {
+		{ FACT_UNTRACED_WALL_NS, MEASURE_WALL },
+		{ FACT_UNTRACED_SYSTEM_NS, "system" },
+		{ FACT_UNTRACED_USER_NS, "user" },
+	};
+	const struct trace_info *info = &comparison->series[SIDE_BASE].runs[0].info;
 	int err = 0;
 
-	for (size_t i = 0; i < info->nr_facts && !err; i++) {
-		const char *key = info->facts[i].key;
-
-		if (starts_with(key, FACT_UNTRACED_COUNTER))
-			err = add_untraced(measures, comparison, key, key + prefix,
-					   strstr(key, "-clock") ? UNIT_NS : UNIT_EVENTS);
-	}
-	return err;
-}
-
-int measures_build(struct measures *measures, const struct comparison *comparison)
-{
-	measures->trace = (struct measure){ MEASURE_TRACE, comparison->config.unit,
-					    comparison->total };
-	measures->irqs = (struct measure){ "interrupts", UNIT_NS };
-	measures->sleep = (struct measure){ "off the CPU", UNIT_NS };
-	if (estimate_figure(comparison, irq_time, NULL, &measures->irqs.estimate) < 0 ||
+	*measures = (struct measures){
+		.trace = { comparison->config.metric, comparison->total },
+		.irqs.metric = { "interrupts", UNIT_NS },
+		.sleep.metric = { "off the CPU", UNIT_NS },
+		/* Each comes from a fact that every run has. */
+		.untraced = arena_alloc(&comparison->arena,
+					(info->nr_facts + 1) * sizeof(struct measure)),
+	};
+	measures->trace.metric.name = MEASURE_TRACE;
+	if (!measures->untraced ||
+	    estimate_figure(comparison, irq_time, NULL, &measures->irqs.estimate) < 0 ||
 	    estimate_figure(comparison, sleep_time, NULL, &measures->sleep.estimate) < 0)
 		return -ENOMEM;
 
-	return add_untraced(measures, comparison, FACT_UNTRACED_WALL_NS, MEASURE_WALL, UNIT_NS) ?:
-		       add_untraced(measures, comparison, FACT_UNTRACED_SYSTEM_NS, "system", UNIT_NS) ?:
-		       add_untraced(measures, comparison, FACT_UNTRACED_USER_NS, "user", UNIT_NS) ?:
-		       add_counters(measures, comparison);
-}
+	for (size_t i = 0; i < ARRAY_SIZE(times) && !err; i++)
+		err = add_untraced(measures, comparison, times[i][0],
+				   (struct metric){ times[i][1], UNIT_NS });
+	for (size_t i = 0; i < info->nr_facts && !err; i++) {
+		const char *key = info->facts[i].key;
+		enum metric_unit unit = strstr(key, "-clock") ? UNIT_NS : UNIT_EVENTS;
 
-void measures_clear(struct measures *measures)
-{
-	free(measures->untraced);
-	*measures = (struct measures){};
+		if (starts_with(key, FACT_UNTRACED_COUNTER))
+			err = add_untraced(measures, comparison, key,
+					   (struct metric){ key + strlen(FACT_UNTRACED_COUNTER),
+							    unit });
+	}
+	return err;
 }
 
 static const struct measure *find_untraced(const struct measures *measures, const char *name)
 {
 	for (size_t i = 0; i < measures->nr_untraced; i++) {
-		if (!strcmp(measures->untraced[i].name, name))
+		if (!strcmp(measures->untraced[i].metric.name, name))
 			return &measures->untraced[i];
 	}
 	return NULL;
@@ -132,7 +130,8 @@ const struct measure *measures_choose(const struct measures *measures,
 		return strcmp(name, MEASURE_TRACE) ? find_untraced(measures, name) :
 						     &measures->trace;
 	/* One untraced run a side shows nothing of the noise. */
-	if (comparison->config.unit != UNIT_NS || experiment_size(&comparison->experiment) <= 2)
+	if (comparison->config.metric.unit != UNIT_NS ||
+	    experiment_size(&comparison->experiment) <= 2)
 		return &measures->trace;
 
 	for (size_t i = 0; i < ARRAY_SIZE(best_first); i++) {

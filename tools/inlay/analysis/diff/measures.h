@@ -10,21 +10,19 @@
 #define MEASURE_WALL "wall"
 
 struct measure {
-	const char *name;
-	enum unit unit;
+	struct metric metric;
 	struct estimate estimate;
 };
 
-/* Zeroed measures are empty. */
 struct measures {
 	struct measure trace, irqs, sleep;
 	/* Of the untraced runs: "wall", "system", "user" and the counters, if every run has them. */
 	struct measure *untraced;
-	size_t nr_untraced, capacity;
+	size_t nr_untraced;
 };
 
-int measures_build(struct measures *measures, const struct comparison *comparison);
-void measures_clear(struct measures *measures);
+/* The memory belongs to @comparison. */
+int measures_build(struct measures *measures, struct comparison *comparison);
 /* The measure called @name, or NULL. Without a @name, the best there is to judge the total by. */
 const struct measure *measures_choose(const struct measures *measures,
 				      const struct comparison *comparison, const char *name);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/diff/noise.h"
 
-#include <errno.h>
-#include <math.h>
 #include <string.h>
 
 #include "util/stats.h"
@@ -12,46 +10,39 @@
 #define STRAY_SIGMAS 5
 #define FALSE_ALARMS 0.05
 
-#define median_of(experiment, side, series, field) \
-	median_at(experiment, side, series, offsetof(struct observation, field))
-
 double experiment_round(const struct experiment *experiment, double value)
 {
 	return round(value / experiment->resolution) * experiment->resolution;
 }
 
-/* Leaves one field of @side's runs in the scratch space. */
-static void sort_field(const struct experiment *experiment, enum side_id side,
-		       const struct observation *series, size_t offset)
-{
-	series += experiment_first(experiment, side);
-	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
-		memcpy(&experiment->scratch[i], (const char *)&series[i] + offset, sizeof(double));
-	stats_sort(experiment->scratch, experiment->nr_runs[side]);
-}
+/* Leaves that field of @side's runs in the scratch space, sorted. */
+#define median_of(experiment, side, runs, field) \
+	median_at(experiment, side, runs, offsetof(struct observation, field))
 
-static double median_at(const struct experiment *experiment, enum side_id side,
-			const struct observation *series, size_t offset)
+static double median_at(const struct experiment *experiment, enum diff_side side,
+			const struct observation *runs, size_t offset)
 {
-	sort_field(experiment, side, series, offset);
-	return stats_quantile(experiment->scratch, experiment->nr_runs[side], 0.5);
+	runs += experiment_first(experiment, side);
+	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
+		memcpy(&experiment->scratch[i], (const char *)&runs[i] + offset, sizeof(double));
+	return stats_median(experiment->scratch, experiment->nr_runs[side]);
 }
 
 /* Sorted distances from the median, without the zero that an odd number of runs must have. */
-static size_t list_distances(const struct experiment *experiment, enum side_id side,
-			     const struct observation *series, double median, double *distances)
+static size_t list_distances(const struct experiment *experiment, enum diff_side side,
+			     const struct observation *runs, double median, double *distances)
 {
 	size_t count = experiment->nr_runs[side];
 
-	series += experiment_first(experiment, side);
+	runs += experiment_first(experiment, side);
 	for (size_t i = 0; i < count; i++)
-		distances[i] = fabs(series[i].self - median);
+		distances[i] = fabs(runs[i].self - median);
 	stats_sort(distances, count);
 	memmove(distances, distances + count % 2, (count - count % 2) * sizeof(*distances));
 	return count - count % 2;
 }
 
-static void measure_spread(const struct experiment *experiment, const struct observation *series,
+static void measure_spread(const struct experiment *experiment, const struct observation *runs,
 			   struct typical *typical)
 {
 	double *distances = experiment->scratch;
@@ -59,7 +50,7 @@ static void measure_spread(const struct experiment *experiment, const struct obs
 
 	for_each_side(side) {
 		double *own = distances + count;
-		size_t added = list_distances(experiment, side, series, typical->self[side], own);
+		size_t added = list_distances(experiment, side, runs, typical->self[side], own);
 
 		typical->spread[side] = added ? own[(added - 1) / 2] : 0;
 		count += added;
@@ -74,19 +65,17 @@ static void measure_spread(const struct experiment *experiment, const struct obs
 }
 
 /* Accidents only ever add time, so a quarter of the runs far below the median discredits it. */
-static double find_suspect(const struct experiment *experiment, enum side_id side,
-			   const struct observation *series, const struct typical *typical)
+static double find_suspect(const struct experiment *experiment, enum diff_side side,
+			   const struct observation *runs, const struct typical *typical)
 {
-	size_t count = experiment->nr_runs[side];
+	double gap;
 
-	sort_field(experiment, side, series, offsetof(struct observation, self));
-	if (typical->self[side] - experiment->scratch[count / 4] <=
-	    typical->stray_limit + experiment->resolution)
-		return 0;
-	return typical->self[side] - experiment->scratch[count / 4];
+	median_of(experiment, side, runs, self);
+	gap = typical->self[side] - experiment->scratch[experiment->nr_runs[side] / 4];
+	return gap > typical->stray_limit + experiment->resolution ? gap : 0;
 }
 
-void noise_summarize(const struct experiment *experiment, const struct observation *series,
+void noise_summarize(const struct experiment *experiment, const struct observation *runs,
 		     struct typical *ret)
 {
 	bool repeated = min(experiment->nr_runs[SIDE_BASE], experiment->nr_runs[SIDE_NEW]) >= 3;
@@ -94,23 +83,23 @@ void noise_summarize(const struct experiment *experiment, const struct observati
 
 	*ret = (struct typical){};
 	for_each_side(side) {
-		const struct observation *runs = series + experiment_first(experiment, side);
-		double self = median_of(experiment, side, series, self);
+		const struct observation *own = runs + experiment_first(experiment, side);
+		double self = median_of(experiment, side, runs, self);
 
 		ret->self[side] = experiment_round(experiment, self);
-		ret->calls[side] = median_of(experiment, side, series, calls);
-		ret->charges[side] = median_of(experiment, side, series, charges);
-		variance[side] = median_of(experiment, side, series, variance);
+		ret->calls[side] = median_of(experiment, side, runs, calls);
+		ret->charges[side] = median_of(experiment, side, runs, charges);
+		variance[side] = median_of(experiment, side, runs, variance);
 		for (size_t i = 0; i < experiment->nr_runs[side]; i++)
 			ret->calls_spread = fmax(ret->calls_spread,
-						 fabs(runs[i].calls - ret->calls[side]));
+						 fabs(own[i].calls - ret->calls[side]));
 	}
 	/* A few slow calls in every run are a change, not noise; but one run cannot show that. */
 	ret->within_runs = sqrt(repeated ? fmin(variance[SIDE_BASE], variance[SIDE_NEW]) :
 					   (variance[SIDE_BASE] + variance[SIDE_NEW]) / 2);
-	measure_spread(experiment, series, ret);
+	measure_spread(experiment, runs, ret);
 	for_each_side(side)
-		ret->suspect[side] = find_suspect(experiment, side, series, ret);
+		ret->suspect[side] = find_suspect(experiment, side, runs, ret);
 }
 
 /* The standard deviation of the difference of the medians, if that of a run is 1. */
@@ -161,44 +150,39 @@ double noise_function_margin(const struct experiment *experiment, const struct t
 	       suspect_part(typical->self, typical->suspect);
 }
 
-int sum_init(struct sum *sum, const struct experiment *experiment)
+struct sum sum_start(const struct experiment *experiment)
 {
-	*sum = (struct sum){ .deviations = calloc(experiment_size(experiment), sizeof(double)) };
-	return sum->deviations ? 0 : -ENOMEM;
+	memset(experiment->deviations, 0, experiment_size(experiment) * sizeof(double));
+	return (struct sum){};
 }
 
-void sum_clear(struct sum *sum)
-{
-	free(sum->deviations);
-	*sum = (struct sum){};
-}
-
-void sum_add(struct sum *sum, const struct experiment *experiment, const struct observation *series)
+void sum_add(struct sum *sum, const struct experiment *experiment, const struct observation *runs)
 {
 	struct typical typical;
 	size_t run = 0;
 
-	noise_summarize(experiment, series, &typical);
+	noise_summarize(experiment, runs, &typical);
 	sum->variance += typical.within_runs * typical.within_runs;
 	for_each_side(side) {
 		sum->value[side] += typical.self[side];
 		sum->suspect[side] += typical.suspect[side];
 		sum->charges[side] += typical.charges[side];
 		for (size_t i = 0; i < experiment->nr_runs[side]; i++, run++) {
-			double deviation = series[run].self - typical.self[side];
+			double deviation = runs[run].self - typical.self[side];
 
-			sum->deviations[run] += copysign(fmin(fabs(deviation), typical.stray_limit),
-							 deviation);
+			experiment->deviations[run] +=
+				copysign(fmin(fabs(deviation), typical.stray_limit), deviation);
 		}
 	}
 }
 
-static double pooled_squares(const struct sum *sum, const struct experiment *experiment)
+static double pooled_squares(const struct experiment *experiment)
 {
 	double squares[NR_SIDES] = {};
 
 	for_each_side(side) {
-		const double *deviations = sum->deviations + experiment_first(experiment, side);
+		const double *deviations = experiment->deviations +
+					   experiment_first(experiment, side);
 		size_t count = experiment->nr_runs[side];
 		double mean = 0;
 
@@ -216,7 +200,7 @@ struct estimate sum_estimate(const struct sum *sum, const struct experiment *exp
 	double chance = STATS_NORMAL_95 * sqrt(sum->variance);
 
 	if (freedom) {
-		double sigma = sqrt(pooled_squares(sum, experiment) / (double)freedom);
+		double sigma = sqrt(pooled_squares(experiment) / (double)freedom);
 
 		chance = fmax(chance, stats_student_95(freedom) * sigma);
 	}

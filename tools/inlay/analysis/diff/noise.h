@@ -3,6 +3,8 @@
 #ifndef INLAY_ANALYSIS_DIFF_NOISE_H
 #define INLAY_ANALYSIS_DIFF_NOISE_H
 
+#include <math.h>
+
 #include "analysis/diff/series.h"
 
 /* What one run shows of a stack, of a function, or of a measure of the whole. */
@@ -13,14 +15,14 @@ struct observation {
 	double charges; /* how many times the tracer's cost was part of the time */
 };
 
-/* A series is an array of observations: one for each run of BASE, then for each of NEW. */
+/* Observations come in arrays: one for each run of BASE, then one for each run of NEW. */
 struct experiment {
 	size_t nr_runs[NR_SIDES];
 	double resolution; /* medians are rounded to this, so that what is printed adds up */
 	double cost; /* what was subtracted for each charge; 0 if nothing was */
 	double cost_error; /* how far off that may be, on both sides alike */
 	double cost_gap; /* how far off on one side but not on the other */
-	double *scratch; /* room for a value of each run */
+	double *scratch, *deviations; /* each has room for a value of each run */
 };
 
 static inline size_t experiment_size(const struct experiment *experiment)
@@ -28,8 +30,8 @@ static inline size_t experiment_size(const struct experiment *experiment)
 	return experiment->nr_runs[SIDE_BASE] + experiment->nr_runs[SIDE_NEW];
 }
 
-/* Where the runs of @side start in a series. */
-static inline size_t experiment_first(const struct experiment *experiment, enum side_id side)
+/* Where the runs of @side start in such an array. */
+static inline size_t experiment_first(const struct experiment *experiment, enum diff_side side)
 {
 	return side == SIDE_BASE ? 0 : experiment->nr_runs[SIDE_BASE];
 }
@@ -48,7 +50,21 @@ static inline double estimate_delta(const struct estimate *estimate)
 	return estimate->value[SIDE_NEW] - estimate->value[SIDE_BASE];
 }
 
-/* The medians of a series. */
+static inline bool estimate_differs(const struct estimate *estimate)
+{
+	return fabs(estimate_delta(estimate)) > estimate->margin;
+}
+
+/*
+ * Whether more was subtracted for the tracer than there was. No share of such a base means anything,
+ * and a fall to well below zero is no gain.
+ */
+static inline bool estimate_is_overdrawn(const struct estimate *estimate)
+{
+	return estimate->value[SIDE_BASE] < 0 || estimate->value[SIDE_NEW] < -estimate->margin;
+}
+
+/* The medians of the runs' observations. */
 struct typical {
 	double self[NR_SIDES], calls[NR_SIDES], charges[NR_SIDES];
 	double spread[NR_SIDES]; /* of self: the median distance from the median */
@@ -59,7 +75,7 @@ struct typical {
 	double suspect[NR_SIDES]; /* how much of self may be accidents that struck most runs */
 };
 
-void noise_summarize(const struct experiment *experiment, const struct observation *series,
+void noise_summarize(const struct experiment *experiment, const struct observation *runs,
 		     struct typical *ret);
 /* The time that the clock saw, on the mean side. Noise is a share of this, not of what is left. */
 double noise_raw_time(const struct experiment *experiment, const struct typical *typical);
@@ -74,14 +90,11 @@ double noise_function_margin(const struct experiment *experiment, const struct t
 struct sum {
 	double value[NR_SIDES], charges[NR_SIDES], suspect[NR_SIDES];
 	double variance;
-	double *deviations; /* of each run, without its accidents */
 };
 
-int sum_init(struct sum *sum, const struct experiment *experiment);
-/* Usable as a guard. */
-void sum_clear(struct sum *sum);
-void sum_add(struct sum *sum, const struct experiment *experiment,
-	     const struct observation *series);
+/* An experiment has one sum at a time, which keeps each run's deviation in it. */
+struct sum sum_start(const struct experiment *experiment);
+void sum_add(struct sum *sum, const struct experiment *experiment, const struct observation *runs);
 struct estimate sum_estimate(const struct sum *sum, const struct experiment *experiment);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "analysis/diff/gate.h"
 #include "analysis/diff/measures.h"
-#include "analysis/diff/reasons.h"
+#include "analysis/diff/differences.h"
 
 /* As "git bisect run" reads them. */
 enum diff_status {
@@ -25,29 +25,27 @@ struct result_config {
 /* A zeroed result is empty. The caller fills in the name and the sides. */
 struct result {
 	const char *name; /* in a suite, else NULL */
-	struct diff_side sides[NR_SIDES];
+	struct series series[NR_SIDES];
 
 	enum diff_status status;
 	bool skipped; /* a side lacks this benchmark */
 	const char *refusal; /* why there is no verdict; then the rest is not filled in */
 	struct strlist warnings;
 
-	enum verdict verdict;
+	enum diff_verdict verdict;
 	const struct measure *deciding;
 	struct check *checks;
 	size_t nr_checks;
 	struct comparison comparison;
 	struct measures measures;
-	struct reasons reasons;
+	struct differences differences;
 };
 
-/* Compares the sides, or refuses to. Returns 0 in either case, or -ENOMEM. */
-int result_judge(struct result *result, const struct result_config *config);
 void result_clear(struct result *result);
 
 /* These also report, with the benchmark's name. The first refusal stays, but BASE's comes first. */
 __printf(2, 3) int result_warn(struct result *result, const char *format, ...);
-__printf(3, 4) int result_refuse(struct result *result, enum side_id culprit, const char *format,
+__printf(3, 4) int result_refuse(struct result *result, enum diff_side culprit, const char *format,
 				 ...);
 
 /*
@@ -55,5 +53,9 @@ __printf(3, 4) int result_refuse(struct result *result, enum side_id culprit, co
  * within the noise where the total is not known to be unchanged and no function explains it.
  */
 bool result_shows_row(const struct result *result, size_t index);
+
+/* The worst of a suite's verdicts. It has none if a benchmark has none, unless another regressed. */
+bool suite_verdict(const struct result *results, size_t count, enum diff_verdict *ret);
+enum diff_status suite_status(const struct result *results, size_t count);
 
 #endif

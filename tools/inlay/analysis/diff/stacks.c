@@ -9,11 +9,12 @@
 #include <errno.h>
 #include <math.h>
 
+#include "analysis/profile/clamp.h"
 #include "util/stats.h"
 
 /* One figure of one side. */
-struct column {
-	enum side_id side;
+struct stack_column {
+	enum diff_side side;
 	bool of_calls;
 };
 
@@ -22,29 +23,28 @@ struct remainder {
 	double amount, room[2];
 };
 
-struct range {
+struct run_range {
 	double median, room[2];
 };
 
-static struct range find_range(const struct comparison *comparison, const struct match_node *node,
-			       struct column column)
+static struct run_range find_range(const struct comparison *comparison,
+				   const struct match_node *node, struct stack_column column)
 {
 	const struct experiment *experiment = &comparison->experiment;
 	const struct observation *runs = node->runs + experiment_first(experiment, column.side);
-	bool of_calls = column.of_calls || comparison->config.unit == UNIT_CALLS;
 	size_t count = experiment->nr_runs[column.side];
 	double *values = experiment->scratch, median;
 
 	for (size_t i = 0; i < count; i++)
-		values[i] = of_calls ? runs[i].calls : runs[i].self;
+		values[i] = column.of_calls ? runs[i].calls : runs[i].self;
 	median = stats_median(values, count);
-	return (struct range){
+	return (struct run_range){
 		column.of_calls ? median : experiment_round(experiment, median),
 		{ median - values[0], values[count - 1] - median },
 	};
 }
 
-static double take_share(struct remainder *rest, const struct range *range, double step)
+static double take_share(struct remainder *rest, const struct run_range *range, double step)
 {
 	bool up = rest->amount > 0;
 	double share = 0;
@@ -58,13 +58,14 @@ static double take_share(struct remainder *rest, const struct range *range, doub
 	return share;
 }
 
-static int share_column(struct comparison *comparison, struct column column)
+static int share_column(struct comparison *comparison, struct stack_column column)
 {
-	const struct match *match = &comparison->match;
+	const struct stack_match *match = &comparison->match;
 	struct remainder *rests __cleanup(memory_release) = calloc(match->identities.count,
 								   sizeof(*rests));
-	struct range *ranges __cleanup(memory_release) = calloc(match->nr_nodes, sizeof(*ranges));
-	bool counts = column.of_calls || comparison->config.unit == UNIT_CALLS;
+	struct run_range *ranges __cleanup(memory_release) = calloc(match->nr_nodes,
+								    sizeof(*ranges));
+	bool counts = column.of_calls || comparison->config.metric.unit == UNIT_CALLS;
 	double step = counts && !comparison->config.normalize ? 1 :
 								comparison->experiment.resolution;
 
@@ -100,7 +101,7 @@ static int share_column(struct comparison *comparison, struct column column)
 
 static int find_totals(struct comparison *comparison)
 {
-	const struct match *match = &comparison->match;
+	const struct stack_match *match = &comparison->match;
 	struct stack_figures *stacks = comparison->stacks;
 	uint32_t *counted_until __cleanup(memory_release) = calloc(match->identities.count,
 								   sizeof(*counted_until));
@@ -144,9 +145,66 @@ static void find_paths(struct comparison *comparison)
 	}
 }
 
-int stacks_share_out(struct comparison *comparison)
+static enum stack_mark choose_mark(const struct stack_match *match, const struct match_node *node,
+				   const struct row *row)
 {
-	const struct match *match = &comparison->match;
+	const struct presence *presence = &match->presence[node->identity->id];
+	const bool *inlined = node->inlined;
+
+	if (node->only_inlines[SIDE_BASE] != node->only_inlines[SIDE_NEW])
+		return node->only_inlines[SIDE_NEW] ? MARK_NOW_INLINED : MARK_NO_LONGER_INLINED;
+	if (node->only_inlines[SIDE_NEW])
+		return node->kinds[SIDE_BASE] & BIT(FRAME_TRACED) ? MARK_NOW_INLINED :
+								    MARK_NO_LONGER_INLINED;
+	if (presence->inlining_differs && inlined[SIDE_BASE] != inlined[SIDE_NEW])
+		return inlined[SIDE_NEW] ? MARK_NOW_INLINED : MARK_NO_LONGER_INLINED;
+	/* A frame without time of its own appears and vanishes with the calls under it. */
+	if (node->owner != node)
+		return MARK_NONE;
+
+	/* If the function as a whole is as it was, only the frames above this one differ. */
+	for_each_side(side) {
+		if (!node->kinds[side] &&
+		    (!presence->forms[side] || row->change != CHANGE_NONE || row->calls_changed))
+			return side == SIDE_BASE ? MARK_NEW : MARK_REMOVED;
+	}
+	return MARK_NONE;
+}
+
+/* A total has changed if a function under it has, that way, or if it passes the noise of the whole. */
+static int find_changes(struct comparison *comparison)
+{
+	const struct stack_match *match = &comparison->match;
+	const struct estimate *whole = &comparison->total;
+	const double *top = comparison->stacks->total;
+	bool whole_changed = estimate_differs(whole) && !estimate_is_overdrawn(whole);
+	double *known __cleanup(memory_release) = calloc(match->nr_nodes, sizeof(*known));
+
+	if (!known)
+		return -ENOMEM;
+	for (size_t i = match->nr_nodes; i-- > 1;) {
+		const struct row *row = comparison->row_of[match->nodes[i]->identity->id];
+		struct stack_figures *stack = &comparison->stacks[i];
+		double delta = stack->total[SIDE_NEW] - stack->total[SIDE_BASE];
+
+		stack->mark = choose_mark(match, match->nodes[i], row);
+		stack->self_changed = row && row->change != CHANGE_NONE;
+		if (stack->self_changed)
+			known[i] += stack->self[SIDE_NEW] - stack->self[SIDE_BASE];
+		known[match->nodes[i]->parent->id] += known[i];
+		if (stack->total[SIDE_BASE] == top[SIDE_BASE] &&
+		    stack->total[SIDE_NEW] == top[SIDE_NEW])
+			stack->total_changed = whole_changed;
+		else
+			stack->total_changed = known[i] * delta > 0 ||
+					       (whole_changed && fabs(delta) > whole->margin);
+	}
+	return 0;
+}
+
+int stacks_judge(struct comparison *comparison)
+{
+	const struct stack_match *match = &comparison->match;
 
 	comparison->stacks = arena_alloc(&comparison->arena,
 					 match->nr_nodes * sizeof(*comparison->stacks));
@@ -155,10 +213,45 @@ int stacks_share_out(struct comparison *comparison)
 	if (!comparison->stacks || !comparison->totals)
 		return -ENOMEM;
 	for_each_side(side) {
-		if (share_column(comparison, (struct column){ side, .of_calls = false }) ||
-		    share_column(comparison, (struct column){ side, .of_calls = true }))
+		if (share_column(comparison, (struct stack_column){ side, .of_calls = false }) ||
+		    share_column(comparison, (struct stack_column){ side, .of_calls = true }))
 			return -ENOMEM;
 	}
 	find_paths(comparison);
-	return find_totals(comparison);
+	return find_totals(comparison) || find_changes(comparison) ? -ENOMEM : 0;
+}
+
+int stacks_clamp(const struct comparison *comparison, double (*ret)[NR_SIDES])
+{
+	const struct stack_match *match = &comparison->match;
+	double resolution = comparison->experiment.resolution;
+	struct tree *tree __cleanup(tree_release) = NULL;
+	struct tree_node **copies __cleanup(memory_release) = calloc(match->nr_nodes,
+								     sizeof(*copies));
+	int err;
+
+	if (!copies ||
+	    tree_new(&(struct tree_config){}, &(struct metric_set){ .count = NR_SIDES }, &tree))
+		return -ENOMEM;
+	copies[0] = tree->top;
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		const struct match_node *node = match->nodes[i];
+
+		copies[i] = tree_child(tree, copies[node->parent->id], node->identity->function,
+				       node->owner == node ? FRAME_TRACED : FRAME_INLINE, NULL);
+		if (!copies[i])
+			return -ENOMEM;
+		for_each_side(side)
+			copies[i]->values[side].self =
+				llround(comparison->stacks[i].self[side] / resolution);
+	}
+	err = tree_finish(tree);
+	if (err)
+		return err;
+	err = tree_clamp(tree);
+	for (size_t i = 0; i < match->nr_nodes; i++) {
+		for_each_side(side)
+			ret[i][side] = (double)copies[i]->values[side].self * resolution;
+	}
+	return err;
 }

@@ -5,7 +5,9 @@
 
 #include "analysis/diff/comparison.h"
 
-/* Fills in the stacks, the totals, and each row's path. The rows need their typical values. */
-int stacks_share_out(struct comparison *comparison);
+/* Fills in the stacks, the totals, and each row's path. The rows must have been judged. */
+int stacks_judge(struct comparison *comparison);
+/* Sets each node's self values in @ret, with the negative ones clamped as in a tree. */
+int stacks_clamp(const struct comparison *comparison, double (*ret)[NR_SIDES]);
 
 #endif

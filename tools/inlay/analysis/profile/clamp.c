@@ -13,7 +13,6 @@ enum distinction {
 	BY_PLACE, /* where a function is defined and called */
 	BY_ADDED_FRAMES,
 	BY_ROOT,
-	NR_DISTINCTIONS,
 };
 
 /* An amount to be divided among claims, of which only the positive ones count. */
@@ -49,18 +48,18 @@ static int64_t pot_pay(struct pot *pot, int64_t claim)
 /* From the top down, each node divides its total between itself and its children. */
 static void clamp_subtrees(struct tree *tree)
 {
-	tree->top->total_ns = max(tree->top->signed_total_ns, 0);
+	tree->top->values->total = max(tree->top->values->total, 0);
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
 		struct tree_node *node = tree->nodes[i], *child;
-		struct pot pot = { .amount = node->total_ns };
+		struct pot pot = { .amount = node->values->total };
 
-		pot_claim(&pot, node->signed_self_ns);
+		pot_claim(&pot, node->values->self);
 		for (child = node->first_child; child; child = child->next_sibling)
-			pot_claim(&pot, child->signed_total_ns);
+			pot_claim(&pot, child->values->total);
 
-		node->self_ns = pot_pay(&pot, node->signed_self_ns);
+		node->values->self = pot_pay(&pot, node->values->self);
 		for (child = node->first_child; child; child = child->next_sibling)
-			child->total_ns = pot_pay(&pot, child->signed_total_ns);
+			child->values->total = pot_pay(&pot, child->values->total);
 	}
 }
 
@@ -68,80 +67,72 @@ static bool is_merged_into_parent(const struct tree_node *node, enum distinction
 {
 	if (given_up == BY_ADDED_FRAMES)
 		return node->kind == FRAME_INLINE || node->kind == FRAME_UNTRACED;
-	return given_up == BY_ROOT && node->is_root;
+	return given_up == BY_ROOT && node->root_of;
 }
 
-/* Fills @coarse from @fine, and notes in @images what became of each node. */
-static int merge(const struct tree *fine, enum distinction given_up, struct tree *coarse,
-		 struct tree_node **images)
+/* Fills @coarse, which has one metric, from @fine, and notes in @images what became of each node. */
+static int merge(const struct tree *fine, unsigned int metric, enum distinction given_up,
+		 struct tree *coarse, struct tree_node **images)
 {
-	images[0] = coarse->top;
-	coarse->top->signed_self_ns = fine->top->signed_self_ns;
-	for (size_t i = 1; i < fine->nr_nodes; i++) {
+	for (size_t i = 0; i < fine->nr_nodes; i++) {
 		const struct tree_node *node = fine->nodes[i];
-		struct tree_node *image = images[node->parent->id];
+		struct tree_node *image = i ? images[node->parent->id] : coarse->top;
 
-		if (!is_merged_into_parent(node, given_up)) {
+		if (i && !is_merged_into_parent(node, given_up)) {
 			const struct function *name = function_named(node->function->name);
 
-			image = name ? tree_child(coarse, image, name, node->kind) : NULL;
+			image = name ? tree_child(coarse, image, name, node->kind, NULL) : NULL;
 			if (!image)
 				return -ENOMEM;
-			image->is_root = node->is_root;
+			image->root_of = node->root_of;
 		}
-		image->signed_self_ns += node->signed_self_ns;
+		image->values->self += node->values[metric].self;
 		images[i] = image;
 	}
-	tree_sort(coarse);
-	return 0;
+	return tree_finish(coarse);
 }
 
-static int share_out(const struct tree *coarse, struct tree_node *const *images, struct tree *fine)
+/* Sets each node's self value in @metric. */
+static int clamp_from(struct tree *fine, unsigned int metric, enum distinction next)
 {
-	struct pot *pots __cleanup(memory_release) = calloc(coarse->nr_nodes, sizeof(*pots));
-
-	if (!pots)
-		return -ENOMEM;
-	for (size_t i = 0; i < coarse->nr_nodes; i++)
-		pots[i].amount = coarse->nodes[i]->self_ns;
-	for (size_t i = 0; i < fine->nr_nodes; i++)
-		pot_claim(&pots[images[i]->id], fine->nodes[i]->signed_self_ns);
-	for (size_t i = 0; i < fine->nr_nodes; i++) {
-		struct tree_node *node = fine->nodes[i];
-
-		node->self_ns = pot_pay(&pots[images[i]->id], node->signed_self_ns);
-	}
-	return 0;
-}
-
-/* Sets each node's self_ns. */
-static int clamp_from(struct tree *tree, enum distinction next)
-{
-	struct tree_node **images __cleanup(memory_release) = NULL;
+	struct tree_node **images __cleanup(memory_release) = calloc(fine->nr_nodes,
+								     sizeof(*images));
+	struct pot *pots __cleanup(memory_release) = calloc(fine->nr_nodes, sizeof(*pots));
+	struct metric_set one = { .items = { fine->metrics.items[metric] }, .count = 1 };
 	struct tree *coarse __cleanup(tree_release) = NULL;
-	int err;
 
-	if (next == NR_DISTINCTIONS) {
-		clamp_subtrees(tree);
-		return 0;
-	}
-
-	images = calloc(tree->nr_nodes, sizeof(*images));
-	if (!images || tree_new(&(struct tree_config){}, &coarse))
+	if (!images || !pots || tree_new(&(struct tree_config){}, &one, &coarse) ||
+	    merge(fine, metric, next, coarse, images))
 		return -ENOMEM;
-	err = merge(tree, next, coarse, images) ?: clamp_from(coarse, next + 1);
-	return err ?: share_out(coarse, images, tree);
+	if (next == BY_ROOT)
+		clamp_subtrees(coarse);
+	else if (clamp_from(coarse, 0, next + 1))
+		return -ENOMEM;
+
+	for (size_t i = 0; i < fine->nr_nodes; i++) {
+		pots[images[i]->id].amount = images[i]->values->self;
+		pot_claim(&pots[images[i]->id], fine->nodes[i]->values[metric].self);
+	}
+	for (size_t i = 0; i < fine->nr_nodes; i++) {
+		int64_t *self = &fine->nodes[i]->values[metric].self;
+
+		*self = pot_pay(&pots[images[i]->id], *self);
+	}
+	return 0;
 }
 
 int tree_clamp(struct tree *tree)
 {
-	int err = clamp_from(tree, BY_PLACE);
+	for_each_metric(m, &tree->metrics) {
+		size_t i = 0;
 
-	if (err)
-		return err;
-	for (size_t i = 0; i < tree->nr_nodes; i++)
-		tree->nodes[i]->total_ns = tree->nodes[i]->self_ns;
-	for (size_t i = tree->nr_nodes - 1; i > 0; i--)
-		tree->nodes[i]->parent->total_ns += tree->nodes[i]->total_ns;
+		while (i < tree->nr_nodes && tree->nodes[i]->values[m].self >= 0)
+			i++;
+		if (i == tree->nr_nodes)
+			continue;
+		if (clamp_from(tree, m, BY_PLACE))
+			return -ENOMEM;
+		tree_sum(tree);
+	}
 	return 0;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Clamps a tree's times at zero without adding any. Once the tracer's cost is subtracted, noise
- * leaves many small sums negative, and raising each to zero would inflate the total.
+ * Raises a tree's negative values to zero without adding to its total. They occur where a trace
+ * gives a call less time than its callees, and in a diff, which subtracts the tracer's cost in full.
  */
 #ifndef INLAY_ANALYSIS_PROFILE_CLAMP_H
 #define INLAY_ANALYSIS_PROFILE_CLAMP_H
@@ -9,8 +9,8 @@
 #include "analysis/profile/tree.h"
 
 /*
- * Sets self_ns and total_ns in a sorted tree. A deficit is taken from the nearest relatives that
- * have time to give, in proportion to what they have. So:
+ * @tree must be finished. In each metric, a deficit is taken from the nearest relatives that have
+ * some to give, in proportion to what they have. So:
  *
  * - without negative sums, nothing changes;
  * - the total stays the signed total, or is 0 if that is negative;

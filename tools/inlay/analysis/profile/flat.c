@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "analysis/profile/host.h"
 #include "trace/pattern.h"
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
@@ -16,21 +15,13 @@ struct group_key {
 	uintptr_t line, kind, caller_kind;
 };
 
-/* Each node's data is its group. */
-struct group {
+/* A row, and what it takes to sum and sort it. Each node's data is its group. */
+struct flat_group {
 	struct flat_row row;
 	uint64_t rank; /* the figure to sort by */
 	size_t first_node; /* breaks ties, whatever the order of the input */
 	size_t outermost_end; /* the nodes before this one are in the total already */
 };
-
-/* The data of the nodes that are in no row. */
-static char no_group;
-
-static struct group *group_of(const struct tree_node *node)
-{
-	return node->data == &no_group ? NULL : node->data;
-}
 
 /* The copies of an inlined function are one, whichever modules hold them. */
 static int identify(const struct tree_node *node, struct flat_function *ret)
@@ -56,7 +47,7 @@ static int describe_caller(const struct tree_node *caller, struct flat_row *row)
 
 /* Fills in what tells the row of @node from the others. */
 static int describe(const struct flat_config *config, const struct tree_node *node,
-		    const struct task *task, struct flat_row *row)
+		    struct flat_row *row)
 {
 	int err;
 
@@ -64,8 +55,8 @@ static int describe(const struct flat_config *config, const struct tree_node *no
 		while (tree_is_frame(node))
 			node = node->parent;
 		row->name = node->function->name;
-		row->comm = task->comm;
-		row->pid = task->pid;
+		row->comm = node->root_of->comm;
+		row->pid = node->root_of->pid;
 		return 0;
 	}
 	if (config->by == BY_FILE) {
@@ -86,7 +77,7 @@ static int describe(const struct flat_config *config, const struct tree_node *no
 }
 
 /* Finds or adds the group of the rows like @row. NULL if out of memory. */
-static struct group *get_group(struct flat_profile *profile, const struct flat_row *row)
+static struct flat_group *get_group(struct flat_profile *profile, const struct flat_row *row)
 {
 	struct group_key fields = {
 		.subject = (const void *)row->subject.function ?: row->name,
@@ -98,18 +89,16 @@ static struct group *get_group(struct flat_profile *profile, const struct flat_r
 		.line = row->site.line,
 	};
 	const char *key = intern_bytes(&fields, sizeof(fields));
-	struct group *group = map_get(&profile->groups, map_key(key), 0);
+	struct flat_group *group = NULL;
 
-	if (group)
-		return group;
-	if (!key || array_reserve(&profile->rows, &profile->capacity, profile->nr_rows + 1))
-		return NULL;
-	group = calloc(1, sizeof(*group));
-	if (!group)
-		return NULL;
-	group->row = *row;
-	profile->rows[profile->nr_rows++] = &group->row;
-	return map_put(&profile->groups, map_key(key), 0, group) ? NULL : group;
+	if (key && !array_reserve(&profile->rows, &profile->capacity, profile->nr_rows + 1))
+		group = map_get_or_new(&profile->groups, map_key(key), 0, &profile->arena,
+				       sizeof(*group));
+	if (group && !group->row.name) {
+		group->row = *row;
+		profile->rows[profile->nr_rows++] = &group->row;
+	}
+	return group;
 }
 
 static bool is_wanted(const struct flat_config *config, const struct tree_node *node)
@@ -120,21 +109,23 @@ static bool is_wanted(const struct flat_config *config, const struct tree_node *
 	return config->by != BY_FILE || node->kind == FRAME_TRACED || node->function->file;
 }
 
-static int assign_group(struct flat_profile *profile, struct tree_node *node,
-			const struct task *task)
+/* Sets *@ret to the group of @node, or to NULL if the profile leaves it out. */
+static int find_group(struct flat_profile *profile, struct tree_node *node, struct flat_group **ret)
 {
-	struct flat_row row = {};
-	int err;
+	static char left_out;
 
-	if (!is_wanted(&profile->config, node)) {
-		node->data = &no_group;
-		return 0;
+	if (!node->data && tree_is_frame(node) && is_wanted(&profile->config, node)) {
+		struct flat_row row = {};
+
+		if (describe(&profile->config, node, &row))
+			return -ENOMEM;
+		node->data = get_group(profile, &row);
+		if (!node->data)
+			return -ENOMEM;
 	}
-	err = describe(&profile->config, node, task, &row);
-	if (err)
-		return err;
-	node->data = get_group(profile, &row);
-	return node->data ? 0 : -ENOMEM;
+	node->data = node->data ?: &left_out;
+	*ret = node->data == &left_out ? NULL : node->data;
+	return 0;
 }
 
 /*
@@ -146,64 +137,41 @@ static bool counts_as_call(const struct flat_row *row, enum frame_kind kind)
 	return kind == FRAME_TRACED || (kind == FRAME_INLINE && row->subject.function);
 }
 
-static int flat_open(struct sink *sink, struct task *task, struct frame *frame,
-		     const struct evidence *evidence)
+static int add_duration(void *profile, struct tree_node *node, const struct frame *frame,
+			const struct evidence *evidence)
 {
-	struct flat_profile *profile = container_of(sink, struct flat_profile, sink);
-	struct sink *tree = &profile->tree->sink;
-	int err = tree->open(tree, task, frame, evidence);
-	struct tree_node *node = frame->cookie;
+	struct flat_group *group;
 
-	if (err || node->data)
-		return err;
-	return assign_group(profile, node, task);
-}
-
-static int flat_close(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
-{
-	struct sink *tree = &container_of(sink, struct flat_profile, sink)->tree->sink;
-	struct group *group = group_of(frame->cookie);
-	int err = tree->close(tree, task, frame, evidence);
-
-	if (err || !group || !counts_as_call(&group->row, frame->kind) ||
-	    (frame->flags & FRAME_NO_EXIT))
-		return err;
+	if (find_group(profile, node, &group))
+		return -ENOMEM;
+	if (!group || !counts_as_call(&group->row, frame->kind) || (frame->flags & FRAME_NO_EXIT))
+		return 0;
 	return distribution_add(&group->row.durations, frame->total_ns);
 }
 
-int flat_new(const struct flat_config *config, struct flat_profile **ret)
+int flat_init(struct flat_profile *profile, const struct flat_config *config)
 {
-	struct flat_profile *profile __cleanup(flat_release) = calloc(1, sizeof(*profile));
 	struct tree_config tree_config = {
 		.root = config->by == BY_TASK ? ROOT_TASK : ROOT_NONE,
 		.positions = config->by == BY_SITE,
 	};
-	int err;
 
-	if (!profile)
+	if (tree_new(&tree_config, NULL, &profile->tree))
 		return -ENOMEM;
-	err = tree_new(&tree_config, &profile->tree);
-	if (err)
-		return err;
 	profile->config = *config;
-	profile->sink = (struct sink){ .open = flat_open, .close = flat_close };
-	*ret = take(profile);
+	profile->tree->observe = add_duration;
+	profile->tree->observer = profile;
 	return 0;
 }
 
-void flat_free(struct flat_profile *profile)
+void flat_clear(struct flat_profile *profile)
 {
-	if (!profile)
-		return;
-	for (size_t i = 0; i < profile->nr_rows; i++) {
+	for (size_t i = 0; i < profile->nr_rows; i++)
 		distribution_clear(&profile->rows[i]->durations);
-		free(container_of(profile->rows[i], struct group, row));
-	}
+	arena_clear(&profile->arena);
 	free(profile->rows);
 	map_clear(&profile->groups);
 	tree_free(profile->tree);
-	free(profile);
 }
 
 /* In depth-first order, the place of the first node after @node that is not under it. */
@@ -214,20 +182,23 @@ static size_t subtree_end(const struct tree *tree, const struct tree_node *node)
 	return node ? node->next_sibling->id : tree->nr_nodes;
 }
 
-static void add_node(struct group *group, const struct tree *tree, const struct tree_node *node)
+static void add_node(struct flat_group *group, const struct tree *tree,
+		     const struct tree_node *node)
 {
+	bool is_outermost = node->id >= group->outermost_end;
 	struct flat_row *row = &group->row;
 
 	group->first_node = group->first_node ?: node->id;
 	row->measured |= node->kind == FRAME_TRACED;
 	row->inferred |= node->flags & FRAME_INFERRED;
-	row->self_ns += node->self_ns;
 	if (counts_as_call(row, node->kind))
-		row->calls += node->calls;
-	if (node->id >= group->outermost_end) {
-		row->total_ns += node->total_ns;
-		group->outermost_end = subtree_end(tree, node);
+		row->calls += node->nr_frames;
+	for_each_metric(m, &tree->metrics) {
+		row->values[m].self += node->values[m].self;
+		row->values[m].total += is_outermost ? node->values[m].total : 0;
 	}
+	if (is_outermost)
+		group->outermost_end = subtree_end(tree, node);
 }
 
 /* Notes @function under its name in @seen or, with @mark, looks for others there. */
@@ -262,11 +233,20 @@ static int mark_namesakes(struct flat_profile *profile)
 	return 0;
 }
 
-static uint64_t rank_of(const struct flat_profile *profile, const struct flat_row *row)
+bool flat_has_figure(const struct flat_row *row, enum flat_order figure)
+{
+	if (figure == SORT_CALLS)
+		return row->calls;
+	if (figure == SORT_SELF)
+		return row->measured;
+	return figure == SORT_TOTAL || row->durations.moments.count;
+}
+
+uint64_t flat_figure(const struct flat_row *row, enum flat_order figure, unsigned int metric)
 {
 	const uint64_t figures[] = {
-		[SORT_TOTAL] = row->total_ns,
-		[SORT_SELF] = row->self_ns,
+		[SORT_TOTAL] = row->values[metric].total,
+		[SORT_SELF] = row->values[metric].self,
 		[SORT_MEAN] = moments_mean(&row->durations.moments),
 		[SORT_P50] = row->p50_ns,
 		[SORT_P99] = row->p99_ns,
@@ -274,15 +254,16 @@ static uint64_t rank_of(const struct flat_profile *profile, const struct flat_ro
 		[SORT_CALLS] = row->calls,
 		[SORT_NAME] = 0,
 	};
-	enum flat_order order = profile->config.order;
 
-	return figures[profile->timed || order == SORT_NAME ? order : SORT_CALLS];
+	return figures[figure];
 }
 
 static int order_rows(const void *left, const void *right)
 {
-	const struct group *a = container_of(*(struct flat_row *const *)left, struct group, row);
-	const struct group *b = container_of(*(struct flat_row *const *)right, struct group, row);
+	const struct flat_group *a = container_of(*(struct flat_row *const *)left,
+						  struct flat_group, row);
+	const struct flat_group *b = container_of(*(struct flat_row *const *)right,
+						  struct flat_group, row);
 
 	if (a->rank != b->rank)
 		return compare(b->rank, a->rank);
@@ -292,22 +273,28 @@ static int order_rows(const void *left, const void *right)
 int flat_finish(struct flat_profile *profile)
 {
 	const struct tree *tree = profile->tree;
+	enum flat_order order = profile->config.order;
 
-	profile->timed = tree->config.weight == WEIGHT_TIME;
+	if (order != SORT_NAME && tree_weight_metric(tree)->unit == UNIT_CALLS)
+		order = SORT_CALLS;
+	profile->time = metric_find(&tree->metrics, UNIT_NS);
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		struct group *group = group_of(tree->nodes[i]);
+		struct flat_group *group;
 
+		if (find_group(profile, tree->nodes[i], &group))
+			return -ENOMEM;
 		if (group)
 			add_node(group, tree, tree->nodes[i]);
 	}
 	for (size_t i = 0; i < profile->nr_rows; i++) {
 		struct flat_row *row = profile->rows[i];
 
-		if (profile->timed)
+		if (profile->time >= 0)
 			row->nr_unfinished = row->calls - row->durations.moments.count;
 		row->p50_ns = distribution_percentile(&row->durations, 50);
 		row->p99_ns = distribution_percentile(&row->durations, 99);
-		container_of(row, struct group, row)->rank = rank_of(profile, row);
+		container_of(row, struct flat_group, row)->rank = flat_figure(row, order,
+									      tree->metrics.weight);
 	}
 	array_sort(profile->rows, profile->nr_rows, sizeof(*profile->rows), order_rows);
 	return mark_namesakes(profile);

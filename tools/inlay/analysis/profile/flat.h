@@ -56,32 +56,33 @@ struct flat_row {
 	bool inferred; /* some of its frames are */
 	uint64_t calls; /* traced calls, or the frames of an inlined function */
 	uint64_t nr_unfinished; /* calls without an exit, in a trace that has durations */
-	uint64_t self_ns,
-		total_ns; /* a frame inside another of the row adds nothing to the total */
+	/* By metric. A frame inside another of the row adds nothing to the total. */
+	struct metric_value values[MAX_METRICS];
 	struct distribution durations; /* of those calls that have one */
 	uint64_t p50_ns, p99_ns;
 };
 
 struct flat_profile {
 	struct flat_config config;
-	struct tree *tree; /* for the caller to finish */
-	struct sink sink; /* feeds the tree too */
+	struct tree *tree; /* for the caller to fill and finish */
 
 	/* Complete after flat_finish(). */
 	struct flat_row **rows;
 	size_t nr_rows;
-	bool timed; /* else the trace has no durations, and only calls count */
+	int time; /* the place of that metric, or -1 for a trace without durations */
 
 	size_t capacity;
 	struct map groups;
+	struct arena arena;
 };
 
-int flat_new(const struct flat_config *config, struct flat_profile **ret);
-/* Accepts NULL. */
-void flat_free(struct flat_profile *profile);
-DEFINE_RELEASE(flat_release, struct flat_profile *, flat_free)
-
+/* @profile must be zeroed. */
+int flat_init(struct flat_profile *profile, const struct flat_config *config);
+void flat_clear(struct flat_profile *profile);
 /* Sums and sorts the rows. Call it once, after tree_finish(). */
 int flat_finish(struct flat_profile *profile);
+/* The figure of @row that --sort would go by. For self and total, it is that of @metric. */
+uint64_t flat_figure(const struct flat_row *row, enum flat_order figure, unsigned int metric);
+bool flat_has_figure(const struct flat_row *row, enum flat_order figure);
 
 #endif

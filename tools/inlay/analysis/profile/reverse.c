@@ -6,7 +6,7 @@
 #include "util/containers/array.h"
 
 /* One stack, on the way from its innermost frame to the top. */
-struct cursor {
+struct climb {
 	const struct tree_node *at;
 	int64_t weight;
 	uint64_t calls;
@@ -14,84 +14,85 @@ struct cursor {
 };
 
 /* Stacks that have reached the top come first. */
-static int order_cursors(const void *left, const void *right)
+static int order_climbs(const void *left, const void *right)
 {
-	const struct tree_node *a = ((const struct cursor *)left)->at;
-	const struct tree_node *b = ((const struct cursor *)right)->at;
+	const struct tree_node *a = ((const struct climb *)left)->at;
+	const struct tree_node *b = ((const struct climb *)right)->at;
 
 	if (!a->parent || !b->parent)
 		return compare(a->depth, b->depth);
 	return tree_order_frames(a, b);
 }
 
-/* How many of the @count cursors belong to the same reversed node as the first. */
-static size_t count_alike(const struct cursor *cursors, size_t count)
+/* How many of the @count climbs belong to the same reversed node as the first. */
+static size_t count_alike(const struct climb *climbs, size_t count)
 {
 	size_t nr_alike = 1;
 
-	while (nr_alike < count && cursors[nr_alike].depth == cursors->depth &&
-	       !order_cursors(cursors, &cursors[nr_alike]))
+	while (nr_alike < count && climbs[nr_alike].depth == climbs->depth &&
+	       !order_climbs(climbs, &climbs[nr_alike]))
 		nr_alike++;
 	return nr_alike;
 }
 
-/* Sums the cursors of one node, and moves them on to its children, in order. */
-static struct reversed_node advance(struct cursor *cursors, size_t count)
+/* Sums the climbs of one node, and moves them on to its children, in order. */
+static struct reversed_node advance(struct climb *climbs, size_t count)
 {
-	struct reversed_node node = { .function = cursors->at->function,
-				      .kind = cursors->at->kind,
-				      .depth = cursors->depth };
+	struct reversed_node node = { .function = climbs->at->function,
+				      .kind = climbs->at->kind,
+				      .depth = climbs->depth };
 	bool sorted = true;
 
-	for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++) {
-		node.flags |= cursor->at->flags;
-		node.calls += cursor->calls;
-		node.total += cursor->weight;
-		cursor->at = cursor->at->parent;
-		cursor->depth++;
-		if (!cursor->at->parent)
-			node.self += cursor->weight;
-		if (cursor > cursors && order_cursors(cursor - 1, cursor) > 0)
+	for (struct climb *climb = climbs; climb < climbs + count; climb++) {
+		node.flags |= climb->at->flags;
+		node.calls += climb->calls;
+		node.total += climb->weight;
+		climb->at = climb->at->parent;
+		climb->depth++;
+		if (!climb->at->parent)
+			node.self += climb->weight;
+		if (climb > climbs && order_climbs(climb - 1, climb) > 0)
 			sorted = false;
 	}
 	if (!sorted)
-		array_sort(cursors, count, sizeof(*cursors), order_cursors);
+		array_sort(climbs, count, sizeof(*climbs), order_climbs);
 	return node;
 }
 
 /* Returns how many stacks there are. */
-static size_t start(const struct tree *tree, struct cursor *cursors, struct reversed_node *top)
+static size_t start(const struct tree *tree, struct climb *climbs, struct reversed_node *top)
 {
 	size_t count = 0;
 
 	*top = (struct reversed_node){ .function = tree->top->function, .kind = tree->top->kind };
 	for (size_t i = 1; i < tree->nr_nodes; i++) {
 		const struct tree_node *node = tree->nodes[i];
+		int64_t weight = tree_weight(tree, node).self;
 
-		if (!node->self_ns && !(node->kind == FRAME_TRACED && node->calls))
+		if (!tree_has_self(tree, node))
 			continue;
-		cursors[count++] = (struct cursor){ node, tree_self(tree, node), node->calls, 1 };
-		top->total += tree_self(tree, node);
+		climbs[count++] = (struct climb){ node, weight, node->nr_frames, 1 };
+		top->total += weight;
 	}
-	array_sort(cursors, count, sizeof(*cursors), order_cursors);
+	array_sort(climbs, count, sizeof(*climbs), order_climbs);
 	return count;
 }
 
-/* The cursors from @next on are always in the order of the nodes that are still to be visited. */
+/* The climbs from @next on are always in the order of the nodes that are still to be visited. */
 int tree_walk_reversed(const struct tree *tree,
 		       int (*visit)(const struct reversed_node *node, void *context), void *context,
 		       size_t *nr_skipped)
 {
-	struct cursor *cursors __cleanup(memory_release) = calloc(tree->nr_nodes, sizeof(*cursors));
+	struct climb *climbs __cleanup(memory_release) = calloc(tree->nr_nodes, sizeof(*climbs));
 	struct reversed_node node;
-	struct cursor *next, *end;
+	struct climb *next, *end;
 	int ret;
 
-	if (!cursors)
+	if (!climbs)
 		return -ENOMEM;
-	end = cursors + start(tree, cursors, &node);
+	end = climbs + start(tree, climbs, &node);
 	ret = visit(&node, context);
-	for (next = cursors; ret >= 0 && next < end;) {
+	for (next = climbs; ret >= 0 && next < end;) {
 		size_t count;
 
 		if (!next->at->parent) {

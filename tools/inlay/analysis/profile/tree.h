@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Frames, summed into a tree with one node for each distinct stack. */
+/* Frames, summed into a tree that has a node for each distinct stack, with a value for each metric. */
 #ifndef INLAY_ANALYSIS_PROFILE_TREE_H
 #define INLAY_ANALYSIS_PROFILE_TREE_H
 
 #include "graph/frame.h"
+#include "trace/metric.h"
 #include "util/containers/arena.h"
 #include "util/containers/map.h"
 
@@ -11,7 +12,6 @@
 enum tree_weight {
 	WEIGHT_TIME,
 	WEIGHT_CALLS,
-	WEIGHT_SAMPLES, /* folded text: the fields for time hold its counts, times tree->scale */
 };
 
 enum tree_root {
@@ -21,97 +21,97 @@ enum tree_root {
 	ROOT_NONE,
 };
 
+/* The places of the metrics of a trace. */
+enum {
+	TRACED_CALLS,
+	TRACED_TIME,
+};
+
 /* A zeroed configuration is the default. */
 struct tree_config {
-	enum tree_weight weight; /* only chooses what tree_self() and tree_total() give */
+	enum tree_weight weight;
 	enum tree_root root;
 	bool positions; /* calls from different lines get different nodes */
 };
 
 struct tree_node {
-	/* What a look-up needs comes first, to share a cache line. */
 	const struct function *function; /* only a name for the top, a root or a marker */
-	struct tree_node *first_child; /* the children are in order once the tree is finished */
+	struct tree_node *parent; /* NULL for the top */
+	struct tree_node *first_child, *next_sibling; /* in order once the tree is finished */
+	uint32_t id; /* its place in tree->nodes */
+	uint32_t depth; /* 0 for the top */
 	uint8_t kind; /* enum frame_kind; the top and the roots are markers */
 	uint8_t flags; /* enum frame_flags: those that any of its frames had */
-	bool is_root; /* it stands for a task or a CPU */
-	/* Small, from 0 up. tree_finish() changes it to the node's place in tree->nodes. */
-	uint32_t id;
-	uint64_t calls; /* how often the frame opened, whatever its kind */
-	int64_t signed_self_ns;
-	struct tree_node *last_opened, *opened_next; /* private: a child, and a sibling */
-	struct tree_node *parent; /* NULL for the top */
-	struct tree_node *next_sibling;
-	uint32_t depth; /* 0 for the top */
-
-	/* Set by tree_finish(). */
-	uint64_t total_calls; /* traced calls, of the node and under it */
-	int64_t signed_total_ns;
-	int64_t self_ns, total_ns; /* never negative: see clamp.h */
-
+	const struct task *root_of; /* in a root, the first task that it stood for; else NULL */
 	struct position called_at; /* of its first frame, so of all if positions are kept apart */
-	void *data; /* the user's; starts as NULL */
+	void *data; /* the observer's; starts as NULL */
+	uint64_t nr_frames; /* how many frames of a trace it stands for, whatever their kind */
+	struct metric_value values[]; /* by metric; tree_finish() sets the totals */
 };
 
 struct tree {
 	struct tree_config config;
-	/*
-	 * At open(), sets frame->cookie to the frame's node; it leaves task->cookie alone. To wrap
-	 * it, pass every open() and close() on to it, and keep what you need in node->data.
-	 */
-	struct sink sink;
+	struct metric_set metrics; /* the last may be dropped at any time */
+	int64_t scale; /* values are multiplied by this, which is above 1 if they have fractions */
 	struct tree_node *top; /* "all": above the roots, and part of no stack */
 	/*
 	 * Parents come before their children. After tree_finish() the order is depth first, with
 	 * siblings sorted by name, module, place of definition, kind and place of call.
 	 */
 	struct tree_node **nodes;
-	size_t nr_nodes;
-	int64_t scale; /* 1, or for folded text with fractions, the units in a count of 1 */
+	size_t nr_nodes, capacity;
 
-	size_t capacity;
+	struct sink sink; /* fills it from a trace */
+	/* If set, it is told of each frame that the sink has added to @node. */
+	int (*observe)(void *observer, struct tree_node *node, const struct frame *frame,
+		       const struct evidence *evidence);
+	void *observer;
+
 	struct map children, roots;
 	struct arena arena;
 };
 
-int tree_new(const struct tree_config *config, struct tree **ret);
+/* Without @metrics, the tree has those of a trace, which its sink needs. */
+int tree_new(const struct tree_config *config, const struct metric_set *metrics, struct tree **ret);
 /* Accepts NULL. */
 void tree_free(struct tree *tree);
 DEFINE_RELEASE(tree_release, struct tree *, tree_free)
 
-/* Finds or adds a child, to fill a tree without frames. NULL if out of memory. */
+/* Finds or adds a child. @called_at may be NULL. Returns NULL if out of memory. */
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
-			     const struct function *function, enum frame_kind kind);
+			     const struct function *function, enum frame_kind kind,
+			     const struct position *called_at);
 /* The order of siblings, but for the place of the call. */
 int tree_order_frames(const struct tree_node *a, const struct tree_node *b);
-/* Puts the nodes in order, and sums them without clamping. Call it once. */
-void tree_sort(struct tree *tree);
-/* tree_sort(), then clamping: all that is left to do when the frames are in. */
+/* Sorts the nodes, and sums their values. Those may be negative: see clamp.h. */
 int tree_finish(struct tree *tree);
+/* Sets the totals anew from the self values. */
+void tree_sum(struct tree *tree);
+/* Whether @node has some of any metric for itself. */
+bool tree_has_self(const struct tree *tree, const struct tree_node *node);
 
-/* tree->nodes[@place], for a loop that counts up. Once sorted, they lie in no order of address. */
-static inline struct tree_node *tree_node_in_turn(const struct tree *tree, size_t place)
+static inline const struct metric *tree_weight_metric(const struct tree *tree)
 {
-	const size_t lead = 8;
-
-	if (place + lead < tree->nr_nodes) {
-		__builtin_prefetch(tree->nodes[place + lead]);
-		__builtin_prefetch(&tree->nodes[place + lead]->total_ns);
-	}
-	return tree->nodes[place];
+	return &tree->metrics.items[tree->metrics.weight];
 }
 
-/* A node's weights in a finished tree. They are never negative. */
-static inline int64_t tree_self(const struct tree *tree, const struct tree_node *node)
+static inline struct metric_value tree_weight(const struct tree *tree, const struct tree_node *node)
 {
-	if (tree->config.weight != WEIGHT_CALLS)
-		return node->self_ns;
-	return node->kind == FRAME_TRACED ? (int64_t)node->calls : 0;
+	return node->values[tree->metrics.weight];
 }
 
-static inline int64_t tree_total(const struct tree *tree, const struct tree_node *node)
+/* The top and the roots are no frames. */
+static inline bool tree_is_frame(const struct tree_node *node)
 {
-	return tree->config.weight == WEIGHT_CALLS ? (int64_t)node->total_calls : node->total_ns;
+	return node->parent && !node->root_of;
+}
+
+/* What @node is inlined into, or else itself. A stack that starts inlined gives its first frame. */
+static inline const struct tree_node *tree_host(const struct tree_node *node)
+{
+	while (node->kind == FRAME_INLINE && tree_is_frame(node->parent))
+		node = node->parent;
+	return node;
 }
 
 #endif

@@ -14,61 +14,39 @@
 #define MAX_SCALED 1e15
 #define MAX_TOTAL 1e18
 
-struct reader {
+struct tree_reader {
 	struct tree *tree;
 	const char *name;
 	struct tree_node *last; /* of the line before */
-	struct map marked; /* functions, by the plain function and the mark */
 	double *counts; /* by node */
 	size_t capacity;
 	double total;
 	bool no_inline, has_fractions, has_two_columns;
 };
 
-static const struct function *get_marked(struct reader *reader, const struct folded_frame *frame,
-					 const char *module)
-{
-	const struct function *function = map_get(&reader->marked, map_key(frame->function),
-						  frame->mark);
-	struct function key;
-
-	if (function)
-		return function;
-	key = *frame->function;
-	key.module = intern(module);
-	function = key.module ? function_get(&key) : NULL;
-	if (!function ||
-	    map_put(&reader->marked, map_key(frame->function), frame->mark, (void *)function))
-		return NULL;
-	return function;
-}
-
-static struct tree_node *add_frame(struct reader *reader, struct tree_node *parent,
+static struct tree_node *add_frame(struct tree *tree, struct tree_node *parent,
 				   const struct folded_frame *frame)
 {
+	static const struct {
+		enum frame_kind kind;
+		const char *module;
+	} marks[] = {
+		[FOLDED_PLAIN] = { FRAME_TRACED },
+		[FOLDED_INLINE] = { FRAME_INLINE },
+		[FOLDED_UNTRACED] = { FRAME_UNTRACED },
+		[FOLDED_KERNEL] = { FRAME_TRACED, "kernel" },
+		[FOLDED_JIT] = { FRAME_TRACED, "jit" },
+		[FOLDED_WAKER] = { FRAME_TRACED, "waker" },
+	};
 	const struct function *function = frame->function;
-	enum frame_kind kind = FRAME_TRACED;
 
-	switch (frame->mark) {
-	case FOLDED_PLAIN:
-		break;
-	case FOLDED_INLINE:
-		kind = FRAME_INLINE;
-		break;
-	case FOLDED_UNTRACED:
-		kind = FRAME_UNTRACED;
-		break;
-	case FOLDED_KERNEL:
-		function = get_marked(reader, frame, "kernel");
-		break;
-	case FOLDED_JIT:
-		function = get_marked(reader, frame, "jit");
-		break;
-	case FOLDED_WAKER:
-		function = get_marked(reader, frame, "waker");
-		break;
+	if (marks[frame->mark].module) {
+		struct function key = *function;
+
+		key.module = intern(marks[frame->mark].module);
+		function = key.module ? function_get(&key) : NULL;
 	}
-	return function ? tree_child(reader->tree, parent, function, kind) : NULL;
+	return function ? tree_child(tree, parent, function, marks[frame->mark].kind, NULL) : NULL;
 }
 
 static bool is_added(const struct folded_frame *frame)
@@ -88,7 +66,7 @@ static bool is_too_deep(const struct folded_stack *stack)
 
 static int add_stack(const struct folded_stack *stack, void *data)
 {
-	struct reader *reader = data;
+	struct tree_reader *reader = data;
 	struct tree_node *node = reader->last;
 	/* Where frames are left out, a node's depth is not its place in the line. */
 	size_t nr_shared = reader->no_inline ? 0 : stack->nr_shared;
@@ -97,8 +75,6 @@ static int add_stack(const struct folded_stack *stack, void *data)
 		return log_fail(-E2BIG,
 				"%s:%" PRIu64 ": the stack is deeper than the limit of %d levels",
 				reader->name, stack->line, MAX_STACK_DEPTH);
-	for (size_t i = nr_shared; i < stack->nr_frames; i++)
-		intern_prefetch_id(stack->frames[i].function);
 	while (node->depth > nr_shared)
 		node = node->parent;
 	for (size_t i = node->depth; node && i < stack->nr_frames; i++) {
@@ -106,7 +82,7 @@ static int add_stack(const struct folded_stack *stack, void *data)
 		bool needed = !node->depth && i + 1 == stack->nr_frames;
 
 		if (!reader->no_inline || !is_added(&stack->frames[i]) || needed)
-			node = add_frame(reader, node, &stack->frames[i]);
+			node = add_frame(reader->tree, node, &stack->frames[i]);
 	}
 	if (!node || array_reserve(&reader->counts, &reader->capacity, reader->tree->nr_nodes))
 		return -ENOMEM;
@@ -119,7 +95,7 @@ static int add_stack(const struct folded_stack *stack, void *data)
 	return 0;
 }
 
-static void store_counts(const struct reader *reader)
+static void store_counts(const struct tree_reader *reader)
 {
 	struct tree *tree = reader->tree;
 	double scale = 1;
@@ -129,26 +105,38 @@ static void store_counts(const struct reader *reader)
 		scale *= 10;
 	tree->scale = (int64_t)scale;
 	for (size_t i = 1; i < tree->nr_nodes; i++)
-		tree->nodes[i]->signed_self_ns = llround(reader->counts[i] * scale);
+		tree->nodes[i]->values->self = llround(reader->counts[i] * scale);
 }
 
-int tree_read_folded(struct tree *tree, struct source *source, bool no_inline)
+static void reader_clear(struct tree_reader *reader)
 {
-	struct reader reader = {
-		.tree = tree, .name = source->info.name, .last = tree->top, .no_inline = no_inline
-	};
-	int err = folded_read(source, add_stack, &reader);
+	tree_free(reader->tree);
+	free(reader->counts);
+}
 
-	tree->config.weight = WEIGHT_SAMPLES;
-	tree->config.root = ROOT_NONE;
-	if (!err && reader.total > MAX_TOTAL)
-		err = log_fail(-EOVERFLOW, "%s: the counts add up to more than %g: scale them down",
-			       source->info.name, MAX_TOTAL);
-	if (!err)
-		store_counts(&reader);
-	if (!err && reader.has_two_columns)
-		log_warning("%s has two counts a line: using the second", source->info.name);
-	map_clear(&reader.marked);
-	free(reader.counts);
-	return err;
+int tree_read_folded(struct source *source, bool no_inline, struct tree **ret)
+{
+	const struct metric_set samples = { .items = { METRIC_SAMPLES }, .count = 1 };
+	struct tree_reader reader __cleanup(reader_clear) = { .name = source->info.name,
+							      .no_inline = no_inline };
+	int err;
+
+	if (tree_new(&(struct tree_config){ .root = ROOT_NONE }, &samples, &reader.tree))
+		return -ENOMEM;
+	reader.last = reader.tree->top;
+	err = folded_read(source, add_stack, &reader);
+	if (err)
+		return err;
+	if (reader.total > MAX_TOTAL)
+		return log_fail(-EOVERFLOW,
+				"%s: the counts add up to more than %g: scale them down",
+				reader.name, MAX_TOTAL);
+	if (reader.has_two_columns)
+		log_warning("%s has two counts a line: using the second", reader.name);
+	store_counts(&reader);
+	err = tree_finish(reader.tree);
+	if (err)
+		return err;
+	*ret = take(reader.tree);
+	return 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Fills a tree from folded text. */
+/* Makes a tree from folded text. */
 #ifndef INLAY_ANALYSIS_PROFILE_TREE_FOLDED_H
 #define INLAY_ANALYSIS_PROFILE_TREE_FOLDED_H
 
@@ -7,10 +7,10 @@
 #include "input/source.h"
 
 /*
- * Reads all of @source into the empty @tree, which is then ready for tree_finish(). A frame of any
- * kind may have weight. "_[k]", "_[j]" and "_[w]" become the modules "kernel", "jit" and "waker".
+ * Reads all of @source into a new, finished tree, whose one metric is samples. A frame of any
+ * kind may have some. "_[k]", "_[j]" and "_[w]" become the modules "kernel", "jit" and "waker".
  * With @no_inline, "_[i]" and "_[u]" frames are left out, and their callers get their counts.
  */
-int tree_read_folded(struct tree *tree, struct source *source, bool no_inline);
+int tree_read_folded(struct source *source, bool no_inline, struct tree **ret);
 
 #endif

@@ -14,8 +14,7 @@ struct diff_report {
 	bool all; /* unchanged functions too, and no list is cut short */
 };
 
-int diff_write_table(struct writer *out, const struct diff_report *report);
-int diff_write_markdown(struct writer *out, const struct diff_report *report);
+int diff_write_table(struct writer *out, const struct diff_report *report, bool markdown);
 int diff_write_json(struct writer *out, const struct diff_report *report);
 /* In a suite, each stack starts with the name of its benchmark. */
 int diff_write_folded(struct writer *out, const struct diff_report *report);

@@ -32,7 +32,7 @@ static __printf(3, 0) void write_escaped(struct document *doc, struct writer *to
 	writer_vprintf(&raw, format, args);
 	escape_terminal(&safe, raw.data, raw.len);
 	if (raw.err || !writer_string(&safe)) {
-		doc->out->err = doc->out->err ?: -ENOMEM;
+		to->err = to->err ?: -ENOMEM;
 		return;
 	}
 	for (size_t at = 0; at < safe.len; at++) {

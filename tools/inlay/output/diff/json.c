@@ -41,8 +41,8 @@ static void write_measure(struct json *json, const char *key, const struct measu
 	const struct estimate *estimate = &measure->estimate;
 
 	json_begin_object(json, key);
-	json_string(json, "metric", measure->name);
-	json_string(json, "unit", unit_names[measure->unit]);
+	json_string(json, "metric", measure->metric.name);
+	json_string(json, "unit", unit_names[measure->metric.unit]);
 	write_estimate(json, estimate);
 	json_begin_array(json, "confidence_interval");
 	write_number(json, NULL, estimate_delta(estimate) - estimate->margin);
@@ -51,24 +51,24 @@ static void write_measure(struct json *json, const char *key, const struct measu
 	json_end_object(json);
 }
 
-static void write_side(struct json *json, const struct result *result, enum side_id id)
+static void write_side(struct json *json, const struct result *result, enum diff_side side)
 {
-	const struct diff_side *side = &result->sides[id];
+	const struct series *series = &result->series[side];
 
-	json_begin_object(json, side_keys[id]);
-	json_string(json, "path", side->path);
-	json_uint(json, "runs", side->nr_runs);
-	write_strings(json, "copies", &side->copies);
-	write_number(json, "total_ns", result->comparison.total.value[id]);
-	write_number(json, "calls", result->comparison.calls[id]);
-	write_number(json, "irq_ns", result->measures.irqs.estimate.value[id]);
-	write_number(json, "sleep_ns", result->measures.sleep.estimate.value[id]);
-	write_number(json, "unmatched_ns", result->comparison.unmatched[id]);
-	if (side->subtracted) {
+	json_begin_object(json, side_keys[side]);
+	json_string(json, "path", series->path);
+	json_uint(json, "runs", series->nr_runs);
+	write_strings(json, "copies", &series->copies);
+	write_number(json, "total_ns", result->comparison.total.value[side]);
+	write_number(json, "calls", result->comparison.calls[side]);
+	write_number(json, "irq_ns", result->measures.irqs.estimate.value[side]);
+	write_number(json, "sleep_ns", result->measures.sleep.estimate.value[side]);
+	write_number(json, "unmatched_ns", result->comparison.unmatched[side]);
+	if (series->subtracted) {
 		json_begin_object(json, "overhead");
-		write_number(json, "inner_ns", side->cost.inner_ns);
-		write_number(json, "outer_ns", side->cost.outer_ns);
-		write_number(json, "error_ns", side->cost.error_ns);
+		write_number(json, "inner_ns", series->cost.inner_ns);
+		write_number(json, "outer_ns", series->cost.outer_ns);
+		write_number(json, "error_ns", series->cost.error_ns);
 		json_end_object(json);
 	} else {
 		json_null(json, "overhead");
@@ -86,9 +86,9 @@ static void write_identity(struct json *json, const struct identity *identity)
 }
 
 static void write_row_side(struct json *json, const struct comparison *comparison,
-			   const struct row *row, enum side_id side)
+			   const struct row *row, enum diff_side side)
 {
-	struct layout layout = identity_layout(row->identity, side);
+	struct code_layout layout = identity_layout(row->identity, side);
 
 	json_begin_object(json, side_keys[side]);
 	write_number(json, "self_ns", row->self.value[side]);
@@ -124,7 +124,7 @@ static int write_row(struct json *json, const struct comparison *comparison, con
 
 	json_begin_object(json, NULL);
 	write_identity(json, row->identity);
-	json_string(json, "change", change_name(row->change));
+	json_string(json, "change", change_names[row->change]);
 	write_number(json, "self_delta_ns", estimate_delta(&row->self));
 	write_number(json, "noise_ns", row->self.margin);
 	write_number(json, "total_delta_ns", total[SIDE_NEW] - total[SIDE_BASE]);
@@ -135,7 +135,7 @@ static int write_row(struct json *json, const struct comparison *comparison, con
 	for_each_side(side)
 		write_row_side(json, comparison, row, side);
 	json_begin_array(json, "includes");
-	for (const struct companion *at = row->companions; at; at = at->next)
+	for (const struct included *at = row->includes; at; at = at->next)
 		json_string(json, NULL, at->identity->function->name);
 	json_end_array(json);
 	err = write_path(json, row->path);
@@ -166,7 +166,7 @@ static void write_origins(struct json *json, const struct comparison *comparison
 {
 	json_begin_array(json, "origins");
 	for (size_t i = 0; i < comparison->nr_origins; i++) {
-		const struct origin *origin = &comparison->origins[i];
+		const struct origin_change *origin = &comparison->origins[i];
 
 		json_begin_object(json, NULL);
 		json_string(json, "name", origin->name);
@@ -178,21 +178,24 @@ static void write_origins(struct json *json, const struct comparison *comparison
 	json_end_array(json);
 }
 
-static void write_reasons(struct json *json, const struct reasons *reasons)
+static void write_differences(struct json *json, const struct differences *differences)
 {
+	static const char *const forms[] = { "mixed", "inlined", "outlined", "mixed" };
+
 	json_begin_array(json, "inlining");
-	for (size_t i = 0; i < reasons->nr_inlining; i++) {
+	for (size_t i = 0; i < differences->nr_inlining; i++) {
 		json_begin_object(json, NULL);
-		write_identity(json, reasons->inlining[i].identity);
+		write_identity(json, differences->inlining[i].identity);
 		for_each_side(side)
 			json_string(json, side_keys[side],
-				    form_name(reasons->inlining[i].forms[side]));
+				    forms[differences->inlining[i].forms[side]]);
 		json_end_object(json);
 	}
 	json_end_array(json);
 
 	json_begin_array(json, "differences");
-	for (const struct reason *at = reasons->items; at < reasons->items + reasons->count; at++) {
+	for (const struct difference *at = differences->items;
+	     at < differences->items + differences->count; at++) {
 		json_begin_object(json, NULL);
 		json_string(json, "what", at->key);
 		for_each_side(side)
@@ -208,7 +211,7 @@ static void write_totals(struct json *json, const struct result *result)
 {
 	const struct comparison *comparison = &result->comparison;
 
-	json_string(json, "unit", unit_names[comparison->config.unit]);
+	json_string(json, "unit", unit_names[comparison->config.metric.unit]);
 	json_string(json, "normalized_by", comparison->config.normalize);
 	for_each_side(side)
 		write_side(json, result, side);
@@ -228,7 +231,7 @@ static void write_totals(struct json *json, const struct result *result)
 		json_begin_object(json, NULL);
 		json_string(json, "function", at->limit.function);
 		write_number(json, "percent", at->limit.percent);
-		json_string(json, "outcome", outcome_name(at->outcome));
+		json_string(json, "outcome", outcome_names[at->outcome]);
 		write_estimate(json, &at->estimate);
 		json_end_object(json);
 	}
@@ -248,36 +251,24 @@ static int write_result(struct json *json, const struct result *result, bool all
 	write_totals(json, result);
 	err = write_functions(json, result, all);
 	write_origins(json, &result->comparison);
-	write_reasons(json, &result->reasons);
+	write_differences(json, &result->differences);
 	return err;
-}
-
-/* The worst verdict; none if a benchmark has none, unless another has regressed. */
-static const char *suite_verdict(const struct diff_report *report)
-{
-	enum verdict worst = VERDICT_UNCHANGED;
-	bool judged = false, refused = false;
-
-	for (const struct result *at = report->results; at < report->results + report->count;
-	     at++) {
-		refused |= at->refusal && !at->skipped;
-		judged |= !at->refusal;
-		if (!at->refusal)
-			worst = max(worst, at->verdict);
-	}
-	return worst == VERDICT_REGRESSION || (judged && !refused) ? verdict_name(worst) : NULL;
 }
 
 int diff_write_json(struct writer *out, const struct diff_report *report)
 {
 	bool is_suite = report->results->name;
+	enum diff_verdict verdict;
 	struct json json = { out, is_suite ? 4 : 2 };
 	int err = 0;
 
 	json_begin_object(&json, NULL);
 	json_int(&json, "version", FORMAT_VERSION);
 	if (is_suite) {
-		json_string(&json, "verdict", suite_verdict(report));
+		json_string(&json, "verdict",
+			    suite_verdict(report->results, report->count, &verdict) ?
+				    verdict_names[verdict] :
+				    NULL);
 		json_begin_array(&json, "benchmarks");
 		for (size_t i = 0; i < report->count && !err; i++) {
 			json_begin_object(&json, NULL);

@@ -9,16 +9,16 @@
 
 #define MAX_EXPLAINED 2
 #define MAX_ORIGINS 4
-#define MAX_REASON_LINES 2
+#define MAX_DIFFERENCE_LINES 2
 #define MAX_INLINING_LINES 5
-#define MAX_COMPANIONS 4
+#define MAX_INCLUDED 4
 #define PATH_WIDTH 88
 
 struct sheet {
 	struct document *doc;
 	const struct result *result;
 	const struct comparison *comparison;
-	enum unit unit;
+	enum metric_unit unit;
 	uint64_t top;
 	bool all;
 };
@@ -32,13 +32,11 @@ static void write_verdict(const struct sheet *sheet)
 {
 	const struct result *result = sheet->result;
 	const struct estimate *total = &result->deciding->estimate;
-	struct writer headline __cleanup(writer_clear) = {};
-	enum unit unit = result->deciding->unit;
+	enum metric_unit unit = result->deciding->metric.unit;
 	double delta = estimate_delta(total);
 
-	write_headline(&headline, result);
 	document_heading(sheet->doc, "%s%s%s", result->name ?: "", result->name ? ": " : "",
-			 writer_string(&headline) ?: "");
+			 format_headline(result) ?: "");
 	if (isinf(total->margin))
 		document_item(sheet->doc, 0, "no confidence interval: that takes more runs");
 	else
@@ -53,9 +51,9 @@ static void write_verdict(const struct sheet *sheet)
 	     check++) {
 		const struct estimate *estimate = &check->estimate;
 
-		unit = check->limit.function ? sheet->unit : result->deciding->unit;
+		unit = check->limit.function ? sheet->unit : result->deciding->metric.unit;
 		document_item(sheet->doc, 0, "limit of %g%% on %s: %s, at %s", check->limit.percent,
-			      check->limit.function ?: "the total", outcome_name(check->outcome),
+			      check->limit.function ?: "the total", outcome_names[check->outcome],
 			      format_share(unit, estimate, estimate_delta(estimate)).text);
 	}
 	/* On a terminal they have just appeared, on standard error. */
@@ -63,9 +61,12 @@ static void write_verdict(const struct sheet *sheet)
 		document_item(sheet->doc, 0, "%s", result->warnings.items[i]);
 }
 
-static void add_measure(struct document *doc, const char *prefix, const char *name, enum unit unit,
-			const struct estimate *estimate)
+static void add_measure(struct document *doc, const char *prefix, const char *name,
+			const struct measure *measure)
 {
+	const struct estimate *estimate = &measure->estimate;
+	enum metric_unit unit = measure->metric.unit;
+
 	if (!estimate->value[SIDE_BASE] && !estimate->value[SIDE_NEW])
 		return;
 	document_cell(doc, "%s%s", prefix, name);
@@ -78,32 +79,31 @@ static void add_measure(struct document *doc, const char *prefix, const char *na
 static void write_measures(const struct sheet *sheet)
 {
 	const struct measures *measures = &sheet->result->measures;
-	const struct diff_side *sides = sheet->result->sides;
+	const struct series *pair = sheet->result->series;
 	struct document *doc = sheet->doc;
 
-	document_cell(doc, "Median of %zu and %zu run%s", sides[SIDE_BASE].nr_runs,
-		      sides[SIDE_NEW].nr_runs, plural(sides[SIDE_NEW].nr_runs));
+	document_cell(doc, "Median of %zu and %zu run%s", pair[SIDE_BASE].nr_runs,
+		      pair[SIDE_NEW].nr_runs, plural(pair[SIDE_NEW].nr_runs));
 	document_cell(doc, "Base");
 	document_cell(doc, "New");
 	document_cell(doc, "Change");
 	document_cell(doc, "Noise");
 	for (size_t i = 0; i < measures->nr_untraced; i++) {
 		const struct measure *measure = &measures->untraced[i];
-		const struct estimate *estimate = &measure->estimate;
 
 		if (sheet->all || measure == sheet->result->deciding ||
-		    fabs(estimate_delta(estimate)) > estimate->margin)
-			add_measure(doc, "untraced ", measure->name, measure->unit, estimate);
+		    estimate_differs(&measure->estimate))
+			add_measure(doc, "untraced ", measure->metric.name, measure);
 	}
-	add_measure(doc, "", sides->subtracted ? "traced, less the tracer's cost" : "all stacks",
-		    sheet->unit, &measures->trace.estimate);
-	add_measure(doc, "", measures->irqs.name, UNIT_NS, &measures->irqs.estimate);
-	add_measure(doc, "", measures->sleep.name, UNIT_NS, &measures->sleep.estimate);
-	if (sides->subtracted) {
+	add_measure(doc, "", pair->subtracted ? "traced, less the tracer's cost" : "all stacks",
+		    &measures->trace);
+	add_measure(doc, "", measures->irqs.metric.name, &measures->irqs);
+	add_measure(doc, "", measures->sleep.metric.name, &measures->sleep);
+	if (pair->subtracted) {
 		document_cell(doc, "the tracer's cost for each call");
 		for_each_side(side)
 			document_cell(doc, "%.0f ns",
-				      sides[side].cost.inner_ns + sides[side].cost.outer_ns);
+				      pair[side].cost.inner_ns + pair[side].cost.outer_ns);
 		document_cell(doc, "%s", "");
 		document_cell(doc, "%s", format_ns(sheet->comparison->experiment.cost_error).text);
 	}
@@ -116,7 +116,7 @@ static const char *describe_change(const struct row *row)
 	bool slower = row->change == CHANGE_SLOWER;
 
 	if (row->change == CHANGE_NEW || row->change == CHANGE_REMOVED)
-		return change_name(row->change);
+		return change_names[row->change];
 	if (row->cause == CAUSE_CALLS)
 		return more ? "called more often" : "called less often";
 	if (row->change == CHANGE_NONE)
@@ -125,7 +125,7 @@ static const char *describe_change(const struct row *row)
 		return slower ? "slower per call" : "faster per call";
 	if (row->cause == CAUSE_BOTH)
 		return slower ? "slower, more calls" : "faster, fewer calls";
-	return change_name(row->change);
+	return change_names[row->change];
 }
 
 static void add_row(const struct sheet *sheet, const struct row *row)
@@ -136,7 +136,7 @@ static void add_row(const struct sheet *sheet, const struct row *row)
 	struct document *doc = sheet->doc;
 
 	document_cell(doc, "%s%s%s%s%s", function->name, place ? " <" : "", place ?: "",
-		      place ? ">" : "", row->companions ? " +" : "");
+		      place ? ">" : "", row->includes ? " +" : "");
 	document_cell(doc, "%s", format_delta(sheet->unit, estimate_delta(&row->self)).text);
 	document_cell(doc, "%s", format_amount(sheet->unit, row->self.margin).text);
 	document_cell(doc, "%s", format_amount(sheet->unit, row->self.value[SIDE_BASE]).text);
@@ -190,7 +190,7 @@ static void write_rows(const struct sheet *sheet, const struct row **rows, size_
 		else
 			document_cell(doc, "within the noise");
 	}
-	document_table(doc, sheet->unit == UNIT_SAMPLES ? "lrrrr-l" : "lrrrrrl");
+	document_table(doc, sheet->comparison->config.metric.sampled ? "lrrrr-l" : "lrrrrrl");
 }
 
 /* The callers of @node, as many of the nearest as fit. */
@@ -213,8 +213,8 @@ static void write_code(struct writer *out, const struct identity *identity)
 {
 	static const char *const changes[] = { "", "the same instructions, ",
 					       "different instructions, " };
-	struct layout base = identity_layout(identity, SIDE_BASE);
-	struct layout new = identity_layout(identity, SIDE_NEW);
+	struct code_layout base = identity_layout(identity, SIDE_BASE);
+	struct code_layout new = identity_layout(identity, SIDE_NEW);
 
 	if (!base.size || !new.size)
 		return;
@@ -223,16 +223,16 @@ static void write_code(struct writer *out, const struct identity *identity)
 		      (unsigned long long)new.size, base.alignment, new.alignment);
 }
 
-static void write_companions(struct writer *out, const struct row *row, bool all)
+static void write_included(struct writer *out, const struct row *row, bool all)
 {
 	size_t count = 0;
 
-	for (const struct companion *at = row->companions; at; at = at->next, count++) {
-		if (all || count < MAX_COMPANIONS)
+	for (const struct included *at = row->includes; at; at = at->next, count++) {
+		if (all || count < MAX_INCLUDED)
 			writer_printf(out, "%s%s", count ? ", " : "", name_of(at->identity));
 	}
-	if (!all && count > MAX_COMPANIONS)
-		writer_printf(out, " and %zu more", count - MAX_COMPANIONS);
+	if (!all && count > MAX_INCLUDED)
+		writer_printf(out, " and %zu more", count - MAX_INCLUDED);
 }
 
 static void explain_row(const struct sheet *sheet, const struct row *row)
@@ -251,23 +251,23 @@ static void explain_row(const struct sheet *sheet, const struct row *row)
 		      name);
 
 	text.len = 0;
-	write_companions(&text, row, sheet->all);
+	write_included(&text, row, sheet->all);
 	if (text.len)
 		document_item(sheet->doc, 1, "+ includes %s", writer_string(&text) ?: "");
 }
 
 static void explain_rows(const struct sheet *sheet, const struct row **rows, size_t count)
 {
-	bool has_companions = false;
+	bool has_included = false;
 
 	for (size_t i = 0; i < count; i++)
-		has_companions |= rows[i]->companions != NULL;
+		has_included |= rows[i]->includes != NULL;
 	count = keep_largest(rows, count, sheet->all ? count : MAX_EXPLAINED);
 	for (size_t i = 0; i < count; i++) {
 		if (rows[i]->change != CHANGE_NONE)
 			explain_row(sheet, rows[i]);
 	}
-	if (has_companions)
+	if (has_included)
 		document_item(
 			sheet->doc, 0,
 			"+ marks a function together with those that one side inlines into it");
@@ -309,12 +309,13 @@ static void write_origins(const struct sheet *sheet)
 	while (comparison->nr_origins > 1 && first < end && (sheet->all || count < MAX_ORIGINS)) {
 		bool from_front = estimate_delta(&comparison->origins[first].self) >=
 				  -estimate_delta(&comparison->origins[end - 1].self);
-		const struct origin *origin = &comparison->origins[from_front ? first++ : --end];
-		double delta = estimate_delta(&origin->self);
+		const struct origin_change *origin =
+			&comparison->origins[from_front ? first++ : --end];
 
-		if (fabs(delta) > origin->self.margin)
-			writer_printf(&text, "%s%s %s", count++ ? ", " : "", origin->name,
-				      format_delta(sheet->unit, delta).text);
+		if (estimate_differs(&origin->self))
+			writer_printf(
+				&text, "%s%s %s", count++ ? ", " : "", origin->name,
+				format_delta(sheet->unit, estimate_delta(&origin->self)).text);
 	}
 	if (count)
 		document_item(sheet->doc, 0, "by origin: %s", writer_string(&text) ?: "");
@@ -332,19 +333,14 @@ static int write_inlining(const struct sheet *sheet)
 {
 	static const char *const leads[] = { "no longer inlined:", "now inlined:",
 					     "inlined in other places:" };
-	const struct reasons *reasons = &sheet->result->reasons;
+	const struct differences *differences = &sheet->result->differences;
 
-	for (size_t kind = 0; kind < ARRAY_SIZE(leads); kind++) {
+	for (enum inlining_change kind = 0; kind < ARRAY_SIZE(leads); kind++) {
 		struct strlist names __cleanup(strlist_clear) = {};
 
-		for (size_t i = 0; i < reasons->nr_inlining; i++) {
-			const enum form *forms = reasons->inlining[i].forms;
-			size_t is = !(forms[SIDE_NEW] & FORM_INLINED)  ? 0 :
-				    !(forms[SIDE_BASE] & FORM_INLINED) ? 1 :
-									 2;
-
-			if (is == kind &&
-			    strlist_add(&names, name_of(reasons->inlining[i].identity)))
+		for (size_t i = 0; i < differences->nr_inlining; i++) {
+			if (differences->inlining[i].change == kind &&
+			    strlist_add(&names, name_of(differences->inlining[i].identity)))
 				return -ENOMEM;
 		}
 		write_list(sheet, leads[kind], &names, MAX_INLINING_LINES);
@@ -352,11 +348,12 @@ static int write_inlining(const struct sheet *sheet)
 	return 0;
 }
 
-static void write_reasons(const struct sheet *sheet)
+static void write_differences(const struct sheet *sheet)
 {
-	const struct reasons *reasons = &sheet->result->reasons;
+	const struct differences *differences = &sheet->result->differences;
 
-	for (const struct reason *at = reasons->items; at < reasons->items + reasons->count; at++) {
+	for (const struct difference *at = differences->items;
+	     at < differences->items + differences->count; at++) {
 		for_each_side(side) {
 			char lead[96], scope[48] = "";
 
@@ -365,7 +362,7 @@ static void write_reasons(const struct sheet *sheet)
 					 at->nr_functions, plural(at->nr_functions));
 			snprintf(lead, sizeof(lead), "%s, only in %s%s:", at->label,
 				 side_name(side), scope);
-			write_list(sheet, lead, &at->only[side], MAX_REASON_LINES);
+			write_list(sheet, lead, &at->only[side], MAX_DIFFERENCE_LINES);
 		}
 	}
 }
@@ -379,8 +376,8 @@ static int write_result(const struct sheet *sheet)
 	err = write_functions(sheet);
 	document_gap(sheet->doc);
 	write_origins(sheet);
-	write_reasons(sheet);
-	return err ?: write_inlining(sheet);
+	write_differences(sheet);
+	return err ? err : write_inlining(sheet);
 }
 
 static void write_overview(struct document *doc, const struct diff_report *report)
@@ -396,22 +393,23 @@ static void write_overview(struct document *doc, const struct diff_report *repor
 		if (!at->refusal) {
 			const struct estimate *total = &at->deciding->estimate;
 
-			change = format_share(at->deciding->unit, total, estimate_delta(total));
-			noise = format_noise(at->deciding->unit, total);
+			change = format_share(at->deciding->metric.unit, total,
+					      estimate_delta(total));
+			noise = format_noise(at->deciding->metric.unit, total);
 		}
 		document_cell(doc, "%s", at->name);
 		document_cell(doc, "%s", result_word(at) ?: "none");
 		document_cell(doc, "%s", change.text);
 		document_cell(doc, "%s", noise.text);
 		document_cell(doc, "%s",
-			      at->refusal			?:
-				      at->status == DIFF_FAILED ? "over a limit" :
-								  "");
+			      at->status == DIFF_FAILED ? "over a limit" :
+			      at->refusal		?:
+							  "");
 	}
 	document_table(doc, "llrrl");
 }
 
-static int write_report(struct writer *out, const struct diff_report *report, bool markdown)
+int diff_write_table(struct writer *out, const struct diff_report *report, bool markdown)
 {
 	struct document doc __cleanup(document_clear) = { out, markdown };
 	bool is_suite = report->results->name;
@@ -425,7 +423,7 @@ static int write_report(struct writer *out, const struct diff_report *report, bo
 			.doc = &doc,
 			.result = result,
 			.comparison = &result->comparison,
-			.unit = result->comparison.config.unit,
+			.unit = result->comparison.config.metric.unit,
 			.top = report->top,
 			.all = report->all,
 		};
@@ -435,14 +433,4 @@ static int write_report(struct writer *out, const struct diff_report *report, bo
 			err = write_result(&sheet);
 	}
 	return err;
-}
-
-int diff_write_table(struct writer *out, const struct diff_report *report)
-{
-	return write_report(out, report, false);
-}
-
-int diff_write_markdown(struct writer *out, const struct diff_report *report)
-{
-	return write_report(out, report, true);
 }

@@ -3,7 +3,13 @@
 
 #include <math.h>
 
-struct quantity format_amount(enum unit unit, double value)
+#include "util/containers/intern.h"
+
+const char *const change_names[] = { "unchanged", "slower", "faster", "new", "removed" };
+const char *const outcome_names[] = { "passed", "failed", "undecided", "absent" };
+const char *const verdict_names[] = { "unchanged", "improvement", "inconclusive", "regression" };
+
+struct quantity format_amount(enum metric_unit unit, double value)
 {
 	bool whole = fabs(value) >= 100 || fabs(value - round(value)) < 0.005;
 	struct quantity amount;
@@ -17,7 +23,7 @@ struct quantity format_amount(enum unit unit, double value)
 	return amount;
 }
 
-struct quantity format_delta(enum unit unit, double delta)
+struct quantity format_delta(enum metric_unit unit, double delta)
 {
 	struct quantity signed_amount;
 
@@ -31,7 +37,7 @@ double percent_of_base(const struct estimate *estimate, double part)
 	return estimate->value[SIDE_BASE] > 0 ? 100 * part / estimate->value[SIDE_BASE] : NAN;
 }
 
-struct quantity format_share(enum unit unit, const struct estimate *estimate, double part)
+struct quantity format_share(enum metric_unit unit, const struct estimate *estimate, double part)
 {
 	double percent = percent_of_base(estimate, part);
 	struct quantity share;
@@ -42,7 +48,7 @@ struct quantity format_share(enum unit unit, const struct estimate *estimate, do
 	return share;
 }
 
-struct quantity format_noise(enum unit unit, const struct estimate *estimate)
+struct quantity format_noise(enum metric_unit unit, const struct estimate *estimate)
 {
 	struct quantity noise = format_share(unit, estimate, estimate->margin);
 
@@ -51,30 +57,30 @@ struct quantity format_noise(enum unit unit, const struct estimate *estimate)
 	return noise;
 }
 
-void write_headline(struct writer *out, const struct result *result)
+const char *format_headline(const struct result *result)
 {
-	static const char *const traced[] = { "traced time", "samples", "traced calls" };
-	const struct measure *measure = result->deciding;
-	const struct estimate *total = &measure->estimate;
+	const struct metric *metric = &result->deciding->metric;
+	const struct estimate *total = &result->deciding->estimate;
+	const char *prefix = "untraced ", *name = metric->name, *suffix = "";
+	const char *normalize = result->comparison.config.normalize;
 
-	writer_printf(out, "%s: ", verdict_name(result->verdict));
-	if (measure == &result->measures.trace)
-		writer_str(out, traced[measure->unit]);
-	else
-		writer_printf(out, "untraced %s%s", measure->name,
-			      measure->unit == UNIT_NS && !strchr(measure->name, '-') ? " time" :
-											"");
-	writer_printf(out, " %s, from %s to %s",
-		      format_share(measure->unit, total, estimate_delta(total)).text,
-		      format_amount(measure->unit, total->value[SIDE_BASE]).text,
-		      format_amount(measure->unit, total->value[SIDE_NEW]).text);
-	if (result->comparison.config.normalize)
-		writer_printf(out, " for each call of %s", result->comparison.config.normalize);
+	if (result->deciding == &result->measures.trace) {
+		prefix = metric->sampled ? "" : "traced ";
+		name = result->comparison.config.metric.name;
+	} else if (metric->unit == UNIT_NS && !strchr(name, '-')) {
+		suffix = " time";
+	}
+	return intern_printf("%s: %s%s%s %s, from %s to %s%s%s", verdict_names[result->verdict],
+			     prefix, name, suffix,
+			     format_share(metric->unit, total, estimate_delta(total)).text,
+			     format_amount(metric->unit, total->value[SIDE_BASE]).text,
+			     format_amount(metric->unit, total->value[SIDE_NEW]).text,
+			     normalize ? " for each call of " : "", normalize ?: "");
 }
 
 const char *result_word(const struct result *result)
 {
 	if (result->skipped)
 		return "skipped";
-	return result->refusal ? NULL : verdict_name(result->verdict);
+	return result->refusal ? NULL : verdict_names[result->verdict];
 }

@@ -6,7 +6,7 @@
 #include "analysis/profile/tree.h"
 #include "analysis/timeline.h"
 #include "util/containers/array.h"
-#include "util/io/writer.h"
+#include "util/text/json.h"
 
 /* What an export says of itself. */
 struct export_about {
@@ -20,15 +20,17 @@ int callgrind_write(struct writer *out, const struct tree *tree, const struct ex
 int pprof_write(struct writer *out, const struct tree *tree, const struct export_about *about);
 
 /* Trace event JSON, written as the slices come. */
-struct perfetto;
+struct perfetto {
+	struct timeline_output output;
+	struct json json;
+	/* Names and sites as JSON strings, so that each is escaped once. */
+	struct map names, sites;
+	struct writer plain, escaped;
+};
 
-/* Starts the document. @out must outlive the result. */
-int perfetto_new(struct writer *out, struct perfetto **ret);
-/* Accepts NULL. */
-void perfetto_free(struct perfetto *perfetto);
-DEFINE_RELEASE(perfetto_release, struct perfetto *, perfetto_free)
-
-struct timeline_output *perfetto_output(struct perfetto *perfetto);
+/* Starts the document. */
+void perfetto_start(struct perfetto *perfetto, struct writer *out);
+void perfetto_clear(struct perfetto *perfetto);
 /* Ends the document. */
 int perfetto_finish(struct perfetto *perfetto, const struct export_about *about);
 

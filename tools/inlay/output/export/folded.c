@@ -15,7 +15,8 @@ static size_t find_suffix(const char *name, size_t len)
 	return found ? len - 3 : len;
 }
 
-void folded_write_name(struct writer *out, const char *name, enum frame_kind kind)
+/* With the suffix of its kind, and so that no @name can pass for anything else. */
+static void write_name(struct writer *out, const char *name, enum frame_kind kind)
 {
 	size_t len = strlen(name), bracket = find_suffix(name, len), size;
 
@@ -48,8 +49,9 @@ struct piece {
 	const struct tree_node *node;
 };
 
-struct lines {
+struct folded_lines {
 	const struct tree *tree;
+	unsigned int first_metric, end_metric; /* those that a line shows */
 	struct writer *out;
 	struct writer prefix;
 	struct map texts; /* by function, then kind and separator */
@@ -57,38 +59,37 @@ struct lines {
 	size_t count, capacity;
 };
 
-static const char *make_text(struct lines *lines, const struct tree_node *node, char separator,
-			     uint64_t how)
-{
-	struct writer spelled __cleanup(writer_clear) = {};
-	const char *text;
-
-	folded_write_name(&spelled, node->function->name, node->kind);
-	writer_char(&spelled, separator);
-	text = spelled.err ? NULL : intern_bytes(spelled.data, spelled.len);
-	return text && !map_put(&lines->texts, map_key(node->function), how, (void *)text) ? text :
-											     NULL;
-}
-
-static int add_piece(struct lines *lines, const struct tree_node *node, char separator)
+static int add_piece(struct folded_lines *lines, const struct tree_node *node, char separator)
 {
 	uint64_t how = node->kind << 8 | separator;
-	const char *text = map_get(&lines->texts, map_key(node->function), how) ?:
-				   make_text(lines, node, separator, how);
+	const char *text = map_get(&lines->texts, map_key(node->function), how);
 
-	if (!text || array_reserve(&lines->pieces, &lines->capacity, lines->count + 1))
+	if (!text) {
+		struct writer spelled __cleanup(writer_clear) = {};
+
+		write_name(&spelled, node->function->name, node->kind);
+		writer_char(&spelled, separator);
+		text = spelled.err ? NULL : intern_bytes(spelled.data, spelled.len);
+		if (!text || map_put(&lines->texts, map_key(node->function), how, (void *)text))
+			return -ENOMEM;
+	}
+	if (array_reserve(&lines->pieces, &lines->capacity, lines->count + 1))
 		return -ENOMEM;
 	lines->pieces[lines->count++] = (struct piece){ text, node };
 	return 0;
 }
 
-static int add_children(struct lines *lines, const struct tree_node *parent)
+static int add_children(struct folded_lines *lines, const struct tree_node *parent)
 {
 	for (const struct tree_node *node = parent->first_child; node; node = node->next_sibling) {
-		int64_t self = tree_self(lines->tree, node);
+		bool ends = false, goes_on = false;
 
-		if ((self && add_piece(lines, node, ' ')) ||
-		    (tree_total(lines->tree, node) > self && add_piece(lines, node, ';')))
+		for (unsigned int m = lines->first_metric; m < lines->end_metric; m++) {
+			ends |= node->values[m].self > 0;
+			goes_on |= node->values[m].total > node->values[m].self;
+		}
+		if ((ends && add_piece(lines, node, ' ')) ||
+		    (goes_on && add_piece(lines, node, ';')))
 			return -ENOMEM;
 	}
 	return 0;
@@ -99,50 +100,63 @@ static int order_pieces(const void *left, const void *right)
 	return strcmp(((const struct piece *)left)->text, ((const struct piece *)right)->text);
 }
 
-static void write_line(struct lines *lines, size_t first, size_t end)
+static void write_line(struct folded_lines *lines, size_t first, size_t end)
 {
-	int64_t sum = 0;
+	int64_t scale = lines->tree->scale;
 
-	for (size_t i = first; i < end; i++)
-		sum += tree_self(lines->tree, lines->pieces[i].node);
 	writer_bytes(lines->out, lines->prefix.data, lines->prefix.len);
-	writer_int(lines->out, sum);
-	writer_char(lines->out, '\n');
+	for (unsigned int m = lines->first_metric; m < lines->end_metric; m++) {
+		int64_t sum = 0;
+
+		for (size_t i = first; i < end; i++)
+			sum += lines->pieces[i].node->values[m].self;
+		if (sum % scale)
+			writer_printf(lines->out, "%.3f", (double)sum / (double)scale);
+		else
+			writer_int(lines->out, sum / scale);
+		writer_char(lines->out, m + 1 < lines->end_metric ? ' ' : '\n');
+	}
 }
 
 /* Writes all lines that go through the pieces from @start on, and takes those pieces off. */
-static int write_level(struct lines *lines, size_t start)
+static int write_level(struct folded_lines *lines, size_t start)
 {
 	size_t level_end = lines->count, prefix_len = lines->prefix.len;
-	int err = 0;
 
 	if (level_end > start)
 		array_sort(lines->pieces + start, level_end - start, sizeof(*lines->pieces),
 			   order_pieces);
-	for (size_t first = start, end; first < level_end && !err && !lines->out->err;
-	     first = end) {
+	for (size_t first = start, end; first < level_end && !lines->out->err; first = end) {
 		const char *text = lines->pieces[first].text;
 		bool goes_on = text[intern_len(text) - 1] == ';';
 
-		for (end = first; end < level_end && lines->pieces[end].text == text && !err; end++)
-			err = goes_on ? add_children(lines, lines->pieces[end].node) : 0;
+		for (end = first; end < level_end && lines->pieces[end].text == text; end++) {
+			if (goes_on && add_children(lines, lines->pieces[end].node))
+				return -ENOMEM;
+		}
 		lines->prefix.len = prefix_len;
 		writer_bytes(&lines->prefix, text, intern_len(text));
-		err = err ?: lines->prefix.err;
-		if (!err && goes_on)
-			err = write_level(lines, level_end);
-		else if (!err)
+		if (lines->prefix.err || (goes_on && write_level(lines, level_end)))
+			return -ENOMEM;
+		if (!goes_on)
 			write_line(lines, first, end);
 	}
 	lines->count = start;
-	return err;
+	return 0;
 }
 
-int folded_write(struct writer *out, const struct tree *tree)
+int folded_write(struct writer *out, const struct tree *tree, bool all_metrics)
 {
-	struct lines lines = { .tree = tree, .out = out };
-	int err = add_children(&lines, tree->top) ?: write_level(&lines, 0);
+	struct folded_lines lines = {
+		.tree = tree,
+		.first_metric = all_metrics ? 0 : tree->metrics.weight,
+		.end_metric = all_metrics ? tree->metrics.count : tree->metrics.weight + 1,
+		.out = out,
+	};
+	int err = add_children(&lines, tree->top);
 
+	if (!err)
+		err = write_level(&lines, 0);
 	writer_clear(&lines.prefix);
 	map_clear(&lines.texts);
 	free(lines.pieces);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A timeline, as the trace event JSON that Perfetto reads. */
 #include <errno.h>
 
 #include "output/export/export.h"
@@ -7,15 +8,6 @@
 #include "util/clock.h"
 #include "util/containers/intern.h"
 #include "util/text/escape.h"
-#include "util/text/json.h"
-
-struct perfetto {
-	struct timeline_output output;
-	struct json json;
-	/* Names and sites as JSON strings, so that each is escaped once. */
-	struct map names, sites;
-	struct writer plain, escaped;
-};
 
 /* Turns what perfetto->plain holds into an interned JSON string, and empties it. */
 static const char *spell(struct perfetto *perfetto)
@@ -81,7 +73,7 @@ static void write_microseconds(struct json *json, const char *key, uint64_t ns)
 	writer_padded(json->out, ns % NSEC_PER_USEC, 3, '0');
 }
 
-static void begin_event(struct json *json, const char *phase, const struct track *track)
+static void begin_event(struct json *json, const char *phase, const struct timeline_track *track)
 {
 	json_begin_object(json, NULL);
 	write_ready(json, "ph", phase);
@@ -89,8 +81,8 @@ static void begin_event(struct json *json, const char *phase, const struct track
 	json_uint(json, "tid", track->id);
 }
 
-static void write_track_name(struct json *json, const char *event, const struct track *track,
-			     const char *name)
+static void write_track_name(struct json *json, const char *event,
+			     const struct timeline_track *track, const char *name)
 {
 	begin_event(json, "\"M\"", track);
 	json_string(json, "name", event);
@@ -100,7 +92,7 @@ static void write_track_name(struct json *json, const char *event, const struct 
 	json_end_object(json);
 }
 
-static int perfetto_name(struct timeline_output *output, const struct track *track,
+static int perfetto_name(struct timeline_output *output, const struct timeline_track *track,
 			 const struct task *task)
 {
 	struct perfetto *perfetto = container_of(output, struct perfetto, output);
@@ -139,7 +131,7 @@ static int write_arguments(struct perfetto *perfetto, const struct timeline_slic
 	return err;
 }
 
-static int perfetto_slice(struct timeline_output *output, const struct track *track,
+static int perfetto_slice(struct timeline_output *output, const struct timeline_track *track,
 			  const struct timeline_slice *slice, enum slice_part part)
 {
 	static const char *const phases[] = {
@@ -160,39 +152,25 @@ static int perfetto_slice(struct timeline_output *output, const struct track *tr
 	if (!err && part != SLICE_START)
 		err = write_arguments(perfetto, slice);
 	json_end_object(json);
-	return err ?: json->out->err;
+	return err ? err : json->out->err;
 }
 
-int perfetto_new(struct writer *out, struct perfetto **ret)
+void perfetto_start(struct perfetto *perfetto, struct writer *out)
 {
-	struct perfetto *perfetto = malloc(sizeof(*perfetto));
-
-	if (!perfetto)
-		return -ENOMEM;
 	*perfetto = (struct perfetto){
 		.output = { .name = perfetto_name, .slice = perfetto_slice },
 		.json = { .out = out, .tall_levels = 2 },
 	};
 	json_begin_object(&perfetto->json, NULL);
 	json_begin_array(&perfetto->json, "traceEvents");
-	*ret = perfetto;
-	return 0;
 }
 
-void perfetto_free(struct perfetto *perfetto)
+void perfetto_clear(struct perfetto *perfetto)
 {
-	if (!perfetto)
-		return;
 	map_clear(&perfetto->names);
 	map_clear(&perfetto->sites);
 	writer_clear(&perfetto->plain);
 	writer_clear(&perfetto->escaped);
-	free(perfetto);
-}
-
-struct timeline_output *perfetto_output(struct perfetto *perfetto)
-{
-	return &perfetto->output;
 }
 
 int perfetto_finish(struct perfetto *perfetto, const struct export_about *about)

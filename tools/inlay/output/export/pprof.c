@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The format is that of proto/profile.proto in pprof's source. */
+/* A tree of stacks, in the format of proto/profile.proto in pprof's source. */
 #include <errno.h>
 #ifdef HAVE_ZLIB
 #include <zlib.h>
 #endif
 
-#include "analysis/profile/host.h"
 #include "output/export/export.h"
 #include "util/containers/intern.h"
 #include "util/text/escape.h"
 #include "util/text/protobuf.h"
 
+/* The numbers of the fields, message by message. */
 enum {
 	PROFILE_SAMPLE_TYPE = 1,
 	PROFILE_SAMPLE,
@@ -20,39 +20,30 @@ enum {
 	PROFILE_STRING_TABLE,
 	PROFILE_COMMENT = 13,
 	PROFILE_DEFAULT_SAMPLE_TYPE,
-};
 
-enum {
 	VALUE_TYPE_TYPE = 1,
-	VALUE_TYPE_UNIT
-};
-enum {
+	VALUE_TYPE_UNIT,
+
 	SAMPLE_LOCATION_ID = 1,
 	SAMPLE_VALUE,
-	SAMPLE_LABEL
-};
-enum {
+	SAMPLE_LABEL,
+
 	LABEL_KEY = 1,
-	LABEL_STR
-};
-enum {
+	LABEL_STR,
+
 	LOCATION_ID = 1,
 	LOCATION_MAPPING_ID,
-	LOCATION_LINE = 4
-};
-enum {
+	LOCATION_LINE = 4,
+
 	LINE_FUNCTION_ID = 1,
-	LINE_LINE
-};
-enum {
+	LINE_LINE,
+
 	FUNCTION_ID = 1,
 	FUNCTION_NAME,
 	FUNCTION_SYSTEM_NAME,
 	FUNCTION_FILENAME,
-	FUNCTION_LINE
-};
+	FUNCTION_LINE,
 
-enum {
 	MAPPING_ID = 1,
 	MAPPING_FILENAME = 5,
 	MAPPING_BUILD_ID,
@@ -68,7 +59,6 @@ struct pprof {
 	struct writer profile; /* its error stands for any lack of memory */
 	struct map strings, mappings, functions, locations; /* to their numbers */
 	uint64_t *caller_ids; /* for each node, the location that called it; 0 until needed */
-	struct arena arena;
 };
 
 static void pprof_clear(struct pprof *pprof)
@@ -79,24 +69,18 @@ static void pprof_clear(struct pprof *pprof)
 	map_clear(&pprof->functions);
 	map_clear(&pprof->locations);
 	free(pprof->caller_ids);
-	arena_clear(&pprof->arena);
 }
 
 /* Sets *@ret to the number of @key in @table, from 1 up. Returns whether it is new. */
 static bool number(struct pprof *pprof, struct map *table, const void *key, uint64_t *ret)
 {
-	uint64_t *id = map_get(table, map_key(key), 0);
-
-	*ret = id ? *id : 0;
-	if (id)
+	*ret = (uintptr_t)map_get(table, map_key(key), 0);
+	if (*ret)
 		return false;
-	id = key ? arena_alloc(&pprof->arena, sizeof(*id)) : NULL;
-	if (!id || map_put(table, map_key(key), 0, id)) {
+	*ret = table->count + 1;
+	if (!key || map_put(table, map_key(key), 0, (void *)(uintptr_t)*ret))
 		pprof->profile.err = -ENOMEM;
-		return false;
-	}
-	*ret = *id = table->count;
-	return true;
+	return !pprof->profile.err;
 }
 
 /* Strings must be UTF-8, and pprof prints them as they are. */
@@ -191,11 +175,6 @@ static uint64_t caller_id(struct pprof *pprof, const struct tree_node *callee)
 	return *id;
 }
 
-static bool is_timed(const struct pprof *pprof)
-{
-	return pprof->info->content & TRACE_HAS_DURATION;
-}
-
 static void write_sample(struct pprof *pprof, const struct tree *tree, const struct tree_node *node)
 {
 	static const char *const label_keys[] = {
@@ -204,19 +183,18 @@ static void write_sample(struct pprof *pprof, const struct tree *tree, const str
 		[ROOT_CPU] = "cpu",
 	};
 	struct writer sample __cleanup(writer_clear) = {}, part __cleanup(writer_clear) = {};
-	const struct tree_node *frame = node;
+	const struct tree_node *frame = tree_host(node);
 
 	protobuf_varint(&part, location_id(pprof, node, node->function->line));
 	for (; tree_is_frame(frame->parent); frame = tree_host(frame->parent))
 		protobuf_varint(&part, caller_id(pprof, frame));
 	protobuf_move(&sample, SAMPLE_LOCATION_ID, &part);
 
-	protobuf_varint(&part, node->calls);
-	if (is_timed(pprof))
-		protobuf_varint(&part, node->self_ns);
+	for_each_metric(m, &tree->metrics)
+		protobuf_varint(&part, node->values[m].self);
 	protobuf_move(&sample, SAMPLE_VALUE, &part);
 
-	if (frame->parent->is_root) {
+	if (frame->parent->root_of) {
 		protobuf_uint(&part, LABEL_KEY, string_id(pprof, label_keys[tree->config.root]));
 		protobuf_uint(&part, LABEL_STR, string_id(pprof, frame->parent->function->name));
 		protobuf_move(&sample, SAMPLE_LABEL, &part);
@@ -224,29 +202,24 @@ static void write_sample(struct pprof *pprof, const struct tree *tree, const str
 	protobuf_move(&pprof->profile, PROFILE_SAMPLE, &sample);
 }
 
-static void write_sample_type(struct pprof *pprof, const char *type, const char *unit)
-{
-	struct writer message __cleanup(writer_clear) = {};
-
-	protobuf_uint(&message, VALUE_TYPE_TYPE, string_id(pprof, type));
-	protobuf_uint(&message, VALUE_TYPE_UNIT, string_id(pprof, unit));
-	protobuf_move(&pprof->profile, PROFILE_SAMPLE_TYPE, &message);
-}
-
 static void write_header(struct pprof *pprof, const struct tree *tree, const struct strlist *notes)
 {
-	bool by_time = is_timed(pprof) && tree->config.weight == WEIGHT_TIME;
-	struct writer empty = {};
+	struct writer part __cleanup(writer_clear) = {};
 
 	/* String 0 must be empty, and the first mapping is the main program. */
-	protobuf_move(&pprof->profile, PROFILE_STRING_TABLE, &empty);
+	protobuf_move(&pprof->profile, PROFILE_STRING_TABLE, &part);
 	mapping_id(pprof, NULL);
 
-	write_sample_type(pprof, "calls", "count");
-	if (is_timed(pprof))
-		write_sample_type(pprof, "time", "nanoseconds");
+	for_each_metric(m, &tree->metrics) {
+		const struct metric *metric = &tree->metrics.items[m];
+
+		protobuf_uint(&part, VALUE_TYPE_TYPE, string_id(pprof, metric->name));
+		protobuf_uint(&part, VALUE_TYPE_UNIT,
+			      string_id(pprof, metric->unit == UNIT_NS ? "nanoseconds" : "count"));
+		protobuf_move(&pprof->profile, PROFILE_SAMPLE_TYPE, &part);
+	}
 	protobuf_uint(&pprof->profile, PROFILE_DEFAULT_SAMPLE_TYPE,
-		      string_id(pprof, by_time ? "time" : "calls"));
+		      string_id(pprof, tree_weight_metric(tree)->name));
 	for (size_t i = 0; i < notes->count; i++)
 		protobuf_uint(&pprof->profile, PROFILE_COMMENT, string_id(pprof, notes->items[i]));
 }
@@ -276,7 +249,7 @@ static int write_packed(struct writer *out, const struct writer *profile)
 		out->len += CHUNK - stream.avail_out;
 	}
 	deflateEnd(&stream);
-	return out->err ?: status == Z_STREAM_END ? 0 : -ENOMEM;
+	return out->err || status == Z_STREAM_END ? out->err : -ENOMEM;
 }
 #else
 static int write_packed(struct writer *out, const struct writer *profile)
@@ -297,10 +270,10 @@ int pprof_write(struct writer *out, const struct tree *tree, const struct export
 		return -ENOMEM;
 	write_header(&pprof, tree, &about->notes);
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree->nodes[i];
-
-		if (node->kind == FRAME_TRACED && (node->calls || node->self_ns))
-			write_sample(&pprof, tree, node);
+		if (tree_has_self(tree, tree->nodes[i]))
+			write_sample(&pprof, tree, tree->nodes[i]);
 	}
-	return pprof.profile.err ?: write_packed(out, &pprof.profile);
+	if (pprof.profile.err)
+		return pprof.profile.err;
+	return write_packed(out, &pprof.profile);
 }

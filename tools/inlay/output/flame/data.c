@@ -46,20 +46,18 @@ static void write_function(struct json *json, const struct flame_picture *pictur
 	json_end_object(json);
 }
 
-/* Sets @numbers to the place of each node's function in the list. */
-static int write_functions(struct json *json, const struct flame_picture *picture, size_t *numbers)
+/* Notes in @places where each function and kind is in the list, counting from 1. */
+static int write_functions(struct json *json, const struct flame_picture *picture,
+			   struct map *places)
 {
-	struct map seen __cleanup(map_clear) = {};
-
 	json_begin_array(json, "functions");
 	for (size_t i = 0; i < picture->nr_nodes; i++) {
 		const struct flame_node *node = &picture->nodes[i];
-		const size_t *first = map_get(&seen, map_key(node->function), node->kind);
 
-		numbers[i] = first ? *first : seen.count;
-		if (first)
+		if (map_get(places, map_key(node->function), node->kind))
 			continue;
-		if (map_put(&seen, map_key(node->function), node->kind, &numbers[i]))
+		if (map_put(places, map_key(node->function), node->kind,
+			    (void *)(places->count + 1)))
 			return -ENOMEM;
 		write_function(json, picture, node);
 	}
@@ -68,7 +66,7 @@ static int write_functions(struct json *json, const struct flame_picture *pictur
 }
 
 static void write_nodes(struct json *json, const struct flame_picture *picture,
-			const size_t *numbers)
+			const struct map *places)
 {
 	json_begin_array(json, "nodes");
 	for (size_t i = 0; i < picture->nr_nodes; i++) {
@@ -76,7 +74,8 @@ static void write_nodes(struct json *json, const struct flame_picture *picture,
 
 		json_begin_array(json, NULL);
 		json_uint(json, NULL, node->depth);
-		json_uint(json, NULL, numbers[i]);
+		json_uint(json, NULL,
+			  (size_t)map_get(places, map_key(node->function), node->kind) - 1);
 		json_uint(json, NULL, node->mark);
 		json_uint(json, NULL, node->inferred);
 		for (unsigned int value = 0; value < picture->nr_values; value++)
@@ -107,14 +106,12 @@ static void write_layout(struct json *json, const struct flame_page *page, unsig
 int flame_data_write(struct writer *out, const struct flame_picture *picture,
 		     unsigned int header_height)
 {
-	size_t *numbers __cleanup(memory_release) = calloc(picture->nr_nodes, sizeof(*numbers));
+	struct map places __cleanup(map_clear) = {};
 	struct json json = { .out = out, .tall_levels = 1 };
 
-	if (!numbers)
-		return -ENOMEM;
 	json_begin_object(&json, NULL);
 	json_string(&json, "title", picture->page->title);
-	json_string(&json, "unit", picture->unit);
+	json_string(&json, "unit", flame_unit(&picture->metric));
 	json_uint(&json, "omitted", picture->nr_omitted);
 	write_layout(&json, picture->page, header_height);
 
@@ -128,9 +125,9 @@ int flame_data_write(struct writer *out, const struct flame_picture *picture,
 	json_end_array(&json);
 
 	picture->ops->write_data(picture, &json);
-	if (write_functions(&json, picture, numbers))
+	if (write_functions(&json, picture, &places))
 		return -ENOMEM;
-	write_nodes(&json, picture, numbers);
+	write_nodes(&json, picture, &places);
 	json_end_object(&json);
 	return 0;
 }

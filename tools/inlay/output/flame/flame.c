@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/flame/flame.h"
 
+#include <errno.h>
+
 #include "analysis/profile/reverse.h"
 #include "output/flame/palette.h"
 #include "output/flame/svg.h"
+#include "util/text/units.h"
+
+#define SEPARATOR " · "
 
 /* The values of a node. Of the calls, only a node's own are used. */
 enum {
@@ -15,9 +20,17 @@ enum {
 struct plain {
 	struct flame_picture picture;
 	const struct tree *tree;
-	const struct palette *palette;
+	struct flame_page page;
+	struct palette palette;
 	bool reverse;
 };
+
+static void plain_clear(struct plain *plain)
+{
+	free(plain->picture.nodes);
+	strlist_clear(&plain->page.warnings);
+	palette_clear(&plain->palette);
+}
 
 static const struct plain *to_plain(const struct flame_picture *picture)
 {
@@ -27,7 +40,7 @@ static const struct plain *to_plain(const struct flame_picture *picture)
 static const struct paint *paint_of(const struct flame_picture *picture,
 				    const struct flame_node *node)
 {
-	return palette_get(to_plain(picture)->palette, node->function, node->kind);
+	return palette_get(&to_plain(picture)->palette, node->function, node->kind);
 }
 
 static uint32_t fill(const struct flame_picture *picture, const struct flame_node *node)
@@ -39,8 +52,8 @@ static void describe_weight(const struct flame_picture *picture, const char *lab
 			    struct writer *out)
 {
 	writer_printf(out, "\n%s ", label);
-	flame_amount_write(out, weight, picture->unit);
-	if (to_plain(picture)->tree->config.weight == WEIGHT_TIME && weight >= 1000) {
+	flame_amount_write(out, weight, flame_unit(&picture->metric));
+	if (picture->metric.unit == UNIT_NS && weight >= 1000) {
 		writer_str(out, " (");
 		flame_number_write(out, weight);
 		writer_str(out, " ns)");
@@ -52,7 +65,7 @@ static void describe(const struct flame_picture *picture, const struct flame_nod
 		     struct writer *out)
 {
 	double everywhere = paint_of(picture, node)->self_share;
-	bool is_sum = to_plain(picture)->tree->config.weight == WEIGHT_TIME &&
+	bool is_sum = picture->metric.unit == UNIT_NS && !picture->metric.sampled &&
 		      (node->kind == FRAME_INLINE || node->kind == FRAME_UNTRACED);
 
 	describe_weight(picture, is_sum ? "total: at least" : "total:", node->total[WEIGHT], out);
@@ -101,7 +114,7 @@ static int add_frame(struct plain *plain, struct flame_node *frame, unsigned int
 {
 	const struct tree *tree = plain->tree;
 
-	frame->importance = (double)total / (double)tree_total(tree, tree->top);
+	frame->importance = (double)total / (double)tree_weight(tree, tree->top).total;
 	frame->inferred = frame->kind == FRAME_INLINE && (flags & FRAME_INFERRED);
 	frame->self[WEIGHT] = (double)self / (double)tree->scale;
 	frame->total[WEIGHT] = (double)total / (double)tree->scale;
@@ -110,21 +123,20 @@ static int add_frame(struct plain *plain, struct flame_node *frame, unsigned int
 
 static int add_nodes(struct plain *plain)
 {
-	const struct tree *tree = plain->tree;
 	struct flame_node frame = {};
-	int err = 0;
 
-	for (size_t i = 0; !err && i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree_node_in_turn(tree, i);
+	for (size_t i = 0; i < plain->tree->nr_nodes; i++) {
+		const struct tree_node *node = plain->tree->nodes[i];
+		struct metric_value weight = tree_weight(plain->tree, node);
 
 		frame.function = node->function;
 		frame.depth = node->depth;
 		frame.kind = node->kind;
-		frame.self[CALLS] = (double)node->calls;
-		err = add_frame(plain, &frame, node->flags, tree_self(tree, node),
-				tree_total(tree, node));
+		frame.self[CALLS] = (double)node->nr_frames;
+		if (add_frame(plain, &frame, node->flags, weight.self, weight.total))
+			return -ENOMEM;
 	}
-	return err;
+	return 0;
 }
 
 static int add_reversed(const struct reversed_node *node, void *context)
@@ -146,44 +158,79 @@ static enum palette_coloring choose_coloring(enum flame_coloring asked,
 {
 	if (asked == COLOR_BY_BOTTLENECK)
 		return PALETTE_BOTTLENECK;
-	if (asked == COLOR_BY_ORIGIN || (asked == COLOR_BY_AUTO && palette_knows_origins(palette)))
+	if (asked == COLOR_BY_ORIGIN || (asked == COLOR_BY_AUTO && palette->knows_origins))
 		return PALETTE_ORIGIN;
 	return PALETTE_FUNCTION;
 }
 
-int flame_write(struct writer *out, const struct tree *tree, const struct flame_config *config)
+static const char *default_title(const struct metric *metric, const struct provenance *run)
 {
-	static const char *const units[] = {
-		[WEIGHT_TIME] = "ns",
-		[WEIGHT_CALLS] = "call",
-		[WEIGHT_SAMPLES] = "sample",
-	};
-	struct palette *palette __cleanup(palette_release) = NULL;
-	struct plain plain = {
+	if (metric->unit == UNIT_NS)
+		return run->sleep == SLEEP_ONLY ? "Kernel time off the CPU" : "Kernel time";
+	return metric->unit == UNIT_CALLS ? "Kernel calls" : "Flame graph";
+}
+
+static int write_subtitle(struct writer *out, const struct plain *plain,
+			  const struct provenance *run)
+{
+	struct strlist conditions __cleanup(strlist_clear) = {};
+	const struct tree *tree = plain->tree;
+	const struct metric *counted = &tree->metrics.items[0];
+	bool timed = plain->picture.metric.unit == UNIT_NS;
+
+	if (timed)
+		writer_printf(out, "%s in ",
+			      format_ns((double)tree_weight(tree, tree->top).total).text);
+	flame_amount_write(out, (double)tree->top->values[0].total / (double)tree->scale,
+			   counted->unit == UNIT_CALLS ? "traced call" : flame_unit(counted));
+
+	if (provenance_conditions(run, timed, &conditions))
+		return -ENOMEM;
+	for (size_t i = 0; i < conditions.count; i++)
+		writer_printf(out, SEPARATOR "%s", conditions.items[i]);
+	if (timed && run->stats->nr_unfinished) {
+		writer_str(out, SEPARATOR);
+		flame_amount_write(out, (double)run->stats->nr_unfinished, "call");
+		writer_str(out, " without an exit");
+	}
+	if (plain->reverse)
+		writer_str(out, SEPARATOR "reversed: each frame is followed by its callers");
+	return writer_string(out) ? 0 : -ENOMEM;
+}
+
+int flame_write(struct writer *out, const struct tree *tree, const struct flame_config *config,
+		const struct provenance *run)
+{
+	struct writer subtitle __cleanup(writer_clear) = {};
+	struct plain plain __cleanup(plain_clear) = {
 		.picture = {
 			.ops = &plain_ops,
-			.page = &config->page,
-			.unit = units[tree->config.weight],
+			.page = &plain.page,
+			.metric = *tree_weight_metric(tree),
 			.nr_values = NR_VALUES,
 			.width_value = WEIGHT,
 			.nr_legends = NR_PALETTE_COLORINGS,
 		},
 		.tree = tree,
+		.page = config->page,
 		.reverse = config->reverse,
 	};
-	int err = palette_new(tree, plain.picture.legends, &palette);
+	int err;
 
-	if (err)
-		return err;
+	/* Calls without an exit are only in the subtitle: every task that ends leaves some. */
+	if (write_subtitle(&subtitle, &plain, run) ||
+	    provenance_faults(run, false, &plain.page.warnings) ||
+	    palette_fill(&plain.palette, tree, plain.picture.legends))
+		return -ENOMEM;
+	plain.page.title = plain.page.title ?: default_title(&plain.picture.metric, run);
+	plain.page.subtitle = subtitle.data;
+	plain.picture.first_legend = choose_coloring(config->coloring, &plain.palette);
 
-	plain.palette = palette;
-	plain.picture.first_legend = choose_coloring(config->coloring, palette);
 	if (config->reverse)
 		err = tree_walk_reversed(tree, add_reversed, &plain, &plain.picture.nr_omitted);
 	else
 		err = add_nodes(&plain);
-	if (!err)
-		err = flame_picture_write(out, &plain.picture);
-	flame_picture_clear(&plain.picture);
-	return err;
+	if (err)
+		return err;
+	return flame_svg_write(out, &plain.picture);
 }

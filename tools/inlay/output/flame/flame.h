@@ -5,6 +5,7 @@
 
 #include "analysis/profile/tree.h"
 #include "output/flame/picture.h"
+#include "output/provenance.h"
 
 enum flame_coloring {
 	COLOR_BY_AUTO, /* by origin if any is known, else by function */
@@ -14,12 +15,13 @@ enum flame_coloring {
 };
 
 struct flame_config {
-	struct flame_page page;
+	struct flame_page page; /* without a subtitle or warnings; the title may be NULL */
 	enum flame_coloring coloring;
 	bool reverse;
 };
 
 /* @tree is finished, and has weight. Returns 0 or -ENOMEM; errors of writing stay in @out. */
-int flame_write(struct writer *out, const struct tree *tree, const struct flame_config *config);
+int flame_write(struct writer *out, const struct tree *tree, const struct flame_config *config,
+		const struct provenance *run);
 
 #endif

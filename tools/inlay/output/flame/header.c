@@ -18,13 +18,14 @@ static const struct text_style title_style = { "title", 10.5, 24 };
 static const struct text_style note_style = { "note", 6.6, 17 };
 static const struct text_style warning_style = { "warning", 7.4, 17 };
 
-struct cursor {
+struct text_cursor {
 	struct writer *out;
 	unsigned int span;
 	unsigned int x, y; /* the top left corner of what comes next */
 };
 
-static int write_paragraph(struct cursor *cursor, const struct text_style *style, const char *text)
+static void write_paragraph(struct text_cursor *cursor, const struct text_style *style,
+			    const char *text)
 {
 	struct writer line __cleanup(writer_clear) = {};
 
@@ -44,28 +45,27 @@ static int write_paragraph(struct cursor *cursor, const struct text_style *style
 		escape_xml(cursor->out, writer_string(&line) ?: "");
 		writer_str(cursor->out, "</text>\n");
 	}
-	return line.err;
+	cursor->out->err = cursor->out->err ?: line.err;
 }
 
-static int write_notes(struct cursor *cursor, const struct flame_picture *picture)
+static void write_notes(struct text_cursor *cursor, const struct flame_picture *picture)
 {
 	const struct flame_page *page = picture->page;
 	struct writer omitted __cleanup(writer_clear) = {};
-	int err = write_paragraph(cursor, &title_style, page->title);
 
+	write_paragraph(cursor, &title_style, page->title);
+	write_paragraph(cursor, &note_style, page->subtitle);
 	if (picture->nr_omitted) {
 		flame_amount_write(&omitted, picture->nr_omitted, "thin frame");
 		writer_str(&omitted, " left out; the frames around them still count them");
+		write_paragraph(cursor, &note_style, writer_string(&omitted));
 	}
-	err = err ?: write_paragraph(cursor, &note_style, page->subtitle);
-	err = err ?: write_paragraph(cursor, &note_style, writer_string(&omitted));
-	for (size_t i = 0; !err && i < page->warnings.count; i++)
-		err = write_paragraph(cursor, &warning_style, page->warnings.items[i]);
-	return err ?: omitted.err;
+	for (size_t i = 0; i < page->warnings.count; i++)
+		write_paragraph(cursor, &warning_style, page->warnings.items[i]);
 }
 
 /* One item of a legend: a @label, after a box that looks like @sample if there is one. */
-static void write_key(struct cursor *cursor, const struct flame_node *sample, uint32_t color,
+static void write_key(struct text_cursor *cursor, const struct flame_node *sample, uint32_t color,
 		      const char *label)
 {
 	unsigned int indent = sample ? SWATCH_WIDTH + FLAME_PADDING : 0, width;
@@ -94,7 +94,7 @@ static void write_key(struct cursor *cursor, const struct flame_node *sample, ui
 	cursor->x += width + FLAME_MARGIN;
 }
 
-static void end_keys(struct cursor *cursor)
+static void end_keys(struct text_cursor *cursor)
 {
 	writer_str(cursor->out, "</g>\n");
 	if (cursor->x > FLAME_MARGIN)
@@ -103,13 +103,13 @@ static void end_keys(struct cursor *cursor)
 }
 
 /* They all lie in one place, and one is shown. */
-static void write_color_legends(struct cursor *cursor, const struct flame_picture *picture)
+static void write_color_legends(struct text_cursor *cursor, const struct flame_picture *picture)
 {
-	const struct cursor start = *cursor;
+	const struct text_cursor start = *cursor;
 
 	for (size_t i = 0; i < picture->nr_legends; i++) {
 		const struct flame_legend *legend = &picture->legends[i];
-		struct cursor own = start;
+		struct text_cursor own = start;
 
 		writer_printf(own.out, "<g class=\"legend\" data-name=\"%s\"%s>\n", legend->name,
 			      i == picture->first_legend ? "" : " display=\"none\"");
@@ -134,7 +134,7 @@ static bool has_frame_like(const struct flame_picture *picture, const struct fla
 	return false;
 }
 
-static void write_kind_key(struct cursor *cursor, const struct flame_picture *picture,
+static void write_kind_key(struct text_cursor *cursor, const struct flame_picture *picture,
 			   const struct flame_node *sample, const char *label)
 {
 	if (!has_frame_like(picture, sample))
@@ -144,13 +144,12 @@ static void write_kind_key(struct cursor *cursor, const struct flame_picture *pi
 	write_key(cursor, sample, sample->mark ? FLAME_GRAY : KIND_COLOR, label);
 }
 
-static void write_kind_legend(struct cursor *cursor, const struct flame_picture *picture)
+static void write_kind_legend(struct text_cursor *cursor, const struct flame_picture *picture)
 {
-	bool of_samples = !strcmp(picture->unit, "sample");
-
 	writer_str(cursor->out, "<g id=\"kinds\">\n");
 	write_kind_key(cursor, picture, &(struct flame_node){ .kind = FRAME_INLINE },
-		       of_samples ? "inlined" : "inlined (as wide as its traced calls)");
+		       picture->metric.sampled ? "inlined" :
+						 "inlined (as wide as its traced calls)");
 	write_kind_key(cursor, picture,
 		       &(struct flame_node){ .kind = FRAME_INLINE, .inferred = true },
 		       "inlined, inferred");
@@ -161,18 +160,15 @@ static void write_kind_legend(struct cursor *cursor, const struct flame_picture 
 	end_keys(cursor);
 }
 
-int flame_header_write(struct writer *out, const struct flame_picture *picture,
-		       unsigned int *height)
+unsigned int flame_header_write(struct writer *out, const struct flame_picture *picture)
 {
-	struct cursor cursor = { out, flame_span(picture->page), FLAME_MARGIN, FLAME_MARGIN };
-	int err;
+	struct text_cursor cursor = { out, flame_span(picture->page), FLAME_MARGIN, FLAME_MARGIN };
 
 	writer_str(out, "<g id=\"header\">\n");
-	err = write_notes(&cursor, picture);
+	write_notes(&cursor, picture);
 	cursor.y += FLAME_PADDING;
 	write_color_legends(&cursor, picture);
 	write_kind_legend(&cursor, picture);
 	writer_str(out, "</g>\n");
-	*height = cursor.y + FLAME_PADDING;
-	return err;
+	return cursor.y + FLAME_PADDING;
 }

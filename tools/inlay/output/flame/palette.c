@@ -29,23 +29,16 @@ static const struct flame_swatch heat_colors[] = {
 };
 #define HOTTEST_SHARE 0.16
 
-struct origin {
+struct origin_color {
 	const char *name;
 	double area; /* of its frames */
 	uint32_t color;
 };
 
-struct entry {
+struct palette_entry {
 	struct paint paint;
-	struct origin *origin; /* NULL for a marker */
+	struct origin_color *origin; /* NULL for a marker */
 	int64_t self;
-};
-
-struct palette {
-	struct map entries; /* by function and kind */
-	struct map origins; /* by name */
-	struct arena arena;
-	bool knows_origins;
 };
 
 /* Warm colours, from a hash that must never change: it keeps a function's colour for good. */
@@ -67,43 +60,34 @@ static uint32_t color_of_share(double share)
 	return heat_colors[step].color;
 }
 
-static struct origin *get_origin(struct palette *palette, const struct function *function)
+static struct palette_entry *get_entry(struct palette *palette, const struct tree_node *node)
 {
-	const char *name = function_origin(function);
-	struct origin *origin = name ? map_get(&palette->origins, map_key(name), 0) : NULL;
+	struct palette_entry *entry = map_get_or_new(&palette->entries, map_key(node->function),
+						     node->kind, &palette->arena, sizeof(*entry));
+	const char *name;
 
-	if (origin || !name)
-		return origin;
-	origin = arena_copy(&palette->arena, &(struct origin){ name, 0, FLAME_GRAY },
-			    sizeof(*origin));
-	return origin && !map_put(&palette->origins, map_key(name), 0, origin) ? origin : NULL;
-}
-
-static struct entry *get_entry(struct palette *palette, const struct tree_node *node)
-{
-	struct entry *entry = map_get(&palette->entries, map_key(node->function), node->kind);
-
-	if (entry)
+	if (!entry || entry->origin || node->kind == FRAME_MARKER)
 		return entry;
-	entry = arena_alloc(&palette->arena, sizeof(*entry));
-	if (!entry || map_put(&palette->entries, map_key(node->function), node->kind, entry))
+	name = function_origin(node->function);
+	entry->origin = map_get_or_new(&palette->origins, map_key(name), 0, &palette->arena,
+				       sizeof(*entry->origin));
+	if (!name || !entry->origin)
 		return NULL;
-	if (node->kind == FRAME_MARKER)
-		return entry;
+	*entry->origin = (struct origin_color){ name, entry->origin->area, FLAME_GRAY };
 	entry->paint.colors[PALETTE_FUNCTION] = color_of_name(node->function->source_name);
-	entry->origin = get_origin(palette, node->function);
-	return entry->origin ? entry : NULL;
+	return entry;
 }
 
 static int order_origins(const void *left, const void *right)
 {
-	const struct origin *a = *(struct origin *const *)left, *b = *(struct origin *const *)right;
+	const struct origin_color *a = *(struct origin_color *const *)left,
+				  *b = *(struct origin_color *const *)right;
 
 	return compare(b->area, a->area) ?: strcmp(a->name, b->name);
 }
 
 /* There are enough colours for @count origins. */
-static void assign_colors(struct origin **origins, size_t count)
+static void assign_colors(struct origin_color **origins, size_t count)
 {
 	bool taken[ARRAY_SIZE(origin_colors)] = {};
 	size_t spare = 0;
@@ -128,14 +112,14 @@ static void assign_colors(struct origin **origins, size_t count)
 /* The origins that cover most of the picture get a colour. */
 static int color_origins(struct palette *palette, struct flame_legend *legend)
 {
-	struct origin **known __cleanup(memory_release) = calloc(palette->origins.count + 1,
-								 sizeof(*known));
+	struct origin_color **known __cleanup(memory_release) = calloc(palette->origins.count + 1,
+								       sizeof(*known));
 	size_t count = 0;
 
 	if (!known)
 		return -ENOMEM;
 	map_for_each(slot, &palette->origins) {
-		struct origin *origin = slot->value;
+		struct origin_color *origin = slot->value;
 
 		if (origin->area > 0 && strcmp(origin->name, ORIGIN_UNKNOWN) != 0)
 			known[count++] = origin;
@@ -153,7 +137,7 @@ static int color_origins(struct palette *palette, struct flame_legend *legend)
 	return 0;
 }
 
-static void finish_paint(struct entry *entry, int64_t total)
+static void finish_paint(struct palette_entry *entry, int64_t total)
 {
 	struct paint *paint = &entry->paint;
 
@@ -166,57 +150,45 @@ static void finish_paint(struct entry *entry, int64_t total)
 	paint->colors[PALETTE_BOTTLENECK] = color_of_share(paint->self_share);
 }
 
-int palette_new(const struct tree *tree, struct flame_legend legends[NR_PALETTE_COLORINGS],
-		struct palette **ret)
+int palette_fill(struct palette *palette, const struct tree *tree,
+		 struct flame_legend legends[NR_PALETTE_COLORINGS])
 {
-	struct palette *palette __cleanup(palette_release) = calloc(1, sizeof(*palette));
 	struct flame_legend *heat = &legends[PALETTE_BOTTLENECK];
 
-	if (!palette)
-		return -ENOMEM;
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree_node_in_turn(tree, i);
-		struct entry *entry = get_entry(palette, node);
+		const struct tree_node *node = tree->nodes[i];
+		struct palette_entry *entry = get_entry(palette, node);
 
 		if (!entry)
 			return -ENOMEM;
-		entry->self += tree_self(tree, node);
+		entry->self += tree_weight(tree, node).self;
 		if (entry->origin)
-			entry->origin->area += (double)tree_total(tree, node);
+			entry->origin->area += (double)tree_weight(tree, node).total;
 	}
 	if (color_origins(palette, &legends[PALETTE_ORIGIN]))
 		return -ENOMEM;
 	map_for_each(slot, &palette->entries)
-		finish_paint(slot->value, tree_total(tree, tree->top));
+		finish_paint(slot->value, tree_weight(tree, tree->top).total);
 
 	legends[PALETTE_FUNCTION] =
 		(struct flame_legend){ "function", "Each function has a colour of its own." };
 	*heat = (struct flame_legend){ "bottleneck", "The function's self share, in all stacks:" };
 	for (size_t i = 0; i < ARRAY_SIZE(heat_colors); i++)
 		flame_legend_add(heat, heat_colors[i].color, heat_colors[i].label);
-	*ret = take(palette);
 	return 0;
 }
 
-void palette_free(struct palette *palette)
+void palette_clear(struct palette *palette)
 {
-	if (!palette)
-		return;
 	map_clear(&palette->entries);
 	map_clear(&palette->origins);
 	arena_clear(&palette->arena);
-	free(palette);
 }
 
 const struct paint *palette_get(const struct palette *palette, const struct function *function,
 				enum frame_kind kind)
 {
-	const struct entry *entry = map_get(&palette->entries, map_key(function), kind);
+	const struct palette_entry *entry = map_get(&palette->entries, map_key(function), kind);
 
 	return &entry->paint;
-}
-
-bool palette_knows_origins(const struct palette *palette)
-{
-	return palette->knows_origins;
 }

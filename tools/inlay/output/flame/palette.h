@@ -20,17 +20,20 @@ struct paint {
 	double self_share; /* of the whole tree, summed over all stacks */
 };
 
-struct palette;
+/* A zeroed palette is empty. */
+struct palette {
+	bool knows_origins;
+	struct map entries; /* by function and kind */
+	struct map origins; /* by name */
+	struct arena arena;
+};
 
 /* Colours all functions of a finished @tree, and fills in the legends. */
-int palette_new(const struct tree *tree, struct flame_legend legends[NR_PALETTE_COLORINGS],
-		struct palette **ret);
-void palette_free(struct palette *palette);
-DEFINE_RELEASE(palette_release, struct palette *, palette_free)
-
+int palette_fill(struct palette *palette, const struct tree *tree,
+		 struct flame_legend legends[NR_PALETTE_COLORINGS]);
+void palette_clear(struct palette *palette);
 /* For a frame that is in the tree. */
 const struct paint *palette_get(const struct palette *palette, const struct function *function,
 				enum frame_kind kind);
-bool palette_knows_origins(const struct palette *palette);
 
 #endif

@@ -4,12 +4,6 @@
 
 #include <errno.h>
 
-#include "output/flame/svg.h"
-
-/* Without --min-width. Larger pictures are slow to open, and mail and review tools refuse them. */
-#define MAX_BYTES 4000000
-#define MAX_FRAMES 40000
-
 struct rank {
 	double importance;
 	uint32_t depth, place;
@@ -31,7 +25,7 @@ static struct rank rank_of(const struct flame_picture *picture, size_t place)
 			      place };
 }
 
-static int keep_only(struct flame_picture *picture, size_t count)
+int flame_keep_only(struct flame_picture *picture, size_t count)
 {
 	struct rank *ranks __cleanup(memory_release) = NULL;
 	size_t nr_nodes = picture->nr_nodes;
@@ -71,8 +65,8 @@ bool flame_wants(const struct flame_picture *picture, const struct flame_node *n
 
 int flame_add(struct flame_picture *picture, const struct flame_node *node)
 {
-	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)MAX_FRAMES &&
-	    keep_only(picture, MAX_FRAMES))
+	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)FLAME_MAX_FRAMES &&
+	    flame_keep_only(picture, FLAME_MAX_FRAMES))
 		return -ENOMEM;
 	if (node->depth && (node->importance <= 0 || !flame_wants(picture, node))) {
 		picture->nr_omitted += node->importance > 0;
@@ -82,34 +76,4 @@ int flame_add(struct flame_picture *picture, const struct flame_node *node)
 		return -ENOMEM;
 	picture->nodes[picture->nr_nodes++] = *node;
 	return 0;
-}
-
-int flame_picture_write(struct writer *out, struct flame_picture *picture)
-{
-	struct writer draft __cleanup(writer_clear) = {};
-	size_t count = min(picture->nr_nodes, (size_t)MAX_FRAMES);
-
-	if (!is_bounded(picture))
-		return flame_svg_write(out, picture);
-
-	/* Names may have any length, so only a draft tells the size. */
-	for (;;) {
-		int err = keep_only(picture, count)		   ?:
-				  flame_svg_write(&draft, picture) ?:
-								     draft.err;
-
-		if (err)
-			return err;
-		if (draft.len <= MAX_BYTES || count == 1)
-			break;
-		count = 1 + (size_t)(0.8 * MAX_BYTES / (double)draft.len * (double)(count - 1));
-		draft.len = 0;
-	}
-	writer_bytes(out, draft.data, draft.len);
-	return 0;
-}
-
-void flame_picture_clear(struct flame_picture *picture)
-{
-	free(take(picture->nodes));
 }

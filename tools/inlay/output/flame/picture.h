@@ -6,10 +6,13 @@
 #ifndef INLAY_OUTPUT_FLAME_PICTURE_H
 #define INLAY_OUTPUT_FLAME_PICTURE_H
 
-#include "output/flame/diff.h"
+#include "analysis/diff/comparison.h"
 #include "util/text/json.h"
 
 #define FLAME_DEFAULT_WIDTH 1200
+#define FLAME_MARGIN 12
+/* Without --min-width. Larger pictures are slow to open. */
+#define FLAME_MAX_FRAMES 40000
 #define FLAME_MAX_VALUES 8
 #define FLAME_MAX_SWATCHES 16
 
@@ -27,7 +30,7 @@ struct flame_node {
 	double importance; /* its largest share of the width; not above its parent's */
 	uint32_t depth; /* 0 for the one frame that spans the picture */
 	uint8_t kind; /* enum frame_kind */
-	uint8_t mark; /* enum flame_mark */
+	uint8_t mark; /* enum stack_mark */
 	bool inferred;
 	/* Figures that add up when frames merge. Their meaning is the picture's own. */
 	double self[FLAME_MAX_VALUES], total[FLAME_MAX_VALUES];
@@ -62,13 +65,13 @@ struct flame_picture {
 	const struct flame_ops *ops;
 	const struct flame_page *page;
 	bool source_names; /* show functions without their clone suffixes */
-	const char *unit; /* "ns", "call" or "sample" */
+	struct metric metric;
 	unsigned int nr_values;
 	unsigned int width_value; /* the total that gives a frame its width */
 	struct flame_legend legends[4];
 	size_t nr_legends, first_legend;
 
-	/* Filled by flame_add(). */
+	/* Filled by flame_add(). The owner of the picture frees the nodes. */
 	struct flame_node *nodes;
 	size_t nr_nodes, capacity;
 	size_t nr_omitted;
@@ -79,9 +82,19 @@ struct flame_picture {
 int flame_add(struct flame_picture *picture, const struct flame_node *node);
 /* Whether a frame as important as @node may still be kept. */
 bool flame_wants(const struct flame_picture *picture, const struct flame_node *node);
-/* Needs at least the frame of depth 0. Returns 0 or -ENOMEM. */
-int flame_picture_write(struct writer *out, struct flame_picture *picture);
-void flame_picture_clear(struct flame_picture *picture);
+/* Omits all but the @count most important frames. Returns 0 or -ENOMEM. */
+int flame_keep_only(struct flame_picture *picture, size_t count);
+
+static inline unsigned int flame_width(const struct flame_page *page)
+{
+	return page->width ?: FLAME_DEFAULT_WIDTH;
+}
+
+/* The width of the widest frame. */
+static inline unsigned int flame_span(const struct flame_page *page)
+{
+	return flame_width(page) - 2 * FLAME_MARGIN;
+}
 
 static inline void flame_legend_add(struct flame_legend *legend, uint32_t color, const char *label)
 {

@@ -7,6 +7,8 @@
 #include "util/text/escape.h"
 
 #define MIN_LABEL_COLUMNS 3
+/* Without --min-width. Mail and review tools refuse larger files. */
+#define MAX_BYTES 4000000
 
 static const unsigned char style[] = {
 #include "viewer/style.inc"
@@ -38,7 +40,7 @@ const struct flame_mark_name flame_marks[] = {
 struct drawing {
 	struct writer *out;
 	const struct flame_picture *picture;
-	struct writer text;
+	struct writer *text; /* scratch space */
 	double pixels; /* for a weight of 1 */
 	unsigned int top, nr_rows;
 };
@@ -75,14 +77,14 @@ void flame_box_write(struct writer *out, const struct flame_node *node, uint32_t
 /* Writes and empties the collected text. Its lines stay lines. */
 static void flush_text(struct drawing *drawing)
 {
-	char *rest = writer_string(&drawing->text) ? drawing->text.data : NULL;
+	char *rest = writer_string(drawing->text) ? drawing->text->data : NULL;
 
 	while (rest) {
 		escape_xml(drawing->out, strsep(&rest, "\n"));
 		if (rest)
 			writer_char(drawing->out, '\n');
 	}
-	drawing->text.len = 0;
+	drawing->text->len = 0;
 }
 
 static void write_tooltip(struct drawing *drawing, const struct flame_node *node)
@@ -110,7 +112,7 @@ static void write_tooltip(struct drawing *drawing, const struct flame_node *node
 		if (function->line)
 			writer_printf(out, ":%lu", (unsigned long)function->line);
 	}
-	drawing->picture->ops->describe(drawing->picture, node, &drawing->text);
+	drawing->picture->ops->describe(drawing->picture, node, drawing->text);
 	flush_text(drawing);
 	writer_str(out, "</title>");
 }
@@ -131,9 +133,9 @@ static void write_label(struct drawing *drawing, const struct flame_node *node, 
 	len = flame_fit(name, columns, &used);
 	if (name[len] && columns)
 		len = flame_fit(name, columns - 1, &used);
-	writer_bytes(&drawing->text, name, len);
-	escape_xml(drawing->out, writer_string(&drawing->text) ?: "");
-	drawing->text.len = 0;
+	writer_bytes(drawing->text, name, len);
+	escape_xml(drawing->out, writer_string(drawing->text) ?: "");
+	drawing->text->len = 0;
 	writer_str(drawing->out, name[len] && columns ? "…</text>" : "</text>");
 }
 
@@ -186,7 +188,7 @@ static int write_frames(struct drawing *drawing)
 		next[node->depth] += width_of(drawing, node);
 	}
 	writer_str(drawing->out, "</g>\n");
-	return drawing->text.err;
+	return drawing->text->err;
 }
 
 static void write_prologue(const struct drawing *drawing)
@@ -207,40 +209,50 @@ static void write_prologue(const struct drawing *drawing)
 	writer_str(out, "<rect id=\"paper\" width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
 }
 
-static int write_document(struct drawing *drawing, const struct writer *header)
+static int write_document(struct writer *out, const struct flame_picture *picture)
 {
-	struct writer *out = drawing->out;
-	int err;
-
-	write_prologue(drawing);
-	err = write_frames(drawing);
-	if (err)
-		return err;
-	/* After the frames, which scroll under it. */
-	writer_bytes(out, header->data, header->len);
-
-	writer_str(out, "<script id=\"data\" type=\"application/json\"><![CDATA[\n");
-	err = flame_data_write(out, drawing->picture, drawing->top);
-	writer_str(out, "]]></script>\n<script><![CDATA[\n");
-	writer_bytes(out, script, sizeof(script));
-	writer_str(out, "]]></script>\n</svg>\n");
-	return err;
-}
-
-int flame_svg_write(struct writer *out, const struct flame_picture *picture)
-{
-	struct writer header __cleanup(writer_clear) = {};
-	struct drawing drawing = { .out = out, .picture = picture };
+	struct writer header __cleanup(writer_clear) = {}, text __cleanup(writer_clear) = {};
+	struct drawing drawing = { .out = out, .picture = picture, .text = &text };
 	double whole = picture->nodes[0].total[picture->width_value];
-	int err;
 
 	drawing.pixels = whole > 0 ? flame_span(picture->page) / whole : 0;
 	for (size_t i = 0; i < picture->nr_nodes; i++) {
 		if (is_drawn(&drawing, &picture->nodes[i]))
 			drawing.nr_rows = max(drawing.nr_rows, picture->nodes[i].depth + 1);
 	}
-	err = flame_header_write(&header, picture, &drawing.top) ?: header.err;
-	err = err ?: write_document(&drawing, &header);
-	writer_clear(&drawing.text);
-	return err;
+	drawing.top = flame_header_write(&header, picture);
+	write_prologue(&drawing);
+	if (header.err || write_frames(&drawing))
+		return -ENOMEM;
+	/* After the frames, which scroll under it. */
+	writer_bytes(out, header.data, header.len);
+
+	writer_str(out, "<script id=\"data\" type=\"application/json\"><![CDATA[\n");
+	if (flame_data_write(out, picture, drawing.top))
+		return -ENOMEM;
+	writer_str(out, "]]></script>\n<script><![CDATA[\n");
+	writer_bytes(out, script, sizeof(script));
+	writer_str(out, "]]></script>\n</svg>\n");
+	return 0;
+}
+
+int flame_svg_write(struct writer *out, struct flame_picture *picture)
+{
+	struct writer draft __cleanup(writer_clear) = {};
+	size_t count = min(picture->nr_nodes, (size_t)FLAME_MAX_FRAMES);
+
+	if (picture->page->min_width >= 0)
+		return write_document(out, picture);
+
+	/* Names may have any length, so only a draft tells the size. */
+	for (;;) {
+		if (flame_keep_only(picture, count) || write_document(&draft, picture) || draft.err)
+			return -ENOMEM;
+		if (draft.len <= MAX_BYTES || count == 1)
+			break;
+		count = 1 + (size_t)(0.8 * MAX_BYTES / (double)draft.len * (double)(count - 1));
+		draft.len = 0;
+	}
+	writer_bytes(out, draft.data, draft.len);
+	return 0;
 }

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The parts of a flame graph's SVG. For the flame_*.c files only. */
+/* Writes a flame graph's picture as SVG, and the parts that its kinds use for that. */
 #ifndef INLAY_OUTPUT_FLAME_SVG_H
 #define INLAY_OUTPUT_FLAME_SVG_H
 
 #include "output/flame/picture.h"
 
 /* In pixels. The script reads them from the data. */
-#define FLAME_MARGIN 12
 #define FLAME_ROW 17
 #define FLAME_PADDING 3 /* before a label */
 #define FLAME_CHARACTER 6.65 /* in the monospace font that viewer/style.css sets */
@@ -16,21 +15,10 @@
 /* For frames that are no functions, or of which nothing is known. */
 #define FLAME_GRAY 0xdcdfe4
 
-/* By enum flame_mark. */
+/* By enum stack_mark. */
 extern const struct flame_mark_name {
 	const char *sign, *words;
 } flame_marks[MARK_NO_LONGER_INLINED + 1];
-
-static inline unsigned int flame_width(const struct flame_page *page)
-{
-	return page->width ?: FLAME_DEFAULT_WIDTH;
-}
-
-/* The width of the widest frame. */
-static inline unsigned int flame_span(const struct flame_page *page)
-{
-	return flame_width(page) - 2 * FLAME_MARGIN;
-}
 
 static inline double flame_thinnest(const struct flame_page *page)
 {
@@ -46,11 +34,10 @@ static inline const char *flame_name(const struct flame_picture *picture,
 						      node->function->name;
 }
 
-/* Those that return int give 0 or -ENOMEM. */
-int flame_svg_write(struct writer *out, const struct flame_picture *picture);
-/* The title, the notes and the legends. Sets *@height to the room they take. */
-int flame_header_write(struct writer *out, const struct flame_picture *picture,
-		       unsigned int *height);
+/* Those that return int give 0 or -ENOMEM. This one needs at least the frame of depth 0. */
+int flame_svg_write(struct writer *out, struct flame_picture *picture);
+/* The title, the notes and the legends. Returns their height. */
+unsigned int flame_header_write(struct writer *out, const struct flame_picture *picture);
 int flame_data_write(struct writer *out, const struct flame_picture *picture,
 		     unsigned int header_height);
 
@@ -61,6 +48,8 @@ void flame_color_write(struct json *json, const char *key, uint32_t color);
 
 /* How many bytes of @text fit in @columns of a monospace font. Sets *@used to their columns. */
 size_t flame_fit(const char *text, size_t columns, size_t *used);
+/* "ns", "sample", "call" or "event". */
+const char *flame_unit(const struct metric *metric);
 /* "1,234.5": with at most three decimals. */
 void flame_number_write(struct writer *out, double value);
 /* "1.23 ms", or for another @unit than "ns", "1,234 calls". */

@@ -46,6 +46,13 @@ void flame_number_write(struct writer *out, double value)
 	}
 }
 
+const char *flame_unit(const struct metric *metric)
+{
+	static const char *const names[] = { "ns", "sample", "call", "event" };
+
+	return names[metric->unit];
+}
+
 void flame_amount_write(struct writer *out, double value, const char *unit)
 {
 	if (!strcmp(unit, "ns")) {

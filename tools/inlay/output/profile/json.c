@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The flat profile for programs. Fields may be added; none is ever renamed. */
 #include <math.h>
 
 #include "output/profile/flat.h"
@@ -73,19 +74,19 @@ static void write_identity(struct json *json, const struct flat_config *config,
 	}
 }
 
-static void write_figures(struct json *json, bool timed, const struct flat_row *row)
+static void write_figures(struct json *json, int time, const struct flat_row *row)
 {
 	const struct moments *moments = &row->durations.moments;
-	bool sampled = timed && moments->count;
+	bool timed = time >= 0, has_durations = timed && moments->count;
 
 	json_uint(json, "calls", row->calls);
-	json_known(json, "self_ns", timed, row->self_ns);
-	json_known(json, "total_ns", timed, row->total_ns);
-	json_known(json, "mean_ns", sampled, moments_mean(moments));
-	json_known(json, "min_ns", sampled, moments->min_ns);
-	json_known(json, "p50_ns", sampled, row->p50_ns);
-	json_known(json, "p99_ns", sampled, row->p99_ns);
-	json_known(json, "max_ns", sampled, moments->max_ns);
+	json_known(json, "self_ns", timed, timed ? row->values[time].self : 0);
+	json_known(json, "total_ns", timed, timed ? row->values[time].total : 0);
+	json_known(json, "mean_ns", has_durations, moments_mean(moments));
+	json_known(json, "min_ns", has_durations, moments->min_ns);
+	json_known(json, "p50_ns", has_durations, row->p50_ns);
+	json_known(json, "p99_ns", has_durations, row->p99_ns);
+	json_known(json, "max_ns", has_durations, moments->max_ns);
 	json_known(json, "unfinished", timed, row->nr_unfinished);
 	json_bool(json, "lower_bound", !row->measured);
 	json_bool(json, "inferred", row->inferred);
@@ -99,14 +100,15 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	static const char *const sleep_modes[] = { "keep", "drop", "only" };
 	const struct graph_stats *stats = run->stats;
 	const struct tree_node *top = profile->tree->top;
+	int time = profile->time;
 	struct json json = { .out = out, .tall_levels = 2 };
 
 	json_begin_object(&json, NULL);
 	json_uint(&json, "version", FORMAT_VERSION);
 	json_string(&json, "by", groupings[profile->config.by]);
 	json_string(&json, "callers_of", profile->config.callers_of);
-	json_uint(&json, "calls", top->total_calls);
-	json_known(&json, "total_ns", profile->timed, top->total_ns);
+	json_uint(&json, "calls", top->values[TRACED_CALLS].total);
+	json_known(&json, "total_ns", time >= 0, time >= 0 ? top->values[time].total : 0);
 	json_real(&json, "tracer_share", run->tracer_share < 0 ? NAN : run->tracer_share, 3);
 	json_bool(&json, "overhead_subtracted", run->subtracted);
 	json_string(&json, "irqs", irq_modes[run->irqs]);
@@ -119,7 +121,7 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	for (size_t i = 0; i < profile->nr_rows; i++) {
 		json_begin_object(&json, NULL);
 		write_identity(&json, &profile->config, profile->rows[i]);
-		write_figures(&json, profile->timed, profile->rows[i]);
+		write_figures(&json, time, profile->rows[i]);
 		json_end_object(&json);
 	}
 	json_end_array(&json);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The flat profile for people. */
 #include <inttypes.h>
 
 #include "output/profile/flat.h"
@@ -7,44 +8,58 @@
 #include "util/text/escape.h"
 #include "util/text/units.h"
 
-enum column {
-	COLUMN_CALLS,
-	COLUMN_SELF,
-	COLUMN_TOTAL,
-	COLUMN_MEAN,
-	COLUMN_P50,
-	COLUMN_P99,
-	COLUMN_MAX,
-	NR_COLUMNS,
+/* Self and total for each metric, calls, and four figures of the durations. */
+#define MAX_FLAT_COLUMNS (2 * MAX_METRICS + 5)
+
+struct flat_column {
+	enum flat_order figure;
+	unsigned int metric; /* its place, for self and total */
+	char title[64];
+	int width;
 };
 
-static const char *const titles[] = { "Calls",	  "Self (us)", "Total (us)", "Mean (us)",
-				      "p50 (us)", "p99 (us)",  "Max (us)" };
-
-static struct quantity format_cell(const struct flat_row *row, enum column column)
+static struct quantity format_cell(const struct flat_profile *profile, const struct flat_row *row,
+				   const struct flat_column *column)
 {
-	const struct moments *moments = &row->durations.moments;
-	const struct {
-		bool known;
-		uint64_t value;
-	} cells[] = {
-		[COLUMN_CALLS] = { row->calls, row->calls },
-		[COLUMN_SELF] = { row->measured, row->self_ns },
-		[COLUMN_TOTAL] = { true, row->total_ns },
-		[COLUMN_MEAN] = { moments->count, moments_mean(moments) },
-		[COLUMN_P50] = { moments->count, row->p50_ns },
-		[COLUMN_P99] = { moments->count, row->p99_ns },
-		[COLUMN_MAX] = { moments->count, moments->max_ns },
-	};
-	uint64_t value = cells[column].value;
+	enum flat_order figure = column->figure;
+	uint64_t value = flat_figure(row, figure, column->metric);
 	struct quantity cell = { "-" };
 
-	if (cells[column].known && column == COLUMN_CALLS)
+	if (!flat_has_figure(row, figure))
+		return cell;
+	if (figure == SORT_CALLS || (int)column->metric != profile->time)
 		snprintf(cell.text, sizeof(cell.text), "%" PRIu64, value);
-	else if (cells[column].known)
+	else
 		snprintf(cell.text, sizeof(cell.text), "%s%llu.%03llu", row->measured ? "" : "~",
 			 value / NSEC_PER_USEC, value % NSEC_PER_USEC);
 	return cell;
+}
+
+/* Calls, the self and total of each other metric, and the durations. Returns how many there are. */
+static size_t choose_columns(const struct flat_profile *profile, struct flat_column *columns)
+{
+	static const struct flat_column kinds[] = {
+		{ SORT_SELF, .title = "Self" }, { SORT_TOTAL, .title = "Total" },
+		{ SORT_MEAN, .title = "Mean" }, { SORT_P50, .title = "p50" },
+		{ SORT_P99, .title = "p99" },	{ SORT_MAX, .title = "Max" },
+	};
+	const struct metric_set *metrics = &profile->tree->metrics;
+	struct flat_column *column = columns;
+
+	*column++ = (struct flat_column){ SORT_CALLS, .title = "Calls" };
+	for_each_metric(m, metrics) {
+		bool is_time = (int)m == profile->time;
+		size_t nr_kinds = is_time ? ARRAY_SIZE(kinds) : 2;
+
+		if (metrics->items[m].unit == UNIT_CALLS)
+			continue;
+		for (size_t i = 0; i < nr_kinds; i++, column++) {
+			*column = (struct flat_column){ kinds[i].figure, m };
+			snprintf(column->title, sizeof(column->title), "%s (%s)", kinds[i].title,
+				 is_time ? "us" : metrics->items[m].name);
+		}
+	}
+	return column - columns;
 }
 
 static void write_text(struct writer *out, const char *before, const char *text, const char *after)
@@ -113,18 +128,19 @@ static const char *label_title(const struct flat_config *config)
 
 void flat_write_table(struct writer *out, const struct flat_profile *profile)
 {
-	int nr_columns = profile->timed ? NR_COLUMNS : COLUMN_CALLS + 1;
-	int widths[NR_COLUMNS];
+	struct flat_column columns[MAX_FLAT_COLUMNS];
+	struct flat_column *end = columns + choose_columns(profile, columns);
 	bool bounds = false;
 
 	writer_char(out, '#');
-	for (int column = 0; column < nr_columns; column++) {
-		size_t width = strlen(titles[column]);
+	for (struct flat_column *column = columns; column < end; column++) {
+		size_t width = strlen(column->title);
 
 		for (size_t i = 0; i < profile->nr_rows; i++)
-			width = max(width, strlen(format_cell(profile->rows[i], column).text));
-		widths[column] = width;
-		writer_printf(out, " %*s ", widths[column], titles[column]);
+			width = max(width,
+				    strlen(format_cell(profile, profile->rows[i], column).text));
+		column->width = (int)width;
+		writer_printf(out, " %*s ", column->width, column->title);
 	}
 	writer_printf(out, " %s\n", label_title(&profile->config));
 
@@ -132,14 +148,15 @@ void flat_write_table(struct writer *out, const struct flat_profile *profile)
 		const struct flat_row *row = profile->rows[i];
 
 		writer_char(out, ' ');
-		for (int column = 0; column < nr_columns; column++)
-			writer_printf(out, " %*s ", widths[column], format_cell(row, column).text);
+		for (const struct flat_column *column = columns; column < end; column++)
+			writer_printf(out, " %*s ", column->width,
+				      format_cell(profile, row, column).text);
 		writer_char(out, ' ');
 		write_label(out, &profile->config, row);
 		writer_char(out, '\n');
 		bounds |= !row->measured;
 	}
-	if (bounds && profile->timed)
+	if (bounds && profile->time >= 0)
 		writer_str(out,
 			   "# ~ marks a lower bound: the sum of the traced calls under a frame\n");
 }

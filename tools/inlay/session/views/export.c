@@ -35,21 +35,20 @@ static void explain_timeline(const struct trace_info *info)
 static int write_timeline(void *context, struct session *session, struct writer *out)
 {
 	struct export_about about __cleanup(about_clear) = { &session->source->info };
-	struct perfetto *perfetto __cleanup(perfetto_release) = NULL;
+	struct perfetto perfetto __cleanup(perfetto_clear) = {};
 	struct timeline *timeline __cleanup(timeline_release) = NULL;
-	int err = perfetto_new(out, &perfetto);
+	int err;
 
-	if (err)
-		return err;
-	if (timeline_new(about.info, options_change_times(session->options),
-			 perfetto_output(perfetto), &timeline))
+	perfetto_start(&perfetto, out);
+	if (timeline_new(about.info, options_change_times(session->options), &perfetto.output,
+			 &timeline))
 		return -ENOMEM;
 	err = session_run(session, timeline_sink(timeline));
 	if (err)
 		return err;
 	if (add_notes(session, &about.notes))
 		return -ENOMEM;
-	err = perfetto_finish(perfetto, &about);
+	err = perfetto_finish(&perfetto, &about);
 	if (!err && session->stats.nr_calls)
 		explain_timeline(about.info);
 	return err;

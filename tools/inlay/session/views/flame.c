@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/views/flame.h"
 
-#include "output/flame/notes.h"
 #include "session/stacks.h"
 #include "session/view.h"
 #include "util/log.h"
@@ -16,9 +15,9 @@ static int fail_empty(const struct session *session, const struct tree *tree)
 {
 	const char *why = "no call is selected";
 
-	if (tree->config.weight == WEIGHT_SAMPLES)
+	if (session->source->info.format == FORMAT_FOLDED)
 		why = "no stack has a count above zero";
-	else if (tree->top->total_calls)
+	else if (tree->top->values[TRACED_CALLS].total)
 		why = "no time is left in the selected calls; --weight=calls shows them";
 	return log_fail(-ENODATA, "%s: nothing to draw: %s", session->source->info.name, why);
 }
@@ -31,24 +30,21 @@ static int draw(void *context, struct session *session, struct writer *out)
 
 	if (err)
 		return err;
-	if (!tree_total(flame->tree, flame->tree->top))
+	if (!tree_weight(flame->tree, flame->tree->top).total)
 		return fail_empty(session, flame->tree);
 	run = session_provenance(session);
-	err = flame_add_notes(&flame->options.picture, flame->tree, &run);
-	if (err)
-		return err;
-	return flame_write(out, flame->tree, &flame->options.picture);
+	return flame_write(out, flame->tree, &flame->options.picture, &run);
 }
 
 static int summarize(void *context, const struct session *session)
 {
 	const struct tree *tree = ((struct flame_view *)context)->tree;
 
-	if (tree->config.weight != WEIGHT_SAMPLES)
+	if (session->source->info.format != FORMAT_FOLDED)
 		return session_summarize(session);
 	log_note("%.15g samples in %zu distinct frame%s",
-		 (double)tree->top->total_ns / (double)tree->scale, tree->nr_nodes - 1,
-		 plural(tree->nr_nodes - 1));
+		 (double)tree_weight(tree, tree->top).total / (double)tree->scale,
+		 tree->nr_nodes - 1, plural(tree->nr_nodes - 1));
 	return 0;
 }
 
@@ -67,6 +63,5 @@ int flame_show(const struct flame_options *flame, struct session_options *option
 				      "see 'inlay flame --help'";
 	err = view_show(&view, options);
 	tree_free(state.tree);
-	strlist_clear(&state.options.picture.page.warnings);
 	return err;
 }

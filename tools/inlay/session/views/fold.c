@@ -12,7 +12,7 @@ static int write_stacks(void *config, struct session *session, struct writer *ou
 
 	if (err)
 		return err;
-	return folded_write(out, tree);
+	return folded_write(out, tree, false);
 }
 
 int fold_show(struct fold_options *fold, struct session_options *options)

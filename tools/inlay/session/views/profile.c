@@ -13,7 +13,7 @@ struct profile_view {
 
 static int write_profile(void *context, struct session *session, struct writer *out)
 {
-	struct flat_profile *profile __cleanup(flat_release) = NULL;
+	struct flat_profile profile __cleanup(flat_clear) = {};
 	struct profile_view *view = context;
 	const struct flat_config *config = &view->options->flat;
 	struct provenance run;
@@ -25,20 +25,20 @@ static int write_profile(void *context, struct session *session, struct writer *
 	if (!session->symbols && config->by == BY_SITE)
 		log_warning("without debug info, all call sites in one caller share a row");
 
-	if (flat_new(config, &profile))
+	if (flat_init(&profile, config))
 		return -ENOMEM;
-	err = stacks_read_through(session, profile->tree, &profile->sink);
+	err = stacks_fill(session, profile.tree);
 	if (!err)
-		err = flat_finish(profile);
+		err = flat_finish(&profile);
 	if (err)
 		return err;
 
-	view->nr_rows = profile->nr_rows;
+	view->nr_rows = profile.nr_rows;
 	run = session_provenance(session);
 	if (view->options->json)
-		flat_write_json(out, profile, &run);
+		flat_write_json(out, &profile, &run);
 	else
-		flat_write_table(out, profile);
+		flat_write_table(out, &profile);
 	return 0;
 }
 

@@ -50,6 +50,36 @@ const char *intern(const char *string)
 	return intern_bytes(string, strlen(string));
 }
 
+const char *intern_vprintf(const char *format, va_list args)
+{
+	const char *name;
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
+		return NULL;
+	name = intern(text);
+	free(text);
+	return name;
+}
+
+const char *intern_printf(const char *format, ...)
+{
+	const char *name;
+	va_list args;
+
+	va_start(args, format);
+	name = intern_vprintf(format, args);
+	va_end(args);
+	return name;
+}
+
+int intern_compare(const char *a, const char *b)
+{
+	if (!a || !b)
+		return !!a - !!b;
+	return a == b ? 0 : strcmp(a, b);
+}
+
 void intern_reset(void)
 {
 	map_clear(&names);

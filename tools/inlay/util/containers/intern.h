@@ -6,12 +6,19 @@
 #ifndef INLAY_UTIL_CONTAINERS_INTERN_H
 #define INLAY_UTIL_CONTAINERS_INTERN_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "util/compiler.h"
 
 /* Copies any @len bytes, adds a NUL, and aligns to 8 bytes. NULL if out of memory. */
 const char *intern_bytes(const void *bytes, size_t len);
 const char *intern(const char *string);
+__printf(1, 2) const char *intern_printf(const char *format, ...);
+__printf(1, 0) const char *intern_vprintf(const char *format, va_list args);
+/* strcmp() for interned names. NULL comes first. */
+int intern_compare(const char *a, const char *b);
 
 struct intern_header {
 	uint32_t id, len;

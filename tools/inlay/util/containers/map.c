@@ -79,3 +79,14 @@ void map_clear(struct map *map)
 	free(map->entries);
 	*map = (struct map){};
 }
+
+void *map_get_or_new(struct map *map, uint64_t key1, uint64_t key2, struct arena *arena,
+		     size_t size)
+{
+	void *value = map_get(map, key1, key2);
+
+	if (value)
+		return value;
+	value = arena_alloc(arena, size);
+	return value && !map_put(map, key1, key2, value) ? value : NULL;
+}

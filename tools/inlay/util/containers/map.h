@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "util/containers/arena.h"
 #include "util/containers/hash.h"
 
 struct map_entry {
@@ -42,6 +43,9 @@ static inline void *map_get(const struct map *map, uint64_t key1, uint64_t key2)
 
 /* Adds or replaces. @value must not be NULL. Returns 0 or -ENOMEM. */
 int map_put(struct map *map, uint64_t key1, uint64_t key2, void *value);
+/* The key's value, which if it is absent becomes @size zeroed bytes. NULL if out of memory. */
+void *map_get_or_new(struct map *map, uint64_t key1, uint64_t key2, struct arena *arena,
+		     size_t size);
 /* Returns the value that was there, or NULL. */
 void *map_remove(struct map *map, uint64_t key1, uint64_t key2);
 struct map_entry *map_next(const struct map *map, struct map_entry *previous);

@@ -3,14 +3,15 @@
  * The decision is made for each pair of caller and callee, over all stacks at once. Made for each
  * stack, it would go wrong wherever the sides differ further up, as they do above a tail call.
  */
-#include "analysis/diff/fold.h"
+#include "analysis/diff/hidden_time.h"
 
 #include <errno.h>
 
 /* With at least this share of the other side's calls, a side hides none. */
 #define ALL_CALLS 0.98
 
-struct edge {
+/* A caller and a callee, in all the stacks that have them. */
+struct call_edge {
 	bool timed[NR_SIDES]; /* the callee has a self time of its own */
 	bool untimed[NR_SIDES]; /* it has a frame without one */
 	bool in_host[NR_SIDES]; /* debug info has a copy of it in the caller's machine code */
@@ -20,27 +21,28 @@ struct edge {
 	double calls[NR_SIDES]; /* in the mean run */
 };
 
-struct folder {
-	struct match *match;
-	const struct diff_side *sides;
+struct time_mover {
+	struct stack_match *match;
+	const struct series *series;
 	bool same_build, same_code;
 	unsigned int timed_kinds[NR_SIDES];
 	struct map edges;
 	struct arena arena;
 };
 
-static void folder_clear(struct folder *folder)
+static void mover_clear(struct time_mover *mover)
 {
-	map_clear(&folder->edges);
-	arena_clear(&folder->arena);
+	map_clear(&mover->edges);
+	arena_clear(&mover->arena);
 }
 
 /* A sampling profiler gives inline frames their own time, and so hides nothing. */
-static unsigned int find_timed_kinds(const struct diff_side *side)
+static unsigned int find_timed_kinds(const struct series *series)
 {
 	unsigned int kinds = BIT(FRAME_TRACED);
 
-	for (const struct run *run = side->runs; run < side->runs + side->nr_runs; run++) {
+	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
+	     run++) {
 		for (size_t i = 0; i < run->nr_stacks; i++)
 			kinds |= run->stacks[i].self ? BIT(run->stacks[i].kind) : 0;
 	}
@@ -53,8 +55,8 @@ static bool is_function(const struct match_node *node)
 }
 
 /* The ancestor whose machine code on @side has a copy of @node's function, or NULL. */
-static const struct identity *find_host(const struct match *match, const struct match_node *node,
-					enum side_id side)
+static const struct identity *find_host(const struct stack_match *match,
+					const struct match_node *node, enum diff_side side)
 {
 	for (const struct match_node *at = node->parent; at && is_function(at); at = at->parent) {
 		if (at->kinds[side] != BIT(FRAME_INLINE) &&
@@ -85,33 +87,25 @@ static bool has_same_code(const struct identities *identities)
  * One build may hold both a call of a function and a copy of it, and two runs may take different
  * ways through it. That is no change in inlining. But a module may be built anew for one kernel.
  */
-static bool may_differ(const struct folder *folder, const struct match_node *node)
+static bool may_differ(const struct time_mover *mover, const struct match_node *node)
 {
-	return !folder->same_code &&
-	       (!folder->same_build || node->parent->identity->function->module);
+	return !mover->same_code &&
+	       (!mover->same_build || node->parent->identity->function->module);
 }
 
-static struct edge *find_edge(const struct folder *folder, const struct match_node *node)
-{
-	return map_get(&folder->edges, node->parent->identity->id, node->identity->id);
-}
-
-static int add_to_edge(struct folder *folder, struct match_node *node)
+static int add_to_edge(struct time_mover *mover, struct match_node *node)
 {
 	const struct observation *observed = node->runs;
-	struct edge *edge = find_edge(folder, node);
+	struct call_edge *edge = map_get_or_new(&mover->edges, node->parent->identity->id,
+						node->identity->id, &mover->arena, sizeof(*edge));
 
-	if (!edge) {
-		edge = arena_alloc(&folder->arena, sizeof(*edge));
-		if (!edge ||
-		    map_put(&folder->edges, node->parent->identity->id, node->identity->id, edge))
-			return -ENOMEM;
-	}
-	edge->may_differ = may_differ(folder, node);
+	if (!edge)
+		return -ENOMEM;
+	edge->may_differ = may_differ(mover, node);
 	for_each_side(side) {
-		const struct identity *host = find_host(folder->match, node, side);
-		unsigned int kinds = node->kinds[side], timed = folder->timed_kinds[side];
-		size_t nr_runs = folder->sides[side].nr_runs;
+		const struct identity *host = find_host(mover->match, node, side);
+		unsigned int kinds = node->kinds[side], timed = mover->timed_kinds[side];
+		size_t nr_runs = mover->series[side].nr_runs;
 
 		node->inlined[side] = kinds ? kinds & BIT(FRAME_INLINE) : host != NULL;
 		edge->timed[side] |= (kinds & timed) != 0;
@@ -126,16 +120,16 @@ static int add_to_edge(struct folder *folder, struct match_node *node)
 }
 
 /* Whether @side holds in the caller some time that the other side shows in the callee. */
-static bool hides(const struct folder *folder, const struct edge *edge, enum side_id side)
+static bool hides(const struct time_mover *mover, const struct call_edge *edge, enum diff_side side)
 {
-	enum side_id other = other_side(side);
+	enum diff_side other = other_side(side);
 	bool other_may_hide = edge->untimed[other] || edge->in_host[other];
 	bool lacks_calls = !edge->timed[side] || edge->calls[side] < ALL_CALLS * edge->calls[other];
 
 	if (!edge->timed[other] || (!edge->untimed[side] && !edge->in_host[side]))
 		return false;
 	if (!edge->may_differ && !edge->unseen[side] &&
-	    folder->timed_kinds[side] == folder->timed_kinds[other])
+	    mover->timed_kinds[side] == mover->timed_kinds[other])
 		return false;
 	if (!other_may_hide)
 		return edge->untimed[side] || lacks_calls;
@@ -143,15 +137,15 @@ static bool hides(const struct folder *folder, const struct edge *edge, enum sid
 	return lacks_calls && edge->host_changed;
 }
 
-static void note_presence(const struct folder *folder, struct match_node *node,
-			  const struct edge *edge)
+static void note_presence(const struct time_mover *mover, struct match_node *node,
+			  const struct call_edge *edge)
 {
-	struct presence *presence = &folder->match->presence[node->identity->id];
+	struct presence *presence = &mover->match->presence[node->identity->id];
 
 	for_each_side(side) {
 		unsigned int outlined = BIT(FRAME_TRACED) | BIT(FRAME_UNTRACED);
 		unsigned int own = node->kinds[side], other = node->kinds[other_side(side)];
-		bool framed = own & BIT(FRAME_INLINE), hidden = hides(folder, edge, side);
+		bool framed = own & BIT(FRAME_INLINE), hidden = hides(mover, edge, side);
 		bool frameless = edge->in_host[side] && hidden;
 		bool replaces_call = own == BIT(FRAME_INLINE) && other &&
 				     !(other & BIT(FRAME_INLINE));
@@ -161,21 +155,23 @@ static void note_presence(const struct folder *folder, struct match_node *node,
 		if (framed || frameless)
 			presence->forms[side] |= FORM_INLINED;
 		node->only_inlines[side] = edge->may_differ &&
-					   (frameless || (framed && node->folded) || replaces_call);
-		presence->reshaped |= node->only_inlines[side];
+					   (frameless || (framed && node->time_hidden) ||
+					    replaces_call);
+		presence->inlining_differs |= node->only_inlines[side];
 	}
 }
 
-static void choose_owner(const struct folder *folder, struct match_node *node)
+static void choose_owner(const struct time_mover *mover, struct match_node *node)
 {
-	size_t nr_runs = folder->sides[SIDE_BASE].nr_runs + folder->sides[SIDE_NEW].nr_runs;
-	const struct edge *edge = find_edge(folder, node);
-	bool timed = node->kinds[SIDE_BASE] & folder->timed_kinds[SIDE_BASE] ||
-		     node->kinds[SIDE_NEW] & folder->timed_kinds[SIDE_NEW];
+	size_t nr_runs = mover->series[SIDE_BASE].nr_runs + mover->series[SIDE_NEW].nr_runs;
+	const struct call_edge *edge = map_get(&mover->edges, node->parent->identity->id,
+					       node->identity->id);
+	bool timed = node->kinds[SIDE_BASE] & mover->timed_kinds[SIDE_BASE] ||
+		     node->kinds[SIDE_NEW] & mover->timed_kinds[SIDE_NEW];
 
-	node->folded = hides(folder, edge, SIDE_BASE) || hides(folder, edge, SIDE_NEW);
-	node->owner = timed && !node->folded ? node : node->parent->owner;
-	note_presence(folder, node, edge);
+	node->time_hidden = hides(mover, edge, SIDE_BASE) || hides(mover, edge, SIDE_NEW);
+	node->owner = timed && !node->time_hidden ? node : node->parent->owner;
+	note_presence(mover, node, edge);
 	if (!node->owner || node->owner == node)
 		return;
 
@@ -189,23 +185,23 @@ static void choose_owner(const struct folder *folder, struct match_node *node)
 	}
 }
 
-int fold_hidden_time(struct match *match, const struct diff_side sides[NR_SIDES], bool same_build)
+int hidden_time_move(struct stack_match *match, const struct series pair[NR_SIDES], bool same_build)
 {
-	struct folder folder __cleanup(folder_clear) = { match, sides, same_build };
+	struct time_mover mover __cleanup(mover_clear) = { match, pair, same_build };
 
 	match->presence = arena_alloc(&match->arena,
 				      match->identities.count * sizeof(*match->presence));
 	if (!match->presence)
 		return -ENOMEM;
-	folder.same_code = has_same_code(&match->identities);
+	mover.same_code = has_same_code(&match->identities);
 	for_each_side(side)
-		folder.timed_kinds[side] = find_timed_kinds(&sides[side]);
+		mover.timed_kinds[side] = find_timed_kinds(&pair[side]);
 
 	for (size_t i = 1; i < match->nr_nodes; i++) {
-		if (add_to_edge(&folder, match->nodes[i]))
+		if (add_to_edge(&mover, match->nodes[i]))
 			return -ENOMEM;
 	}
 	for (size_t i = 1; i < match->nr_nodes; i++)
-		choose_owner(&folder, match->nodes[i]);
+		choose_owner(&mover, match->nodes[i]);
 	return 0;
 }

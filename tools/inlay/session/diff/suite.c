@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "session/diff_suite.h"
+#include "session/diff/suite.h"
 
-#include "session/diff_inputs.h"
+#include "analysis/diff/verdict.h"
+#include "session/diff/operand.h"
 #include "util/log.h"
 
 static const char *benchmark_name(const struct strlist *paths, size_t index)
@@ -20,9 +21,9 @@ static void pair_benchmarks(struct suite *suite, const struct strlist *base,
 
 		result->name = order <= 0 ? in_base : in_new;
 		if (order <= 0)
-			result->sides[SIDE_BASE].path = base->items[i++];
+			result->series[SIDE_BASE].path = base->items[i++];
 		if (order >= 0)
-			result->sides[SIDE_NEW].path = new->items[j++];
+			result->series[SIDE_NEW].path = new->items[j++];
 		if (order) {
 			result->skipped = true;
 			result->refusal = order < 0 ? "NEW lacks it" : "BASE lacks it";
@@ -32,10 +33,10 @@ static void pair_benchmarks(struct suite *suite, const struct strlist *base,
 
 static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 {
-	struct listing base __cleanup(listing_clear) = {}, new __cleanup(listing_clear) = {};
-	int base_err = listing_read(paths[SIDE_BASE], &base);
-	int err = base_err ?: listing_read(paths[SIDE_NEW], &new);
-	enum side_id culprit = base_err ? SIDE_BASE : SIDE_NEW;
+	struct operand base __cleanup(operand_clear) = {}, new __cleanup(operand_clear) = {};
+	int base_err = operand_read(paths[SIDE_BASE], &base);
+	int err = base_err ? base_err : operand_read(paths[SIDE_NEW], &new);
+	enum diff_side culprit = base_err ? SIDE_BASE : SIDE_NEW;
 
 	if (err == -ENOMEM)
 		return err;
@@ -54,7 +55,7 @@ static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 
 	suite->count = 1;
 	for_each_side(side)
-		suite->results->sides[side].path = paths[side];
+		suite->results->series[side].path = paths[side];
 	if (err)
 		return result_refuse(suite->results, culprit, "no verdict: %s %s cannot be used",
 				     side_name(culprit), paths[culprit]);
@@ -70,16 +71,16 @@ static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 static int judge_benchmark(struct result *result, const struct load_config *load,
 			   struct result_config config)
 {
-	int err = diff_load(result, load, &config.comparison.unit);
+	int err = diff_load(result, load, &config.comparison.metric);
 	const char *base, *new;
 
 	if (err || result->refusal)
 		return err;
-	base = result->sides[SIDE_BASE].runs->info.build_id;
-	new = result->sides[SIDE_NEW].runs->info.build_id;
+	base = result->series[SIDE_BASE].runs->info.build_id;
+	new = result->series[SIDE_NEW].runs->info.build_id;
 	if (base && new)
 		config.comparison.same_build = base == new;
-	return result_judge(result, &config);
+	return verdict_reach(result, &config);
 }
 
 /* A misspelt name must not pass for a limit that was met. */
@@ -116,23 +117,7 @@ int suite_judge(struct suite *suite, const char *const paths[NR_SIDES],
 	if (!err && !any_pair)
 		log_error("%s and %s have no benchmark in common", paths[SIDE_BASE],
 			  paths[SIDE_NEW]);
-	return err ?: check_limits_apply(suite, judge->gate);
-}
-
-enum diff_status suite_status(const struct suite *suite)
-{
-	enum diff_status status = DIFF_COMPARED;
-	bool any_pair = false, failed = false;
-
-	for (size_t i = 0; i < suite->count; i++) {
-		any_pair |= !suite->results[i].skipped;
-		failed |= suite->results[i].status == DIFF_FAILED;
-		status = max(status, suite->results[i].status);
-	}
-	/* One benchmark over its limit makes a commit bad, whatever another could not tell. */
-	if (failed && status != DIFF_ABORT)
-		return DIFF_FAILED;
-	return any_pair ? status : DIFF_SKIP;
+	return err ? err : check_limits_apply(suite, judge->gate);
 }
 
 void suite_clear(struct suite *suite)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "session/diff_inputs.h"
+#include "session/diff/operand.h"
 
 #include <dirent.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/containers/intern.h"
-#include "util/io/writer.h"
 #include "util/log.h"
 
 DEFINE_RELEASE(directory_release, DIR *, closedir)
@@ -42,19 +42,16 @@ static bool is_second_name(const char *directory, const char *path)
 	return !strcmp(target, home);
 }
 
-static int add_entry(struct listing *listing, const char *directory, const char *name)
+static int add_entry(struct operand *operand, const char *directory, const char *name)
 {
-	struct writer joined __cleanup(writer_clear) = {};
-	const char *path;
+	const char *path = intern_printf("%s%s%s", directory,
+					 directory[strlen(directory) - 1] == '/' ? "" : "/", name);
 
-	writer_printf(&joined, "%s%s%s", directory,
-		      directory[strlen(directory) - 1] == '/' ? "" : "/", name);
-	path = writer_string(&joined) ? intern(joined.data) : NULL;
 	if (!path)
 		return -ENOMEM;
 	if (is_left_out(path) || is_second_name(directory, path))
 		return 0;
-	return strlist_add(is_directory(path) ? &listing->benchmarks : &listing->runs, path);
+	return strlist_add(is_directory(path) ? &operand->benchmarks : &operand->runs, path);
 }
 
 static int order_paths(const void *left, const void *right)
@@ -62,7 +59,7 @@ static int order_paths(const void *left, const void *right)
 	return strverscmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-int listing_read(const char *path, struct listing *ret)
+int operand_read(const char *path, struct operand *ret)
 {
 	DIR *directory __cleanup(directory_release) = NULL;
 	const struct dirent *entry;
@@ -92,8 +89,8 @@ int listing_read(const char *path, struct listing *ret)
 	return 0;
 }
 
-void listing_clear(struct listing *listing)
+void operand_clear(struct operand *operand)
 {
-	strlist_clear(&listing->runs);
-	strlist_clear(&listing->benchmarks);
+	strlist_clear(&operand->runs);
+	strlist_clear(&operand->benchmarks);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/diff/judge.h"
+#include "analysis/diff/changes.h"
 
 #include <errno.h>
 #include <math.h>
@@ -15,9 +15,10 @@
 #define SAME_CALLS 0.05
 #define FEW_CALLS 4
 /* The drift is taken from the busiest functions: a quarter of them, but at least so many. */
-#define DRIFT_WITNESSES 20
+#define DRIFT_ROWS 20
 
-struct witness {
+/* A function that is called as often on both sides. */
+struct steady_row {
 	double raw_time, difference;
 };
 
@@ -31,7 +32,7 @@ static bool has_same_calls(const struct typical *typical)
 
 static int order_busiest_first(const void *left, const void *right)
 {
-	const struct witness *a = left, *b = right;
+	const struct steady_row *a = left, *b = right;
 
 	return compare(b->raw_time, a->raw_time) ?: compare(a->difference, b->difference);
 }
@@ -42,29 +43,29 @@ static int order_busiest_first(const void *left, const void *right)
  */
 static int measure_drift(const struct comparison *comparison, double *ret)
 {
-	struct witness *witnesses __cleanup(memory_release) = calloc(comparison->nr_rows + 1,
-								     sizeof(*witnesses));
+	struct steady_row *steady __cleanup(memory_release) = calloc(comparison->nr_rows + 1,
+								     sizeof(*steady));
 	double *shares __cleanup(memory_release) = calloc(comparison->nr_rows + 1, sizeof(*shares));
 	size_t count = 0;
 
-	if (!witnesses || !shares)
+	if (!steady || !shares)
 		return -ENOMEM;
 	for (size_t i = 0; i < comparison->nr_rows; i++) {
 		const struct row *row = comparison->rows[i];
 		double raw_time = noise_raw_time(&comparison->experiment, &row->typical);
 
 		if (raw_time && row->typical.calls[SIDE_BASE] && has_same_calls(&row->typical))
-			witnesses[count++] = (struct witness){ raw_time,
+			steady[count++] = (struct steady_row){ raw_time,
 							       fabs(estimate_delta(&row->self)) };
 	}
 	*ret = 0;
-	if (count < DRIFT_WITNESSES)
+	if (count < DRIFT_ROWS)
 		return 0;
 
-	array_sort(witnesses, count, sizeof(*witnesses), order_busiest_first);
-	count = max(count / 4, (size_t)DRIFT_WITNESSES);
+	array_sort(steady, count, sizeof(*steady), order_busiest_first);
+	count = max(count / 4, (size_t)DRIFT_ROWS);
 	for (size_t i = 0; i < count; i++)
-		shares[i] = witnesses[i].difference / witnesses[i].raw_time;
+		shares[i] = steady[i].difference / steady[i].raw_time;
 	*ret = STATS_SIGMA_PER_MAD * stats_median(shares, count);
 	return 0;
 }
@@ -98,7 +99,7 @@ static double outlining_cost(const struct comparison *comparison, const struct r
 {
 	const double *charges = row->typical.charges;
 
-	if (!row->companions)
+	if (!row->includes)
 		return 0;
 	return fabs(charges[SIDE_NEW] - charges[SIDE_BASE]) * CALL_COST *
 	       comparison->experiment.cost;
@@ -109,7 +110,7 @@ static enum change name_change(const struct comparison *comparison, const struct
 	const struct presence *presence = &comparison->match.presence[row->identity->id];
 	double delta = estimate_delta(&row->self);
 
-	if (fabs(delta) <= row->self.margin)
+	if (!estimate_differs(&row->self))
 		return CHANGE_NONE;
 	if (delta > 0)
 		return presence->forms[SIDE_BASE] ? CHANGE_SLOWER : CHANGE_NEW;
@@ -153,15 +154,10 @@ static int order_rows(const void *left, const void *right)
 		       compare(a->identity->id, b->identity->id);
 }
 
-int judge_rows(struct comparison *comparison)
+static int judge_rows(struct comparison *comparison)
 {
 	double drift;
 
-	for (size_t i = 0; i < comparison->nr_rows; i++) {
-		struct row *row = comparison->rows[i];
-
-		memcpy(row->self.value, row->typical.self, sizeof(row->self.value));
-	}
 	if (measure_drift(comparison, &drift) || measure_work(comparison))
 		return -ENOMEM;
 
@@ -182,39 +178,39 @@ int judge_rows(struct comparison *comparison)
 
 static int order_origins(const void *left, const void *right)
 {
-	const struct origin *a = left, *b = right;
+	const struct origin_change *a = left, *b = right;
+	int order = compare(estimate_delta(&b->self), estimate_delta(&a->self));
 
-	return compare(estimate_delta(&b->self), estimate_delta(&a->self)) ?:
-									     strcmp(a->name, b->name);
+	return order ? order : strcmp(a->name, b->name);
 }
 
-/* Sums the rows that have @origin's name, and strikes them from @names. */
-static int sum_origin(struct comparison *comparison, const char **names, struct origin *origin)
+/* Sums the rows that have the origin of row @first, and strikes them from @names. */
+static struct origin_change sum_origin(const struct comparison *comparison, const char **names,
+				       size_t first)
 {
-	struct sum sum __cleanup(sum_clear) = {};
+	struct sum sum = sum_start(&comparison->experiment);
+	struct origin_change origin = { names[first] };
 
-	if (sum_init(&sum, &comparison->experiment))
-		return -ENOMEM;
-	for (size_t i = 0; i < comparison->nr_rows; i++) {
-		if (names[i] != origin->name)
+	for (size_t i = first; i < comparison->nr_rows; i++) {
+		if (names[i] != origin.name)
 			continue;
-		sum_add(&sum, &comparison->experiment, comparison->rows[i]->series);
-		origin->nr_functions++;
+		sum_add(&sum, &comparison->experiment, comparison->rows[i]->runs);
+		origin.nr_functions++;
 		names[i] = NULL;
 	}
-	origin->self = sum_estimate(&sum, &comparison->experiment);
-	origin->self.margin = fmax(origin->self.margin, least_change(comparison));
-	return 0;
+	origin.self = sum_estimate(&sum, &comparison->experiment);
+	origin.self.margin = fmax(origin.self.margin, least_change(comparison));
+	return origin;
 }
 
-int judge_origins(struct comparison *comparison)
+int changes_judge(struct comparison *comparison)
 {
 	size_t nr_rows = comparison->nr_rows;
 	const char **names __cleanup(memory_release) = calloc(nr_rows + 1, sizeof(*names));
+	struct origin_change *origins = arena_alloc(&comparison->arena,
+						    (nr_rows + 1) * sizeof(*origins));
 
-	comparison->origins = arena_alloc(&comparison->arena,
-					  (nr_rows + 1) * sizeof(struct origin));
-	if (!names || !comparison->origins)
+	if (!names || !origins || judge_rows(comparison))
 		return -ENOMEM;
 	for (size_t i = 0; i < nr_rows; i++) {
 		names[i] = function_origin(comparison->rows[i]->identity->function);
@@ -222,16 +218,10 @@ int judge_origins(struct comparison *comparison)
 			return -ENOMEM;
 	}
 	for (size_t i = 0; i < nr_rows; i++) {
-		struct origin *origin = &comparison->origins[comparison->nr_origins];
-
-		if (!names[i])
-			continue;
-		origin->name = names[i];
-		comparison->nr_origins++;
-		if (sum_origin(comparison, names, origin))
-			return -ENOMEM;
+		if (names[i])
+			origins[comparison->nr_origins++] = sum_origin(comparison, names, i);
 	}
-	array_sort(comparison->origins, comparison->nr_origins, sizeof(struct origin),
-		   order_origins);
+	array_sort(origins, comparison->nr_origins, sizeof(*origins), order_origins);
+	comparison->origins = origins;
 	return 0;
 }

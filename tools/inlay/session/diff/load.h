@@ -8,15 +8,15 @@
 #include "session/options.h"
 
 struct load_config {
-	const struct session_options *options[NR_SIDES]; /* they differ in their debug info only */
+	struct session_options options[NR_SIDES]; /* they differ in their debug info only */
 	struct debuginfo *debuginfo[NR_SIDES];
 	struct tree_config tree;
 };
 
 /*
- * Fills in the sides of @result, whose paths are set, and the unit in *@unit; or refuses the
- * result. Returns 0 in either case, or -ENOMEM.
+ * Fills in the sides of @result, whose paths are set, and in *@metric what they are compared by; or
+ * refuses the result. Returns 0 in either case, or -ENOMEM.
  */
-int diff_load(struct result *result, const struct load_config *config, enum unit *unit);
+int diff_load(struct result *result, const struct load_config *config, struct metric *metric);
 
 #endif
