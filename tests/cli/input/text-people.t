@@ -44,6 +44,9 @@ for columns in from-cpu from-task from-duration; do
 		same "'$prefix' before the columns $columns" out want
 	done
 done
+sed -e '5s/^[^|]*|//' -e '9s/\.0/ 0/' -e '10s/\.0/.x/' -e '20,$s/load-62/sh-6200/' trace >stray
+run report --no-inline --graph-opts retaddr stray
+is "a damaged first column is no prefix of the lines after it" "$(tail -n 40 out)" "$(tail -n 40 stray)"
 cp trace other
 grep -H '' trace other >two
 run fold --no-inline two

@@ -259,13 +259,13 @@ void prefix_poll_add(struct prefix_poll *poll, struct slice text)
 	if (!search(text, &line) || !(line_is_frame(&line) || line.body.kind == LINE_RECORD))
 		return;
 	votes = &poll->ranks[line_rank(&line)];
-	if (!votes->nr_with && !votes->nr_without)
-		votes->columns = line.columns;
-	votes->columns &= line.columns;
 	if (slice_empty(line.prefix)) {
+		votes->columns_without = line.columns &
+					 (votes->nr_without ? votes->columns_without : ~0U);
 		votes->nr_without++;
 		return;
 	}
+	votes->columns_with = line.columns & (votes->nr_with ? votes->columns_with : ~0U);
 	shape_of(line.prefix, &shape);
 	alike = votes->nr_with && !strcmp(shape.marks, votes->last.marks);
 	/* The first shape that comes twice in a row counts; until then, the very first. */
@@ -283,7 +283,10 @@ void prefix_poll_result(const struct prefix_poll *poll, struct prefix_rule *ret)
 
 	while (votes > poll->ranks && !votes->nr_with && !votes->nr_without)
 		votes--;
-	*ret = (struct prefix_rule){ .columns = votes->columns, .spaced = !votes->nr_unspaced };
+	*ret = (struct prefix_rule){ .spaced = !votes->nr_unspaced };
+	/* The few lines of the other kind may be damaged, and so lack a column. */
+	ret->columns = votes->nr_with > votes->nr_without ? votes->columns_with :
+							    votes->columns_without;
 	/* Without columns, only its repetition tells a prefix from the "return" of C. */
 	ret->usual = votes->nr_with > votes->nr_without && !poll->from_trace_cmd &&
 		     (votes > poll->ranks || 2 * (votes->nr_alike + 1) > poll->nr_lines);
@@ -323,6 +326,12 @@ void prefix_parse(struct prefix_rule *rule, struct slice text, bool learn, struc
 	bool matches = scan_shape(&rest, &rule->shape);
 	struct text_line found;
 
+	/* Among clean lines, the shape may be that of the start of one damaged line. */
+	if (!rule->usual && rest.at != text.at) {
+		parse_after(none, text, false, line);
+		if (line->columns && starts_here(none, line))
+			return;
+	}
 	parse_after((struct slice){ text.at, rest.at }, text, rule->spaced, line);
 	if ((matches && is_final(rule, line)) || !learn)
 		return;

@@ -30,7 +30,7 @@ struct prefix_poll {
 	bool from_trace_cmd; /* untouched, so that a name before the columns is an instance's */
 	struct prefix_votes {
 		uint64_t nr_with, nr_without, nr_alike, nr_unspaced;
-		unsigned int columns;
+		unsigned int columns_with, columns_without; /* those that all such lines have */
 		struct prefix_shape last, repeated;
 	} ranks[RANK_COLUMNS + 1];
 };
