@@ -143,7 +143,7 @@ static struct findings examine(const struct run *run)
 static struct findings try(struct scenario scenario)
 {
 	struct trace_info info = { .content = TRACE_HAS_DURATION };
-	struct timeline *timeline __cleanup(timeline_release) = NULL;
+	struct sink *timeline __cleanup(timeline_release) = NULL;
 	struct run run = {
 		.output = { .name = note_name, .slice = note_slice },
 		.scenario = scenario,
@@ -154,7 +154,7 @@ static struct findings try(struct scenario scenario)
 	struct findings found;
 
 	timeline_new(&info, scenario.cost_ns, &run.output, &timeline);
-	run.sink = timeline_sink(must(timeline));
+	run.sink = must(timeline);
 	for (unsigned int i = 0; i < scenario.nr_top_calls; i++) {
 		play(&run, 0, NULL, 0);
 		spend(&run);

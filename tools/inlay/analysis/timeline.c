@@ -352,7 +352,7 @@ static void timeline_forget(struct sink *sink, struct task *task)
 }
 
 int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
-		 struct timeline **ret)
+		 struct sink **ret)
 {
 	struct timeline *timeline = malloc(sizeof(*timeline));
 
@@ -367,22 +367,17 @@ int timeline_new(const struct trace_info *info, bool shortened, struct timeline_
 		.shortened = shortened,
 		.next_spare_id = FIRST_SPARE_ID,
 	};
-	*ret = timeline;
+	*ret = &timeline->sink;
 	return 0;
 }
 
-void timeline_free(struct timeline *timeline)
+void timeline_free(struct sink *sink)
 {
-	if (!timeline)
-		return;
+	struct timeline *timeline = container_of(sink, struct timeline, sink);
+
 	map_for_each(entry, &timeline->queues)
 		free_buffers(entry->value);
 	arena_clear(&timeline->arena);
 	map_clear(&timeline->queues);
 	free(timeline);
-}
-
-struct sink *timeline_sink(struct timeline *timeline)
-{
-	return &timeline->sink;
 }

@@ -46,15 +46,10 @@ struct timeline_output {
 		     const struct timeline_slice *slice, enum slice_part part);
 };
 
-struct timeline;
-
 /* @shortened says that time was taken out of the calls. The pointers must outlive the result. */
 int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
-		 struct timeline **ret);
-/* Accepts NULL. */
-void timeline_free(struct timeline *timeline);
-DEFINE_RELEASE(timeline_release, struct timeline *, timeline_free)
-
-struct sink *timeline_sink(struct timeline *timeline);
+		 struct sink **ret);
+void timeline_free(struct sink *timeline);
+DEFINE_RELEASE(timeline_release, struct sink *, timeline_free)
 
 #endif

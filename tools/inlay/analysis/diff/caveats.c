@@ -2,8 +2,10 @@
 #include "analysis/diff/caveats.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 #include "trace/facts.h"
+#include "util/io/writer.h"
 #include "util/text/units.h"
 
 #define FEWEST_GATED_RUNS 3
@@ -12,11 +14,20 @@
 /* A call's two records, with arguments and a return value, and some room to spare. */
 #define BYTES_PER_CALL 160
 
-/* With --force it is only a warning. */
-#define refuse(result, config, side, format, ...)             \
-	((config)->force ?                                    \
-		 result_warn(result, format, ##__VA_ARGS__) : \
-		 result_refuse(result, side, format " (--force compares anyway)", ##__VA_ARGS__))
+/* Refuses @side for what @why says, if anything, and empties that. With @force it only warns. */
+static int refuse(struct result *result, enum diff_side side, struct writer *why, bool force)
+{
+	bool is_empty = !why->len;
+
+	if (!writer_string(why))
+		return -ENOMEM;
+	why->len = 0;
+	if (is_empty)
+		return 0;
+	if (force)
+		return result_warn(result, "%s", why->data);
+	return result_refuse(result, side, "%s (--force compares anyway)", why->data);
+}
 
 static const char *failed_status(const struct diff_run *run)
 {
@@ -32,62 +43,54 @@ static const char *failed_status(const struct diff_run *run)
 }
 
 /* Each way to record has its own name for the size of the buffer. */
-static int refuse_loss(struct result *result, const struct result_config *config,
-		       enum diff_side side, const struct diff_run *run)
+static void describe_loss(struct writer *why, const struct diff_run *run)
 {
 	uint64_t nr_lost = max(run->stats.nr_lost, run->info.nr_unmarked_lost);
 	uint64_t bytes = (run->stats.nr_entries + nr_lost) * BYTES_PER_CALL;
 
+	writer_printf(why, "%s lost events: ", run->path);
 	if (run->info.format == FORMAT_TEXT)
-		return refuse(result, config, side,
-			      "%s lost events: trace it again with a larger buffer_size_kb",
-			      run->path);
-	if (!trace_info_fact(&run->info, FACT_INLAY_VERSION))
-		return refuse(
-			result, config, side,
-			"%s lost events: record it again with a larger buffer, as by trace-cmd record -b",
-			run->path);
-	return refuse(
-		result, config, side,
-		"%s lost events: make it again with inlay record -m %lluM or more, or trace less",
-		run->path, (unsigned long long)(bytes >> 20) + 1);
+		writer_str(why, "trace it again with a larger buffer_size_kb");
+	else if (!trace_info_fact(&run->info, FACT_INLAY_VERSION))
+		writer_str(why, "record it again with a larger buffer, as by trace-cmd record -b");
+	else
+		writer_printf(why,
+			      "make it again with inlay record -m %lluM or more, or trace less",
+			      (unsigned long long)(bytes >> 20) + 1);
 }
 
-static int check_run(struct result *result, const struct result_config *config, enum diff_side side,
-		     const struct diff_run *run)
+/* Says what is wrong with @run, if anything is. */
+static void describe_fault(struct writer *why, const struct series pair[NR_SIDES],
+			   enum diff_side side, const struct diff_run *run)
 {
-	const char *first_build = result->series[side].runs[0].info.build_id;
-	const char *stopped = trace_info_fact(&run->info, FACT_STOPPED);
-	const struct graph_stats *stats = &run->stats;
+	const struct diff_run *first = pair[side].runs, *other = pair[other_side(side)].runs;
+	const char *stopped = trace_info_fact(&run->info, FACT_STOPPED), *path = run->path;
+	const struct trace_info *info = &run->info;
 
-	if (stats->nr_lost || stats->nr_uncounted_losses || run->info.nr_unmarked_lost)
-		return refuse_loss(result, config, side, run);
-	if (stats->nr_omissions)
-		return refuse(result, config, side, "%s has lines left out", run->path);
-	if (run->info.is_cut)
-		return refuse(result, config, side,
+	if (run->stats.nr_lost || run->stats.nr_uncounted_losses || info->nr_unmarked_lost)
+		describe_loss(why, run);
+	else if (run->stats.nr_omissions)
+		writer_printf(why, "%s has lines left out", path);
+	else if (info->is_cut)
+		writer_printf(why,
 			      "%s is cut in the middle of a line, so a part of the run is missing",
-			      run->path);
-	if (stopped)
-		return refuse(result, config, side, "%s ended before its workload did: %s",
-			      run->path, stopped);
-	if (failed_status(run))
-		return refuse(result, config, side, "the workload of %s failed with status %s",
-			      run->path, failed_status(run));
-	if (run->info.format == FORMAT_PART)
-		return refuse(result, config, side, "%s is an unfinished recording", run->path);
-	if (run->info.content & TRACE_EXITS_ONLY &&
-	    !(result->series[other_side(side)].runs[0].info.content & TRACE_EXITS_ONLY))
-		return refuse(result, config, side,
+			      path);
+	else if (stopped)
+		writer_printf(why, "%s ended before its workload did: %s", path, stopped);
+	else if (failed_status(run))
+		writer_printf(why, "the workload of %s failed with status %s", path,
+			      failed_status(run));
+	else if (info->format == FORMAT_PART)
+		writer_printf(why, "%s is an unfinished recording", path);
+	else if (info->content & ~other->info.content & TRACE_EXITS_ONLY)
+		writer_printf(why,
 			      "%s has exits only, unlike %s: trace both with one tracing_thresh",
-			      run->path, side_name(other_side(side)));
-	if (first_build && run->info.build_id && first_build != run->info.build_id)
-		return refuse(result, config, side, "%s is of another kernel than %s", run->path,
-			      result->series[side].runs[0].path);
-	return 0;
+			      path, side_name(other_side(side)));
+	else if (first->info.build_id && info->build_id && first->info.build_id != info->build_id)
+		writer_printf(why, "%s is of another kernel than %s", path, first->path);
 }
 
-/* The shortest of the runs that end alike, if most of @side's do. */
+/* The shortest of the runs that end alike, if most of the runs do. */
 static const struct diff_run *find_usual_run(const struct series *series)
 {
 	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
@@ -116,38 +119,30 @@ static bool ends_early(const struct diff_run *run, const struct diff_run *usual)
 	       (double)run->digest.nr_calls * SAME_WORK < (double)usual->digest.nr_calls;
 }
 
-/* These signs prove nothing, so they stand only in the way of a limit. */
-#define refuse_limit(result, config, side, ...)                              \
-	((config)->gate->count ? refuse(result, config, side, __VA_ARGS__) : \
-				 result_warn(result, __VA_ARGS__))
-
-static int check_endings(struct result *result, const struct result_config *config,
+/* Names the first run that may be cut short, if there is one. */
+static void describe_cut(struct writer *why, const struct series pair[NR_SIDES],
 			 enum diff_side side)
 {
-	const struct series *series = &result->series[side];
-	const struct diff_run *own = find_usual_run(series);
-	const struct diff_run *other = find_usual_run(&result->series[other_side(side)]);
+	const struct diff_run *usual = pair[side].nr_runs > 1 ? find_usual_run(&pair[side]) : NULL;
 
-	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
-	     run++) {
+	/* Runs that end alike are whole. Without such runs, the other side shows how a run ends. */
+	usual = usual ?: find_usual_run(&pair[other_side(side)]);
+	for (size_t i = 0; i < pair[side].nr_runs && !why->len; i++) {
+		const struct diff_run *run = &pair[side].runs[i];
 		const char *ending = run->digest.ending;
-		/* Runs that end alike are whole. One that has no peers is held against the other side. */
-		const struct diff_run *usual = own && series->nr_runs > 1 ? own : other;
 
 		if (run->digest.lacks_newline)
-			return refuse_limit(
-				result, config, side,
-				"%s may be cut inside its last count: if it is whole, end it with a newline",
-				run->path);
-		if (ends_early(run, usual))
-			return refuse_limit(
-				result, config, side,
-				"%s may be cut short: it ends %s%s after %llu calls, and %s ends elsewhere after %llu",
-				run->path, ending ? "at " : "between calls", ending ?: "",
-				(unsigned long long)run->digest.nr_calls, usual->path,
-				(unsigned long long)usual->digest.nr_calls);
+			writer_printf(why,
+				      "%s may be cut inside its last count: "
+				      "if it is whole, end it with a newline",
+				      run->path);
+		else if (ends_early(run, usual))
+			writer_printf(why,
+				      "%s may be cut short: it ends %s%s after %" PRIu64
+				      " calls, and %s ends elsewhere after %" PRIu64,
+				      run->path, ending ? "at " : "between calls", ending ?: "",
+				      run->digest.nr_calls, usual->path, usual->digest.nr_calls);
 	}
-	return 0;
 }
 
 /* If its functions were merely no longer inlined, they would be there as calls. */
@@ -173,71 +168,73 @@ static int check_side(struct result *result, const struct result_config *config,
 		      enum diff_side side)
 {
 	const struct series *series = &result->series[side];
-	int err = 0;
+	struct writer why __cleanup(writer_clear) = {};
 
-	for (size_t i = 0; i < series->nr_runs && !err; i++)
-		err = check_run(result, config, side, &series->runs[i]);
-	if (!err && !result->refusal)
-		err = check_endings(result, config, side);
-	if (!err && lacks_inline_frames(result, side))
-		err = refuse(result, config, side,
-			     "only %s has inlined frames: give %s its vmlinux, or use --no-inline",
-			     side_name(other_side(side)), side_name(side));
-	if (!err && config->gate->count && series->nr_runs < FEWEST_GATED_RUNS)
-		err = refuse(
-			result, config, side,
+	for (size_t i = 0; i < series->nr_runs; i++) {
+		describe_fault(&why, result->series, side, &series->runs[i]);
+		if (refuse(result, side, &why, config->force))
+			return -ENOMEM;
+	}
+	if (!result->refusal)
+		describe_cut(&why, result->series, side);
+	/* The signs of a cut prove nothing, so they stand only in the way of a limit. */
+	if (refuse(result, side, &why, config->force || !config->gate->count))
+		return -ENOMEM;
+
+	if (lacks_inline_frames(result, side))
+		writer_printf(&why,
+			      "only %s has inlined frames: give %s its vmlinux, or use --no-inline",
+			      side_name(other_side(side)), side_name(side));
+	if (refuse(result, side, &why, config->force))
+		return -ENOMEM;
+
+	if (config->gate->count && series->nr_runs < FEWEST_GATED_RUNS)
+		writer_printf(
+			&why,
 			"%s has %zu run%s%s, and --fail-above needs %d a side: see record --repeat",
 			series->path, series->nr_runs, plural(series->nr_runs),
 			series->copies.count ? " without the copies" : "", FEWEST_GATED_RUNS);
-	return err;
+	return refuse(result, side, &why, config->force);
 }
 
-static int check_work(struct result *result)
+/* What does not stand in the way of a verdict, but weakens it. */
+static int add_warnings(struct result *result)
 {
 	const struct comparison *comparison = &result->comparison;
-
-	if (fabs(log(comparison->work_ratio)) <= log(SAME_WORK))
-		return 0;
-	return result_warn(result,
-			   "the sides did different amounts of work: the usual function was called "
-			   "%.2f times as often in NEW%s",
-			   comparison->work_ratio,
-			   comparison->config.normalize ?
-				   "" :
-				   "; --normalize FUNCTION compares per call of one");
-}
-
-static int check_unmatched(struct result *result)
-{
-	const struct comparison *comparison = &result->comparison;
+	const char *remedy = "; --normalize FUNCTION compares per call of one";
 	const double *unmatched = comparison->unmatched;
+	int err = 0;
 
-	if (comparison->config.metric.unit != UNIT_NS ||
-	    (!unmatched[SIDE_BASE] && !unmatched[SIDE_NEW]))
-		return 0;
-	return result_warn(result,
-			   "%s of BASE and %s of NEW are left out: the other side has that code in "
-			   "untraced functions",
-			   format_ns(unmatched[SIDE_BASE]).text,
-			   format_ns(unmatched[SIDE_NEW]).text);
+	if (experiment_size(&comparison->experiment) == 2)
+		err = result_warn(result, "one run a side cannot show how runs vary: "
+					  "the noise may be wider than stated");
+	if (!err && fabs(log(comparison->work_ratio)) > log(SAME_WORK))
+		err = result_warn(result,
+				  "the sides did different amounts of work: "
+				  "the usual function was called %.2f times as often in NEW%s",
+				  comparison->work_ratio,
+				  comparison->config.normalize ? "" : remedy);
+	if (!err && comparison->config.metric.unit == UNIT_NS &&
+	    (unmatched[SIDE_BASE] || unmatched[SIDE_NEW]))
+		err = result_warn(result,
+				  "%s of BASE and %s of NEW are left out: "
+				  "the other side has that code in untraced functions",
+				  format_ns(unmatched[SIDE_BASE]).text,
+				  format_ns(unmatched[SIDE_NEW]).text);
+	return err;
 }
 
 int caveats_check(struct result *result, const struct result_config *config)
 {
-	if (check_side(result, config, SIDE_BASE) || check_side(result, config, SIDE_NEW))
+	struct writer why __cleanup(writer_clear) = {};
+
+	if (!result->comparison.overlaps)
+		writer_printf(&why, "%s and %s have no function in common",
+			      result->series[SIDE_BASE].path, result->series[SIDE_NEW].path);
+	if (check_side(result, config, SIDE_BASE) || check_side(result, config, SIDE_NEW) ||
+	    refuse(result, SIDE_NEW, &why, config->force))
 		return -ENOMEM;
-	if (!result->comparison.overlaps &&
-	    refuse(result, config, SIDE_NEW, "%s and %s have no function in common",
-		   result->series[SIDE_BASE].path, result->series[SIDE_NEW].path))
-		return -ENOMEM;
-	if (result->refusal)
-		return 0;
-	if (experiment_size(&result->comparison.experiment) == 2 &&
-	    result_warn(
-		    result,
-		    "one run a side cannot show how runs vary: the noise may be wider than stated"))
-		return -ENOMEM;
-	return check_work(result) || check_unmatched(result) ? -ENOMEM : 0;
+	return result->refusal ? 0 : add_warnings(result);
 }
 
 int caveats_check_depth(struct result *result)

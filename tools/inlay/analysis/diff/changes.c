@@ -39,17 +39,13 @@ static int order_busiest_first(const void *left, const void *right)
 
 /*
  * Two boots, or two builds, differ in ways that no run of either shows. But most functions have not
- * changed, so the usual difference among them measures that.
+ * changed, so the usual difference among them measures that. The arrays have room for each row.
  */
-static int measure_drift(const struct comparison *comparison, double *ret)
+static double measure_drift(const struct comparison *comparison, struct steady_row *steady,
+			    double *shares)
 {
-	struct steady_row *steady __cleanup(memory_release) = calloc(comparison->nr_rows + 1,
-								     sizeof(*steady));
-	double *shares __cleanup(memory_release) = calloc(comparison->nr_rows + 1, sizeof(*shares));
 	size_t count = 0;
 
-	if (!steady || !shares)
-		return -ENOMEM;
 	for (size_t i = 0; i < comparison->nr_rows; i++) {
 		const struct row *row = comparison->rows[i];
 		double raw_time = noise_raw_time(&comparison->experiment, &row->typical);
@@ -58,7 +54,6 @@ static int measure_drift(const struct comparison *comparison, double *ret)
 			steady[count++] = (struct steady_row){ raw_time,
 							       fabs(estimate_delta(&row->self)) };
 	}
-	*ret = 0;
 	if (count < DRIFT_ROWS)
 		return 0;
 
@@ -66,25 +61,21 @@ static int measure_drift(const struct comparison *comparison, double *ret)
 	count = max(count / 4, (size_t)DRIFT_ROWS);
 	for (size_t i = 0; i < count; i++)
 		shares[i] = steady[i].difference / steady[i].raw_time;
-	*ret = STATS_SIGMA_PER_MAD * stats_median(shares, count);
-	return 0;
+	return STATS_SIGMA_PER_MAD * stats_median(shares, count);
 }
 
-static int measure_work(struct comparison *comparison)
+/* How many times as often NEW calls the usual function. @ratios has room for each row. */
+static double measure_work(const struct comparison *comparison, double *ratios)
 {
-	double *ratios __cleanup(memory_release) = calloc(comparison->nr_rows + 1, sizeof(*ratios));
 	size_t count = 0;
 
-	if (!ratios)
-		return -ENOMEM;
 	for (size_t i = 0; i < comparison->nr_rows; i++) {
 		const double *calls = comparison->rows[i]->typical.calls;
 
 		if (calls[SIDE_BASE] && calls[SIDE_NEW])
 			ratios[count++] = log(calls[SIDE_NEW] / calls[SIDE_BASE]);
 	}
-	comparison->work_ratio = count ? exp(stats_median(ratios, count)) : 1;
-	return 0;
+	return count ? exp(stats_median(ratios, count)) : 1;
 }
 
 static double least_change(const struct comparison *comparison)
@@ -156,11 +147,15 @@ static int order_rows(const void *left, const void *right)
 
 static int judge_rows(struct comparison *comparison)
 {
+	size_t room = comparison->nr_rows + 1;
+	struct steady_row *steady __cleanup(memory_release) = calloc(room, sizeof(*steady));
+	double *scratch __cleanup(memory_release) = calloc(room, sizeof(*scratch));
 	double drift;
 
-	if (measure_drift(comparison, &drift) || measure_work(comparison))
+	if (!steady || !scratch)
 		return -ENOMEM;
-
+	drift = measure_drift(comparison, steady, scratch);
+	comparison->work_ratio = measure_work(comparison, scratch);
 	for (size_t i = 0; i < comparison->nr_rows; i++) {
 		struct row *row = comparison->rows[i];
 		double margin = noise_function_margin(&comparison->experiment, &row->typical, drift,

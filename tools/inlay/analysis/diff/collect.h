@@ -10,7 +10,7 @@
 void collect_observe(struct tree *tree);
 /*
  * Fills in @run's stacks from the weight of a finished @tree, and adds the code of its
- * functions to @side. @symbols may be NULL.
+ * functions to @series. @symbols may be NULL.
  */
 int collect_run(struct series *series, struct diff_run *run, const struct tree *tree,
 		struct symbols *symbols);

@@ -72,7 +72,7 @@ int digest_read(struct source *source, bool counts_calls, struct run_digest *ret
 	return err;
 }
 
-/* The first run of @side that is the same as @run, or NULL. */
+/* The first run of @series that is the same as @run, or NULL. */
 static const struct diff_run *find_original(const struct series *series, const struct diff_run *run)
 {
 	uint64_t fingerprint = run->digest.fingerprint;
@@ -93,7 +93,7 @@ static bool has_own_run(const struct series *series, const struct series *other)
 	return false;
 }
 
-/* Marks the runs of @side that repeat one of side @home. */
+/* Marks the runs of @series that repeat one of side @home. */
 static int mark_side(struct result *result, struct series *series, enum diff_side home)
 {
 	const struct diff_run *first = NULL;

@@ -26,15 +26,8 @@ struct time_mover {
 	const struct series *series;
 	bool same_build, same_code;
 	unsigned int timed_kinds[NR_SIDES];
-	struct map edges;
-	struct arena arena;
+	struct map *edges;
 };
-
-static void mover_clear(struct time_mover *mover)
-{
-	map_clear(&mover->edges);
-	arena_clear(&mover->arena);
-}
 
 /* A sampling profiler gives inline frames their own time, and so hides nothing. */
 static unsigned int find_timed_kinds(const struct series *series)
@@ -96,8 +89,9 @@ static bool may_differ(const struct time_mover *mover, const struct match_node *
 static int add_to_edge(struct time_mover *mover, struct match_node *node)
 {
 	const struct observation *observed = node->runs;
-	struct call_edge *edge = map_get_or_new(&mover->edges, node->parent->identity->id,
-						node->identity->id, &mover->arena, sizeof(*edge));
+	struct call_edge *edge = map_get_or_new(mover->edges, node->parent->identity->id,
+						node->identity->id, &mover->match->arena,
+						sizeof(*edge));
 
 	if (!edge)
 		return -ENOMEM;
@@ -164,7 +158,7 @@ static void note_presence(const struct time_mover *mover, struct match_node *nod
 static void choose_owner(const struct time_mover *mover, struct match_node *node)
 {
 	size_t nr_runs = mover->series[SIDE_BASE].nr_runs + mover->series[SIDE_NEW].nr_runs;
-	const struct call_edge *edge = map_get(&mover->edges, node->parent->identity->id,
+	const struct call_edge *edge = map_get(mover->edges, node->parent->identity->id,
 					       node->identity->id);
 	bool timed = node->kinds[SIDE_BASE] & mover->timed_kinds[SIDE_BASE] ||
 		     node->kinds[SIDE_NEW] & mover->timed_kinds[SIDE_NEW];
@@ -187,7 +181,8 @@ static void choose_owner(const struct time_mover *mover, struct match_node *node
 
 int hidden_time_move(struct stack_match *match, const struct series pair[NR_SIDES], bool same_build)
 {
-	struct time_mover mover __cleanup(mover_clear) = { match, pair, same_build };
+	struct map edges __cleanup(map_clear) = {};
+	struct time_mover mover = { match, pair, same_build, .edges = &edges };
 
 	match->presence = arena_alloc(&match->arena,
 				      match->identities.count * sizeof(*match->presence));

@@ -218,40 +218,60 @@ int stacks_judge(struct comparison *comparison)
 			return -ENOMEM;
 	}
 	find_paths(comparison);
-	return find_totals(comparison) || find_changes(comparison) ? -ENOMEM : 0;
+	if (find_totals(comparison))
+		return -ENOMEM;
+	return find_changes(comparison);
 }
 
-int stacks_clamp(const struct comparison *comparison, double (*ret)[NR_SIDES])
+/*
+ * Adds the stacks to @tree under copies[0], and leaves each one's node in @copies. With @by_owner,
+ * a frame without a self value of its own counts as inlined, which is what clamping goes by.
+ */
+static int copy_stacks(const struct stack_match *match, bool by_owner, struct tree *tree,
+		       struct tree_node **copies)
 {
-	const struct stack_match *match = &comparison->match;
-	double resolution = comparison->experiment.resolution;
-	struct tree *tree __cleanup(tree_release) = NULL;
-	struct tree_node **copies __cleanup(memory_release) = calloc(match->nr_nodes,
-								     sizeof(*copies));
-	int err;
-
-	if (!copies ||
-	    tree_new(&(struct tree_config){}, &(struct metric_set){ .count = NR_SIDES }, &tree))
-		return -ENOMEM;
-	copies[0] = tree->top;
 	for (size_t i = 1; i < match->nr_nodes; i++) {
 		const struct match_node *node = match->nodes[i];
+		enum frame_kind kind = node->owner == node ? FRAME_TRACED : FRAME_INLINE;
 
 		copies[i] = tree_child(tree, copies[node->parent->id], node->identity->function,
-				       node->owner == node ? FRAME_TRACED : FRAME_INLINE, NULL);
+				       by_owner ? kind : match_node_kind(node), NULL);
 		if (!copies[i])
 			return -ENOMEM;
+	}
+	return 0;
+}
+
+int stacks_add_to_tree(const struct comparison *comparison, struct tree *tree,
+		       struct tree_node *root)
+{
+	size_t count = comparison->match.nr_nodes;
+	double resolution = comparison->experiment.resolution;
+	struct tree_node **clamped __cleanup(memory_release) = calloc(count, sizeof(*clamped));
+	struct tree_node **shown __cleanup(memory_release) = calloc(count, sizeof(*shown));
+	struct tree *own __cleanup(tree_release) = NULL;
+	int err;
+
+	if (!clamped || !shown || tree_new(&tree->config, &tree->metrics, &own))
+		return -ENOMEM;
+	clamped[0] = own->top;
+	shown[0] = root;
+	if (copy_stacks(&comparison->match, true, own, clamped) ||
+	    copy_stacks(&comparison->match, false, tree, shown))
+		return -ENOMEM;
+	for (size_t i = 1; i < count; i++) {
 		for_each_side(side)
-			copies[i]->values[side].self =
+			clamped[i]->values[side].self =
 				llround(comparison->stacks[i].self[side] / resolution);
 	}
-	err = tree_finish(tree);
-	if (err)
-		return err;
-	err = tree_clamp(tree);
-	for (size_t i = 0; i < match->nr_nodes; i++) {
+	err = tree_finish(own);
+	if (!err)
+		err = tree_clamp(own);
+	for (size_t i = 1; i < count; i++) {
 		for_each_side(side)
-			ret[i][side] = (double)copies[i]->values[side].self * resolution;
+			shown[i]->values[side].self =
+				llround((double)clamped[i]->values[side].self * resolution *
+					(double)tree->scale);
 	}
 	return err;
 }

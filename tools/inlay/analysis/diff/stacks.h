@@ -4,10 +4,12 @@
 #define INLAY_ANALYSIS_DIFF_STACKS_H
 
 #include "analysis/diff/comparison.h"
+#include "analysis/profile/tree.h"
 
 /* Fills in the stacks, the totals, and each row's path. The rows must have been judged. */
 int stacks_judge(struct comparison *comparison);
-/* Sets each node's self values in @ret, with the negative ones clamped as in a tree. */
-int stacks_clamp(const struct comparison *comparison, double (*ret)[NR_SIDES]);
+/* Adds the stacks under @root, without negative values. @tree has a metric for each side. */
+int stacks_add_to_tree(const struct comparison *comparison, struct tree *tree,
+		       struct tree_node *root);
 
 #endif

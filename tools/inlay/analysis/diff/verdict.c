@@ -42,16 +42,14 @@ static int explain_undecided(struct result *result, const struct check *check)
 static int apply_gate(struct result *result, const struct result_config *config)
 {
 	const struct estimate *total = &result->deciding->estimate;
-	int err;
+	int err = 0;
 
-	result->checks = arena_alloc(&result->comparison.arena,
-				     (config->gate->count + 1) * sizeof(*result->checks));
-	if (!result->checks)
-		return -ENOMEM;
 	result->nr_checks = config->gate->count;
-	err = gate_check(config->gate, &result->comparison, total, config->force, result->checks);
-	if (err)
-		return err;
+	result->checks = arena_alloc(&result->comparison.arena,
+				     (result->nr_checks + 1) * sizeof(struct check));
+	if (!result->checks ||
+	    gate_check(config->gate, &result->comparison, total, config->force, result->checks))
+		return -ENOMEM;
 	result->verdict = gate_verdict(&result->comparison, total, result->checks,
 				       result->nr_checks);
 	if (estimate_is_overdrawn(total))

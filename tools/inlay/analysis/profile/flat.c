@@ -201,35 +201,31 @@ static void add_node(struct flat_group *group, const struct tree *tree,
 		group->outermost_end = subtree_end(tree, node);
 }
 
-/* Notes @function under its name in @seen or, with @mark, looks for others there. */
-static int find_namesake(struct map *seen, struct flat_function *function, bool mark)
+/* Marks @function, and the first that was seen of its name and form, if the two differ. */
+static int find_namesake(struct map *seen, struct flat_function *function)
 {
-	static char several;
 	const struct function *own = function->function;
-	uint64_t form;
-	void *other;
+	uint64_t form = own ? map_key(own->module) + function->kind : 0;
+	struct flat_function *first = own ? map_get(seen, map_key(own->name), form) : NULL;
 
-	if (!own)
-		return 0;
-	form = map_key(own->module) + function->kind;
-	other = map_get(seen, map_key(own->name), form);
-	if (mark) {
-		function->has_namesake = other == &several;
-		return 0;
-	}
-	return map_put(seen, map_key(own->name), form,
-		       other && other != own ? &several : (void *)own);
+	if (!first)
+		return own ? map_put(seen, map_key(own->name), form, function) : 0;
+	first->has_namesake |= first->function != own;
+	function->has_namesake = first->has_namesake;
+	return 0;
 }
 
+/* The second round tells those that were seen before the first of their namesakes. */
 static int mark_namesakes(struct flat_profile *profile)
 {
 	struct map seen __cleanup(map_clear) = {};
 
-	for (int mark = 0; mark <= 1; mark++)
-		for (size_t i = 0; i < profile->nr_rows; i++)
-			if (find_namesake(&seen, &profile->rows[i]->subject, mark) ||
-			    find_namesake(&seen, &profile->rows[i]->caller, mark))
-				return -ENOMEM;
+	for (size_t i = 0; i < 2 * profile->nr_rows; i++) {
+		struct flat_row *row = profile->rows[i % profile->nr_rows];
+
+		if (find_namesake(&seen, &row->subject) || find_namesake(&seen, &row->caller))
+			return -ENOMEM;
+	}
 	return 0;
 }
 

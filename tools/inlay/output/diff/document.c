@@ -96,17 +96,19 @@ void document_item(struct document *doc, int level, const char *format, ...)
 	writer_char(doc->out, '\n');
 }
 
-void document_words(struct document *doc, const char *lead, const char *const *words, size_t count,
+void document_words(struct document *doc, const char *lead, const struct strlist *list,
 		    int max_lines)
 {
-	size_t column = 2 + strlen(lead);
+	size_t count = list->count, column = 2 + strlen(lead);
 	int line = 1;
 
+	if (!count)
+		return;
 	start_item(doc, 0);
 	write_text(doc, "%s", lead);
 	for (size_t i = 0; i < count; i++) {
 		bool is_last = i + 1 == count;
-		size_t width = 1 + strlen(words[i]) + !is_last;
+		size_t width = 1 + strlen(list->items[i]) + !is_last;
 		size_t reserve = line == max_lines && !is_last ? TAIL_WIDTH : 0;
 
 		if (i && column + width + reserve > DOCUMENT_WIDTH) {
@@ -117,7 +119,7 @@ void document_words(struct document *doc, const char *lead, const char *const *w
 			writer_str(doc->out, "\n   ");
 			column = 3;
 		}
-		write_text(doc, " %s%s", words[i], is_last ? "" : ",");
+		write_text(doc, " %s%s", list->items[i], is_last ? "" : ",");
 		column += width;
 	}
 	writer_char(doc->out, '\n');
@@ -130,6 +132,13 @@ void document_cell(struct document *doc, const char *format, ...)
 	va_start(args, format);
 	write_escaped(doc, &doc->cells, format, args);
 	va_end(args);
+	writer_char(&doc->cells, '\0');
+}
+
+void document_cells(struct document *doc, const char *texts)
+{
+	for (; *texts; texts++)
+		writer_char(&doc->cells, *texts == '|' ? '\0' : *texts);
 	writer_char(&doc->cells, '\0');
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "util/containers/array.h"
 #include "util/io/writer.h"
 
 /* Lines that list words are filled up to this. */
@@ -28,12 +29,14 @@ void document_gap(struct document *doc);
 __printf(2, 3) void document_heading(struct document *doc, const char *format, ...);
 /* A line of a list, at @level 0 or deeper. */
 __printf(3, 4) void document_item(struct document *doc, int level, const char *format, ...);
-/* An item that lists @words after @lead, in at most @max_lines lines, or in any number if 0. */
-void document_words(struct document *doc, const char *lead, const char *const *words, size_t count,
+/* An item that lists words after @lead, in at most @max_lines lines, or in any number if 0. */
+void document_words(struct document *doc, const char *lead, const struct strlist *list,
 		    int max_lines);
 
 /* Cells come row by row; the first row holds the titles. */
 __printf(2, 3) void document_cell(struct document *doc, const char *format, ...);
+/* Several cells of plain text, with a "|" between them. */
+void document_cells(struct document *doc, const char *texts);
 /* Writes the cells as a block. @columns has 'l' or 'r' for each column, or '-' to leave it out. */
 void document_table(struct document *doc, const char *columns);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A comparison as folded stacks with two counts, base then new. */
 #include <errno.h>
-#include <math.h>
 
 #include "analysis/diff/stacks.h"
 #include "output/diff/diff.h"
@@ -12,32 +11,14 @@
 
 static int add_result(struct tree *tree, const struct result *result)
 {
-	const struct stack_match *match = &result->comparison.match;
-	double(*counts)[NR_SIDES] __cleanup(memory_release) = calloc(match->nr_nodes,
-								     sizeof(*counts));
-	struct tree_node **copies __cleanup(memory_release) = calloc(match->nr_nodes,
-								     sizeof(*copies));
-	const struct function *benchmark = function_named(result->name ?: "");
-	int err = counts && copies && benchmark ? stacks_clamp(&result->comparison, counts) :
-						  -ENOMEM;
+	struct tree_node *root = tree->top;
 
-	if (err)
-		return err;
-	copies[0] = result->name ? tree_child(tree, tree->top, benchmark, FRAME_MARKER, NULL) :
-				   tree->top;
-	if (!copies[0])
-		return -ENOMEM;
-	for (size_t i = 1; i < match->nr_nodes; i++) {
-		const struct match_node *node = match->nodes[i];
+	if (result->name) {
+		const struct function *benchmark = function_named(result->name);
 
-		copies[i] = tree_child(tree, copies[node->parent->id], node->identity->function,
-				       match_node_kind(node), NULL);
-		if (!copies[i])
-			return -ENOMEM;
-		for_each_side(side)
-			copies[i]->values[side].self = llround(counts[i][side] * SCALE);
+		root = benchmark ? tree_child(tree, root, benchmark, FRAME_MARKER, NULL) : NULL;
 	}
-	return 0;
+	return root ? stacks_add_to_tree(&result->comparison, tree, root) : -ENOMEM;
 }
 
 int diff_write_folded(struct writer *out, const struct diff_report *report)

@@ -84,10 +84,7 @@ static void write_measures(const struct sheet *sheet)
 
 	document_cell(doc, "Median of %zu and %zu run%s", pair[SIDE_BASE].nr_runs,
 		      pair[SIDE_NEW].nr_runs, plural(pair[SIDE_NEW].nr_runs));
-	document_cell(doc, "Base");
-	document_cell(doc, "New");
-	document_cell(doc, "Change");
-	document_cell(doc, "Noise");
+	document_cells(doc, "Base|New|Change|Noise");
 	for (size_t i = 0; i < measures->nr_untraced; i++) {
 		const struct measure *measure = &measures->untraced[i];
 
@@ -169,13 +166,10 @@ static size_t keep_largest(const struct row **rows, size_t count, uint64_t top)
 static void write_rows(const struct sheet *sheet, const struct row **rows, size_t count,
 		       size_t nr_hidden)
 {
-	static const char *const titles[] = { "Function", "Self",  "Noise", "Was",
-					      "Total",	  "Calls", "Change" };
 	double rest = estimate_delta(&sheet->comparison->total);
 	struct document *doc = sheet->doc;
 
-	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		document_cell(doc, "%s", titles[i]);
+	document_cells(doc, "Function|Self|Noise|Was|Total|Calls|Change");
 	for (size_t i = 0; i < count; i++) {
 		add_row(sheet, rows[i]);
 		rest -= estimate_delta(&rows[i]->self);
@@ -183,8 +177,7 @@ static void write_rows(const struct sheet *sheet, const struct row **rows, size_
 	if (count < sheet->comparison->nr_rows) {
 		document_cell(doc, "(the other %zu)", sheet->comparison->nr_rows - count);
 		document_cell(doc, "%s", format_delta(sheet->unit, rest).text);
-		for (size_t i = 2; i < ARRAY_SIZE(titles) - 1; i++)
-			document_cell(doc, "%s", "");
+		document_cells(doc, "|||");
 		if (nr_hidden)
 			document_cell(doc, "%zu changed", nr_hidden);
 		else
@@ -321,14 +314,6 @@ static void write_origins(const struct sheet *sheet)
 		document_item(sheet->doc, 0, "by origin: %s", writer_string(&text) ?: "");
 }
 
-static void write_list(const struct sheet *sheet, const char *lead, const struct strlist *list,
-		       int max_lines)
-{
-	if (list->count)
-		document_words(sheet->doc, lead, list->items, list->count,
-			       sheet->all ? 0 : max_lines);
-}
-
 static int write_inlining(const struct sheet *sheet)
 {
 	static const char *const leads[] = { "no longer inlined:", "now inlined:",
@@ -343,7 +328,8 @@ static int write_inlining(const struct sheet *sheet)
 			    strlist_add(&names, name_of(differences->inlining[i].identity)))
 				return -ENOMEM;
 		}
-		write_list(sheet, leads[kind], &names, MAX_INLINING_LINES);
+		document_words(sheet->doc, leads[kind], &names,
+			       sheet->all ? 0 : MAX_INLINING_LINES);
 	}
 	return 0;
 }
@@ -362,7 +348,8 @@ static void write_differences(const struct sheet *sheet)
 					 at->nr_functions, plural(at->nr_functions));
 			snprintf(lead, sizeof(lead), "%s, only in %s%s:", at->label,
 				 side_name(side), scope);
-			write_list(sheet, lead, &at->only[side], MAX_DIFFERENCE_LINES);
+			document_words(sheet->doc, lead, &at->only[side],
+				       sheet->all ? 0 : MAX_DIFFERENCE_LINES);
 		}
 	}
 }
@@ -382,10 +369,7 @@ static int write_result(const struct sheet *sheet)
 
 static void write_overview(struct document *doc, const struct diff_report *report)
 {
-	static const char *const titles[] = { "Benchmark", "Verdict", "Change", "Noise", "Note" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		document_cell(doc, "%s", titles[i]);
+	document_cells(doc, "Benchmark|Verdict|Change|Noise|Note");
 	for (const struct result *at = report->results; at < report->results + report->count;
 	     at++) {
 		struct quantity change = { "" }, noise = { "" };

@@ -202,19 +202,11 @@ static int read_tree(const struct run_loader *loader, struct session *session, s
 	return tree_finish(*tree);
 }
 
-/* What only one side can count would pass for a change. */
-static void forget_what_folding_loses(struct diff_run *run)
-{
-	run->stats.irq_ns = 0;
-	run->stats.sleep_ns = 0;
-	for (size_t i = 0; i < run->nr_stacks; i++)
-		run->stacks[i].calls = 0;
-}
-
 static int read_run(struct run_loader *loader, struct session *session, struct diff_run *run)
 {
 	struct series *series = &loader->result->series[loader->side];
 	struct tree *tree __cleanup(tree_release) = NULL;
+	bool by_time = loader->config->tree.weight == WEIGHT_TIME;
 	bool places_calls = session->symbols && session->options->inline_mode != INLINE_OFF;
 	int err;
 
@@ -230,13 +222,12 @@ static int read_run(struct run_loader *loader, struct session *session, struct d
 		session_note_fit(session);
 	series->resolved |= places_calls && run->stats.nr_unresolved < run->stats.nr_calls;
 
-	if (loader->has_folded && loader->config->tree.weight == WEIGHT_TIME)
-		forget_what_folding_loses(run);
-	/* Only the user can know that folded text counts calls. */
-	if (run->info.format == FORMAT_FOLDED && loader->config->tree.weight == WEIGHT_CALLS) {
-		for (size_t i = 0; i < run->nr_stacks; i++)
-			run->stacks[i].calls = run->stacks[i].self;
-	}
+	/* What only one side can count would pass for a change. */
+	if (loader->has_folded && by_time)
+		run->stats.irq_ns = run->stats.sleep_ns = 0;
+	/* With --weight=calls, the user has said that folded text counts calls. */
+	for (size_t i = 0; loader->has_folded && i < run->nr_stacks; i++)
+		run->stacks[i].calls = by_time ? 0 : run->stacks[i].self;
 	return keep_info(&run->info, &session->source->info);
 }
 
@@ -267,10 +258,10 @@ static int find_costs(struct run_loader *loader)
 	struct overhead **observers = loader->observers;
 	int err;
 
-	if (!loader->lacks_calibration)
-		return median_calibration(&pair[SIDE_BASE]) || median_calibration(&pair[SIDE_NEW]) ?
-			       -ENOMEM :
-			       0;
+	if (!loader->lacks_calibration) {
+		err = median_calibration(&pair[SIDE_BASE]);
+		return err ? err : median_calibration(&pair[SIDE_NEW]);
+	}
 	if (loader->has_exits_only)
 		return 0;
 	if (overhead_new(&observers[SIDE_BASE]) || overhead_new(&observers[SIDE_NEW]))
@@ -290,7 +281,8 @@ static const char *why_no_cost(const struct run_loader *loader)
 	return "there are too few timed calls to tell the tracer's cost";
 }
 
-static int settle_terms(struct run_loader *loader)
+/* Chooses for both sides alike whether the tracer's cost, interrupts and sleep are taken out. */
+static int choose_corrections(struct run_loader *loader)
 {
 	struct series *pair = loader->result->series;
 	bool wanted = loader->options->overhead == OVERHEAD_SUBTRACT &&
@@ -355,7 +347,7 @@ static int read_runs(struct run_loader *loader)
 	err = survey_runs(loader);
 	if (err)
 		return err;
-	err = settle_terms(loader);
+	err = choose_corrections(loader);
 	if (err)
 		return err;
 	return for_all_runs(loader, read_run, true);

@@ -36,14 +36,14 @@ static int write_timeline(void *context, struct session *session, struct writer 
 {
 	struct export_about about __cleanup(about_clear) = { &session->source->info };
 	struct perfetto perfetto __cleanup(perfetto_clear) = {};
-	struct timeline *timeline __cleanup(timeline_release) = NULL;
+	struct sink *timeline __cleanup(timeline_release) = NULL;
 	int err;
 
 	perfetto_start(&perfetto, out);
 	if (timeline_new(about.info, options_change_times(session->options), &perfetto.output,
 			 &timeline))
 		return -ENOMEM;
-	err = session_run(session, timeline_sink(timeline));
+	err = session_run(session, timeline);
 	if (err)
 		return err;
 	if (add_notes(session, &about.notes))
