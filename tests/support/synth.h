@@ -6,7 +6,7 @@
 #ifndef INLAY_TESTS_SYNTH_H
 #define INLAY_TESTS_SYNTH_H
 
-#include "format/part/writer.h"
+#include "format/part/chunks.h"
 
 #define SYNTH_NR_FUNCS 64
 #define SYNTH_FUNC_SIZE 0x100

@@ -7,7 +7,6 @@
 
 #include "trace/cpu_stats.h"
 #include "trace/limits.h"
-#include "util/containers/array.h"
 #include "util/containers/intern.h"
 #include "util/io/file.h"
 #include "util/log.h"
@@ -31,12 +30,6 @@ int recording_new(int fd, struct trace_info *info, struct recording **ret)
 
 void recording_free(struct recording *recording)
 {
-	if (!recording)
-		return;
-	if (recording->ops)
-		recording->ops->free(recording);
-	for (size_t i = 0; i < recording->nr_lanes; i++)
-		lane_free(recording->lanes[i]);
 	free(recording->lanes);
 	map_clear(&recording->lanes_by_cpu);
 	map_clear(&recording->listed_tasks);
@@ -54,10 +47,11 @@ static bool within_file(const struct recording *recording, uint64_t len, uint64_
 
 int recording_read(const struct recording *recording, void *data, size_t len, uint64_t offset)
 {
-	int err = within_file(recording, len, offset) ?
-			  file_read_at(recording->fd, data, len, offset) :
-			  -ENODATA;
+	int err;
 
+	if (!within_file(recording, len, offset))
+		return -ENODATA;
+	err = file_read_at(recording->fd, data, len, offset);
 	if (!err || err == -ENODATA)
 		return err;
 	return log_fail(-EIO, "cannot read %s at offset %" PRIu64 ": %s", recording->info->name,
@@ -72,7 +66,9 @@ int recording_load(const struct recording *recording, uint64_t len, uint64_t off
 	if (!within_file(recording, len, offset))
 		return -ENODATA;
 	data = len < SIZE_MAX ? malloc(len + 1) : NULL;
-	err = data ? recording_read(recording, data, len, offset) : -ENOMEM;
+	if (!data)
+		return -ENOMEM;
+	err = recording_read(recording, data, len, offset);
 	if (err)
 		return err;
 	data[len] = '\0';
@@ -113,17 +109,15 @@ int recording_set_page_size(struct recording *recording, uint64_t page_size, uin
 	if (page_size < MIN_SUBBUF_SIZE || page_size > MAX_SUBBUF_SIZE ||
 	    page_size & (page_size - 1))
 		return recording_invalid(recording, offset, "an impossible page size");
-	recording->page_size = page_size;
+	recording->layout.page_size = page_size;
 	return 0;
 }
 
-int recording_set_header_page(struct recording *recording, const char *text, size_t len,
-			      uint64_t offset)
+int recording_set_header_page(struct recording *recording, const char *text, uint64_t offset)
 {
-	int err = record_formats_set_page(&recording->formats, text, len);
-
-	return err == -EINVAL ? recording_invalid(recording, offset, "an unusable header_page") :
-				err;
+	if (!record_parse_header_page(text, &recording->layout))
+		return recording_invalid(recording, offset, "an unusable header_page");
+	return 0;
 }
 
 int recording_add_format(struct recording *recording, const char *system, const char *text,
@@ -131,11 +125,12 @@ int recording_add_format(struct recording *recording, const char *system, const 
 {
 	int err = record_formats_add(&recording->formats, system, text, len);
 
+	if (err != -EINVAL)
+		return err;
 	/* Calls can be read without the other events. */
-	if (err == -EINVAL && strcmp(system, "ftrace") != 0)
+	if (strcmp(system, "ftrace") != 0)
 		return recording_damaged(recording, offset, "an unusable event format");
-	return err == -EINVAL ? recording_invalid(recording, offset, "an unusable record format") :
-				err;
+	return recording_invalid(recording, offset, "an unusable record format");
 }
 
 int recording_count_cpus(struct recording *recording, uint64_t nr_cpus, uint64_t offset)
@@ -147,25 +142,6 @@ int recording_count_cpus(struct recording *recording, uint64_t nr_cpus, uint64_t
 				recording->info->name, offset, nr_cpus, MAX_CPUS);
 	recording->info->nr_cpus = max(recording->info->nr_cpus, (unsigned int)nr_cpus);
 	return 0;
-}
-
-int recording_lane(struct recording *recording, enum part_stream stream, uint64_t cpu,
-		   uint64_t offset, struct lane **ret)
-{
-	struct lane *lane = map_get(&recording->lanes_by_cpu, stream, cpu);
-	int err = recording_count_cpus(recording, cpu + 1, offset);
-
-	if (err)
-		return err;
-	if (!lane) {
-		err = array_reserve(&recording->lanes, &recording->lanes_capacity, recording->nr_lanes + 1) ?:
-			      lane_new(recording, stream, cpu, &lane);
-		if (err)
-			return err;
-		recording->lanes[recording->nr_lanes++] = lane;
-	}
-	*ret = lane;
-	return map_put(&recording->lanes_by_cpu, stream, cpu, lane);
 }
 
 void recording_set_clock(struct recording *recording, const char *name)

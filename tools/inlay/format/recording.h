@@ -5,10 +5,18 @@
 
 #include <errno.h>
 
-#include "format/ringbuf/lane.h"
-#include "input/binary/kallsyms.h"
+#include "format/kallsyms.h"
+#include "format/ringbuf/record_format.h"
 #include "trace/info.h"
 #include "util/io/decompress.h"
+
+/* From per_cpu/cpuN/stats. */
+struct cpu_stats {
+	bool known;
+	uint64_t kept; /* records that were read, or were there to be read */
+	uint64_t overwritten; /* pages mark where */
+	uint64_t dropped; /* nothing marks where */
+};
 
 /* A task that was there before its first record. */
 struct listed_task {
@@ -16,6 +24,8 @@ struct listed_task {
 	int32_t tgid; /* 0 if not known */
 	unsigned int used_in; /* the pass over the records in which its pid was last seen */
 };
+
+struct recording;
 
 /* How the file hands out its pages. */
 struct container_ops {
@@ -39,7 +49,7 @@ struct recording {
 	bool own; /* inlay made it */
 	bool has_retaddr, has_function_stream;
 
-	uint32_t page_size;
+	struct subbuf_layout layout;
 	enum compression compression; /* of the pages */
 	bool has_time; /* the clock counts nanoseconds, or can be scaled to them */
 	uint32_t clock_multiplier, clock_shift; /* 0 if it needs no scaling */
@@ -61,7 +71,7 @@ struct recording {
 
 /* Works on a duplicate of @fd. A container's reader then fills in the rest, and @info. */
 int recording_new(int fd, struct trace_info *info, struct recording **ret);
-/* Accepts NULL. */
+/* Leaves the container and the lanes to recording_close(). */
 void recording_free(struct recording *recording);
 
 /* Returns 0, -ENODATA, unreported, past the end of the file, or an error that it reports. */
@@ -78,15 +88,11 @@ int recording_damaged(struct recording *recording, uint64_t offset, const char *
 
 /* These report their errors, as at @offset in the file. */
 int recording_set_page_size(struct recording *recording, uint64_t page_size, uint64_t offset);
-int recording_set_header_page(struct recording *recording, const char *text, size_t len,
-			      uint64_t offset);
+int recording_set_header_page(struct recording *recording, const char *text, uint64_t offset);
 int recording_add_format(struct recording *recording, const char *system, const char *text,
 			 size_t len, uint64_t offset);
 /* The machine had at least so many. */
 int recording_count_cpus(struct recording *recording, uint64_t nr_cpus, uint64_t offset);
-/* Finds or makes the lane. */
-int recording_lane(struct recording *recording, enum part_stream stream, uint64_t cpu,
-		   uint64_t offset, struct lane **ret);
 
 void recording_set_clock(struct recording *recording, const char *name);
 /* The first name that a pid gets stays. */

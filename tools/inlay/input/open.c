@@ -2,6 +2,7 @@
 /* Tells the format of a trace from its content, and makes the source that reads it. */
 #include "input/source.h"
 
+#include "format/open.h"
 #include "input/binary/binary.h"
 #include "input/stacks/folded_line.h"
 #include "input/text/formats.h"
@@ -105,10 +106,10 @@ int source_open(const char *path, const struct source_config *config, struct sou
 
 	if (err)
 		return err;
-	err = stream_peek(stream, BINARY_MAGIC_SIZE);
+	err = stream_peek(stream, RECORDING_MAGIC_SIZE);
 	if (err)
 		return err;
-	if (stream->len && binary_matches(stream->data, stream->len))
+	if (stream->len && recording_matches(stream->data, stream->len))
 		return open_binary(stream, config, ret);
 	err = refuse_by_magic(stream);
 	if (!err && config->rewindable)

@@ -58,18 +58,18 @@ static void run_batches(const struct calibration *calibration, struct batch *bat
 	}
 }
 
-static int note_record(struct calibration *calibration, const struct page_record *record)
+static int note_exit(struct calibration *calibration, uint64_t time, uint64_t duration)
 {
 	for (struct batch *batch = calibration->traced; batch < calibration->traced + NR_BATCHES;
 	     batch++) {
-		if (batch->start < calibration->whole_since || record->time < batch->start ||
-		    record->time >= batch->end)
+		if (batch->start < calibration->whole_since || time < batch->start ||
+		    time >= batch->end)
 			continue;
 		batch->nr_calls++;
 		if (array_reserve(&calibration->durations, &calibration->capacity,
 				  calibration->nr_durations + 1))
 			return -ENOMEM;
-		calibration->durations[calibration->nr_durations++] = record->duration;
+		calibration->durations[calibration->nr_durations++] = duration;
 	}
 	return 0;
 }
@@ -77,17 +77,21 @@ static int note_record(struct calibration *calibration, const struct page_record
 /* A buffer that overflows loses its oldest records, so the last batches still count. */
 static int read_records(struct calibration *calibration, const struct page_format *format, int fd)
 {
-	struct page_cursor *cursor __cleanup(page_cursor_release) = NULL;
 	char *page __cleanup(memory_release) = malloc(getpagesize());
-	int err = page ? page_cursor_new(format, &cursor) : -ENOMEM;
-	struct page_record record;
+	int err = page ? 0 : -ENOMEM;
 
 	while (!err && page_read(fd, page) > 0) {
-		if (page_cursor_load(cursor, page))
-			calibration->whole_since = page_time(page);
-		while (!err && page_cursor_next(cursor, &record)) {
-			if (record.kind == PAGE_RECORD_EXIT)
-				err = note_record(calibration, &record);
+		struct subbuf_cursor cursor = subbuf_open(&format->layout, page);
+
+		if (subbuf_commit(&format->layout, page) & COMMIT_MISSED_EVENTS)
+			calibration->whole_since = cursor.time;
+		while (!err && subbuf_next(&cursor) == SUBBUF_RECORD) {
+			struct raw_record record = record_at(&format->records, &cursor);
+
+			if (record.kind == RECORD_EXIT)
+				err = note_exit(calibration, cursor.time,
+						record_uint(&record, FIELD_RETTIME) -
+							record_uint(&record, FIELD_CALLTIME));
 		}
 	}
 	return err;

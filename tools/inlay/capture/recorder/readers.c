@@ -35,7 +35,6 @@ struct cpu_reader {
 	struct readers *all;
 	unsigned int cpu;
 	struct ring rings[NR_STREAMS];
-	struct page_cursor *cursor;
 	struct thinning thinning;
 	size_t unwanted_size; /* of the function tracer's pages since the last wanted one */
 	size_t nr_pages; /* read since it woke */
@@ -59,6 +58,8 @@ struct readers {
 /* Reads a batch. Returns 1 if records before @until may be left, else 0 or a negative errno. */
 static int fill(struct cpu_reader *reader, struct ring *ring, uint64_t until)
 {
+	const struct subbuf_layout *layout = &reader->all->format->layout;
+
 	for (ring->len = 0; ring->len < BATCH_SIZE;) {
 		char *page = ring->batch + ring->len;
 		int got = page_read(ring->fd, page);
@@ -69,8 +70,8 @@ static int fill(struct cpu_reader *reader, struct ring *ring, uint64_t until)
 		if (!got)
 			return 0;
 		reader->nr_pages++;
-		got = page_time(page) < until;
-		if (page_trim(reader->cursor, page, *reader->all->start_time, &ring->nr_skipped))
+		got = subbuf_open(layout, page).time < until;
+		if (subbuf_drop_before(layout, page, *reader->all->start_time, &ring->nr_skipped))
 			ring->len += getpagesize();
 		/* To go on would chase the writer, for a few records a page. */
 		if (!got)
@@ -91,14 +92,17 @@ static int flush(struct cpu_reader *reader, enum part_stream stream, int more)
 static int note_entries(struct cpu_reader *reader)
 {
 	const struct ring *ring = &reader->rings[STREAM_GRAPH];
-	struct page_record record;
+	const struct page_format *format = reader->all->format;
 	int err = 0;
 
 	for (size_t at = 0; at < ring->len; at += getpagesize()) {
-		page_cursor_load(reader->cursor, ring->batch + at);
-		while (!err && page_cursor_next(reader->cursor, &record)) {
-			if (record.kind == PAGE_RECORD_ENTRY)
-				err = thinning_note_entry(&reader->thinning, record.time);
+		struct subbuf_cursor cursor = subbuf_open(&format->layout, ring->batch + at);
+
+		while (!err && subbuf_next(&cursor) == SUBBUF_RECORD) {
+			enum record_kind kind = record_at(&format->records, &cursor).kind;
+
+			if (kind == RECORD_ENTRY || kind == RECORD_RETADDR_ENTRY)
+				err = thinning_note_entry(&reader->thinning, cursor.time);
 		}
 	}
 	return err;
@@ -119,23 +123,25 @@ static enum thinning_fate decide_fate(struct cpu_reader *reader, const char *pag
 static void thin_out(struct cpu_reader *reader, uint64_t known_until)
 {
 	struct ring *ring = &reader->rings[STREAM_FUNCTION];
+	const struct subbuf_layout *layout = &reader->all->format->layout;
 	size_t kept = 0;
 
 	for (char *page = ring->batch; page < ring->batch + ring->len; page += getpagesize()) {
-		bool marks_loss = page_cursor_load(reader->cursor, page);
-		struct page_record last = {};
+		bool marks_loss = subbuf_commit(layout, page) & COMMIT_MISSED_EVENTS;
+		struct subbuf_cursor cursor = subbuf_open(layout, page);
+		uint64_t first = cursor.time, last = 0;
 		enum thinning_fate fate;
 		uint64_t count = 0;
 		bool wanted;
 
-		while (page_cursor_next(reader->cursor, &last))
-			count++;
-		wanted = thinning_wants(&reader->thinning, page_time(page), last.time, known_until);
+		for (; subbuf_next(&cursor) == SUBBUF_RECORD; count++)
+			last = cursor.time;
+		wanted = thinning_wants(&reader->thinning, first, last, known_until);
 		fate = decide_fate(reader, page, wanted || marks_loss);
 		if (fate != THINNING_KEEP)
 			ring->nr_skipped += count;
 		if (fate == THINNING_MARK)
-			page_make_gap(reader->all->format, page);
+			subbuf_make_gap(layout, page);
 		if (fate != THINNING_DROP) {
 			memmove(ring->batch + kept, page, getpagesize());
 			kept += getpagesize();
@@ -247,7 +253,7 @@ static int open_reader(struct readers *readers, unsigned int cpu)
 		if (!ring->batch)
 			return -ENOMEM;
 	}
-	return page_cursor_new(readers->format, &reader->cursor);
+	return 0;
 }
 
 /* Returns as pthread_create() does. */
@@ -315,7 +321,6 @@ void readers_free(struct readers *readers)
 			fd_release(&reader->rings[stream].fd);
 			free(reader->rings[stream].batch);
 		}
-		page_cursor_release(&reader->cursor);
 		thinning_clear(&reader->thinning);
 	}
 	fd_release(&readers->stop_fd);

@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "format/part/writer.h"
+#include "format/part/chunks.h"
 
 struct spool {
 	struct part_writer *part;

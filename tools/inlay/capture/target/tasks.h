@@ -3,7 +3,7 @@
 #ifndef INLAY_CAPTURE_TARGET_TASKS_H
 #define INLAY_CAPTURE_TARGET_TASKS_H
 
-#include "format/part/writer.h"
+#include "format/part/chunks.h"
 #include "util/containers/idset.h"
 #include "util/io/writer.h"
 

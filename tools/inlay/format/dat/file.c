@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds the parts of a trace.dat: in a fixed order in version 6, in sections in version 7. */
+/* Finds the sections of a trace.dat. Version 6 has them in a fixed order, version 7 with headers. */
 #include "format/dat/file.h"
 
 #include "util/containers/intern.h"
@@ -38,12 +38,13 @@ static int read_cpu_table(struct dat_file *file, struct dat_buffer *buffer, uint
 				"record with: trace-cmd record -p function_graph",
 				file->recording->info->name);
 	if (!read_label(&in, DAT_LABEL_FLYRECORD))
-		return in.err ?: recording_invalid(file->recording, in.offset, "no table of CPUs");
+		return dat_invalid(&in, in.offset, "no table of CPUs");
 	for (uint32_t cpu = 0; cpu < nr_cpus && !in.err; cpu++) {
-		struct extent extent = { dat_uint(&in, 8) };
+		struct page_extent extent = { dat_uint(&in, 8) };
 
 		extent.size = dat_uint(&in, 8);
-		in.err = in.err ?: dat_add_cpu(file, buffer, cpu, extent);
+		if (!in.err)
+			in.err = dat_add_cpu(file, buffer, cpu, extent);
 	}
 	if (file->lists_clocks)
 		buffer->clock = read_chosen_clock(&in);
@@ -54,23 +55,21 @@ static int read_version6(struct dat_input *in)
 {
 	struct dat_file *file = in->file;
 	uint32_t nr_cpus;
-	uint16_t id;
 	int err = 0;
 
-	for (id = DAT_HEADER_INFO; !err && id <= DAT_CMDLINES; id++)
-		err = dat_read_part(in, id);
+	for (int id = DAT_HEADER_INFO; !err && id <= DAT_CMDLINES; id++)
+		err = dat_read_section(in, id);
 	if (err)
 		return err;
 	nr_cpus = dat_uint(in, 4);
 	err = recording_count_cpus(file->recording, nr_cpus, in->offset);
-	if (!err && !dat_add_buffer(file, "", 0))
-		err = -ENOMEM;
-	if (!err && read_label(in, DAT_LABEL_OPTIONS)) {
-		while (!err && (id = dat_uint(in, 2)) != DAT_DONE)
-			err = dat_read_option(in, id);
-	}
-	if (err || in->err)
-		return err ?: in->err;
+	if (err)
+		return err;
+	if (!dat_add_buffer(file, "", 0))
+		return -ENOMEM;
+	err = read_label(in, DAT_LABEL_OPTIONS) ? dat_read_options(in) : in->err;
+	if (err)
+		return err;
 
 	file->buffers[0].offset = in->offset;
 	for (size_t i = 0; !err && i < file->nr_buffers; i++) {
@@ -108,16 +107,6 @@ static int unpack_section(struct dat_input *in, char **ret)
 	return err;
 }
 
-static int read_options(struct dat_input *in)
-{
-	uint16_t id;
-	int err = 0;
-
-	while (!err && (id = dat_uint(in, 2)) != DAT_DONE)
-		err = dat_read_option(in, id);
-	return err ?: in->err;
-}
-
 static int read_section(struct dat_input in, uint16_t id, bool compressed)
 {
 	char *unpacked __cleanup(memory_release) = NULL;
@@ -128,7 +117,7 @@ static int read_section(struct dat_input in, uint16_t id, bool compressed)
 	err = compressed ? unpack_section(&in, &unpacked) : 0;
 	if (err)
 		return err;
-	err = id == DAT_DONE ? read_options(&in) : dat_read_part(&in, id);
+	err = id == DAT_DONE ? dat_read_options(&in) : dat_read_section(&in, id);
 	if (err == -ENODATA && compressed)
 		return recording_invalid(in.file->recording, in.offset,
 					 "a section that is too short");
@@ -145,52 +134,6 @@ static int read_buffer_flags(struct dat_file *file, struct dat_buffer *buffer)
 	if (!in.err && id != DAT_BUFFER)
 		return recording_invalid(file->recording, buffer->offset, "no section of pages");
 	return in.err;
-}
-
-/*
- * Sections follow each other without gaps, so walking them finds all that the options point to,
- * and still works when the last options were cut off.
- */
-static int read_version7(struct dat_input *in)
-{
-	struct dat_file *file = in->file;
-	uint64_t file_size = file->recording->size;
-	uint64_t unlisted = 0; /* a section of pages whose option has not come yet */
-	bool unlisted_compressed = false;
-	int err = 0;
-
-	dat_uint(in, 8);
-	while (!err && !in->err && in->offset < file_size) {
-		uint16_t id = dat_uint(in, 2);
-		bool compressed = dat_uint(in, 2) & SECTION_COMPRESSED;
-		uint64_t size;
-
-		dat_uint(in, 4);
-		size = dat_uint(in, 8);
-		if (in->err)
-			break;
-		if (id == DAT_BUFFER && size) {
-			unlisted = in->offset - DAT_SECTION_HEADER_SIZE;
-			unlisted_compressed = compressed && file->compression;
-		}
-		err = read_section(*in, id, compressed);
-		in->offset += min(size, file_size);
-	}
-	err = err ?: in->err;
-	if (err && err != -ENODATA)
-		return err;
-	file->cut = err || in->offset > file_size;
-
-	for (size_t i = 0; i < file->nr_buffers; i++) {
-		if (file->buffers[i].offset == unlisted)
-			unlisted = 0;
-		err = read_buffer_flags(file, &file->buffers[i]);
-		if (err)
-			return err;
-	}
-	if (unlisted)
-		return dat_salvage_buffer(file, unlisted, unlisted_compressed);
-	return file->nr_buffers ? 0 : -ENODATA;
 }
 
 static int read_compression(struct dat_input *in)
@@ -217,26 +160,77 @@ static int read_compression(struct dat_input *in)
 			file->recording->info->name, name);
 }
 
+/*
+ * Sections follow each other without gaps, so walking them finds all that the options point to,
+ * and still works when the last options were cut off.
+ */
+static int read_version7(struct dat_input *in)
+{
+	struct dat_file *file = in->file;
+	uint64_t file_size = file->recording->size;
+	uint64_t unlisted = 0; /* a section of pages whose option has not come yet */
+	bool unlisted_compressed = false;
+	int err = read_compression(in);
+
+	if (err)
+		return err;
+	dat_uint(in, 8); /* the offset of the first options */
+	while (!err && !in->err && in->offset < file_size) {
+		uint16_t id = dat_uint(in, 2);
+		bool compressed = dat_uint(in, 2) & SECTION_COMPRESSED;
+		uint64_t size;
+
+		dat_uint(in, 4); /* its description */
+		size = dat_uint(in, 8);
+		if (in->err)
+			break;
+		if (id == DAT_BUFFER && size) {
+			unlisted = in->offset - DAT_SECTION_HEADER_SIZE;
+			unlisted_compressed = compressed && file->compression;
+		}
+		err = read_section(*in, id, compressed);
+		in->offset += min(size, file_size);
+	}
+	if (!err)
+		err = in->err;
+	if (err && err != -ENODATA)
+		return err;
+	file->cut = err || in->offset > file_size;
+
+	for (size_t i = 0; i < file->nr_buffers; i++) {
+		if (file->buffers[i].offset == unlisted)
+			unlisted = 0;
+		err = read_buffer_flags(file, &file->buffers[i]);
+		if (err)
+			return err;
+	}
+	if (unlisted)
+		return dat_salvage_buffer(file, unlisted, unlisted_compressed);
+	return file->nr_buffers ? 0 : -ENODATA;
+}
+
 int dat_file_read(struct dat_file *file)
 {
 	struct recording *recording = file->recording;
 	struct dat_input in = { file, DAT_MAGIC_SIZE };
 	const char *version = dat_string(&in);
 
-	recording->formats.big_endian = dat_uint(&in, 1);
+	recording->layout.big_endian = dat_uint(&in, 1);
 	dat_uint(&in, 1); /* the size of trace-cmd's own long */
 	file->page_size = dat_uint(&in, 4);
 	file->stats_buffer = intern("");
-	if (in.err || !file->stats_buffer)
-		return in.err ?: -ENOMEM;
+	if (in.err)
+		return in.err;
+	if (!file->stats_buffer)
+		return -ENOMEM;
 
 	file->version = strcmp(version, "6") == 0 ? 6 : strcmp(version, "7") == 0 ? 7 : 0;
 	if (file->version == 6)
 		return read_version6(&in);
-	if (file->version == 7)
-		return read_compression(&in) ?: read_version7(&in);
-	return log_fail(-EPROTONOSUPPORT,
-			"%s: a trace.dat of version %s; inlay reads versions 6 and 7\n"
-			"convert it with: trace-cmd convert --file-version 7",
-			recording->info->name, version);
+	if (file->version != 7)
+		return log_fail(-EPROTONOSUPPORT,
+				"%s: a trace.dat of version %s; inlay reads versions 6 and 7\n"
+				"convert it with: trace-cmd convert --file-version 7",
+				recording->info->name, version);
+	return read_version7(&in);
 }

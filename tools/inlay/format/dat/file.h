@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A trace.dat while its metadata is being read: what the readers of its parts share. */
+/* A trace.dat while its metadata is being read: what file.c, metadata.c and salvage.c share. */
 #ifndef INLAY_FORMAT_DAT_FILE_H
 #define INLAY_FORMAT_DAT_FILE_H
 
 #include "format/dat/dat.h"
-#include "format/recording.h"
+#include "format/lane.h"
 
 struct dat_cpu {
 	uint32_t cpu;
-	struct extent extent;
+	struct page_extent extent;
 };
 
 /* The pages of one tracing instance. */
@@ -42,9 +42,9 @@ struct dat_file {
 	bool lists_clocks; /* in version 6, each table of CPUs is followed by its clock */
 	bool cut; /* the file ends too early */
 
-	char *kallsyms, *cmdlines, *private_option;
-	size_t kallsyms_size, private_size;
-	uint64_t private_offset;
+	char *kallsyms, *cmdlines, *inlay_option;
+	size_t kallsyms_size, inlay_option_size;
+	uint64_t inlay_option_offset;
 };
 
 /* Where the metadata is read from: the file, or a section that was unpacked into memory. */
@@ -62,16 +62,19 @@ char *dat_bytes(struct dat_input *in, uint64_t len);
 /* Interned. */
 const char *dat_string(struct dat_input *in);
 
+/* Reports that the data at @offset is wrong, unless the cause is an earlier error, which it returns. */
+int dat_invalid(const struct dat_input *in, uint64_t offset, const char *cause);
+
 /* Each of these reports its errors, but for -ENODATA. */
 
-/* The part that version 7 has in section @id, from DAT_HEADER_INFO to DAT_CMDLINES. */
-int dat_read_part(struct dat_input *in, enum dat_option id);
-/* The option at @in, whose @id was read. */
-int dat_read_option(struct dat_input *in, uint16_t id);
+/* What version 7 has in section @id, from DAT_HEADER_INFO to DAT_CMDLINES. */
+int dat_read_section(struct dat_input *in, enum dat_option id);
+/* The options at @in, up to DAT_DONE. */
+int dat_read_options(struct dat_input *in);
 /* The result is valid until the next buffer is added. NULL if out of memory. */
 struct dat_buffer *dat_add_buffer(struct dat_file *file, const char *name, uint64_t offset);
 int dat_add_cpu(struct dat_file *file, struct dat_buffer *buffer, uint64_t cpu,
-		struct extent extent);
+		struct page_extent extent);
 /* NULL if the file has none. */
 const struct cpu_stats *dat_find_stats(const struct dat_file *file, const char *buffer,
 				       uint32_t cpu);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "format/dat/reader.h"
 
-#include "format/dat/file.h"
-#include "format/part/metadata.h"
+#include "format/dat/inlay_option.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 
@@ -16,14 +15,14 @@ struct dat_reader {
 };
 
 /* The kinds of records at the start of a buffer. */
-struct census {
+struct record_counts {
 	uint64_t count[NR_RECORD_KINDS];
 	bool has_args;
 };
 
-static bool has_entries(const struct census *census)
+static bool has_entries(const struct record_counts *found)
 {
-	return census->count[RECORD_ENTRY] || census->count[RECORD_RETADDR_ENTRY];
+	return found->count[RECORD_ENTRY] || found->count[RECORD_RETADDR_ENTRY];
 }
 
 static int use_buffer(struct dat_file *file, const struct dat_buffer *buffer)
@@ -32,9 +31,9 @@ static int use_buffer(struct dat_file *file, const struct dat_buffer *buffer)
 	return recording_set_page_size(file->recording, buffer->page_size, buffer->offset);
 }
 
-static int probe_cpu(struct recording *recording, const struct dat_cpu *cpu, struct census *census)
+static int probe_cpu(struct recording *recording, const struct dat_cpu *cpu,
+		     struct record_counts *found)
 {
-	const struct record_formats *formats = &recording->formats;
 	struct lane *lane __cleanup(lane_release) = NULL;
 	int err = lane_new(recording, STREAM_GRAPH, cpu->cpu, &lane);
 
@@ -43,35 +42,34 @@ static int probe_cpu(struct recording *recording, const struct dat_cpu *cpu, str
 	if (err)
 		return err;
 	do {
-		lane_step_slowly(lane);
+		lane_step(lane);
 		if (lane->item == LANE_RECORD) {
-			enum record_kind kind =
-				formats->kinds[load16(lane->record, lane->big_endian)];
+			struct raw_record record = record_at(&recording->formats, &lane->cursor);
 
-			census->count[kind]++;
-			census->has_args |= kind != RECORD_FUNCTION &&
-					    record_nr_args(formats, kind, lane->size);
+			found->count[record.kind]++;
+			found->has_args |= record_nr_args(&record, recording->layout.long_size) > 0;
 		}
-	} while (lane->item != LANE_DRY && lane->item != LANE_FAILED && !has_entries(census) &&
-		 census->count[RECORD_EXIT] < PROBE_EXITS &&
-		 census->count[RECORD_FUNCTION] < PROBE_FUNCTIONS);
+	} while (lane->item != LANE_DRY && lane->item != LANE_FAILED && !has_entries(found) &&
+		 found->count[RECORD_EXIT] < PROBE_EXITS &&
+		 found->count[RECORD_FUNCTION] < PROBE_FUNCTIONS);
 	return lane->err;
 }
 
-static int probe(struct dat_file *file, const struct dat_buffer *buffer, struct census *census)
+static int probe(struct dat_file *file, const struct dat_buffer *buffer,
+		 struct record_counts *found)
 {
 	int err = use_buffer(file, buffer);
 
 	for (size_t i = 0; !err && i < buffer->nr_cpus; i++) {
 		if (buffer->cpus[i].extent.size)
-			err = probe_cpu(file->recording, &buffer->cpus[i], census);
+			err = probe_cpu(file->recording, &buffer->cpus[i], found);
 	}
 	file->recording->bytes_read = file->recording->nr_queued = 0;
 	return err;
 }
 
 static void choose_graph(struct dat_reader *reader, const struct dat_buffer *buffer,
-			 const struct census *census)
+			 const struct record_counts *found)
 {
 	struct recording *recording = reader->file.recording;
 
@@ -81,9 +79,9 @@ static void choose_graph(struct dat_reader *reader, const struct dat_buffer *buf
 		return;
 	}
 	reader->streams[STREAM_GRAPH] = buffer;
-	recording->has_retaddr = census->count[RECORD_RETADDR_ENTRY];
-	recording->info->content |= (has_entries(census) ? 0 : TRACE_EXITS_ONLY) |
-				    (census->has_args ? TRACE_HAS_ARGS : 0);
+	recording->has_retaddr = found->count[RECORD_RETADDR_ENTRY];
+	recording->info->content |= (has_entries(found) ? 0 : TRACE_EXITS_ONLY) |
+				    (found->has_args ? TRACE_HAS_ARGS : 0);
 }
 
 static int refuse_without_graph(const struct dat_reader *reader)
@@ -106,14 +104,14 @@ static int choose_by_content(struct dat_reader *reader)
 	struct dat_file *file = &reader->file;
 
 	for (size_t i = 0; i < file->nr_buffers; i++) {
-		struct census census = {};
-		int err = probe(file, &file->buffers[i], &census);
+		struct record_counts found = {};
+		int err = probe(file, &file->buffers[i], &found);
 
 		if (err)
 			return err;
-		if (has_entries(&census) || census.count[RECORD_EXIT])
-			choose_graph(reader, &file->buffers[i], &census);
-		else if (census.count[RECORD_FUNCTION] && !reader->streams[STREAM_FUNCTION])
+		if (has_entries(&found) || found.count[RECORD_EXIT])
+			choose_graph(reader, &file->buffers[i], &found);
+		else if (found.count[RECORD_FUNCTION] && !reader->streams[STREAM_FUNCTION])
 			reader->streams[STREAM_FUNCTION] = &file->buffers[i];
 	}
 	return reader->streams[STREAM_GRAPH] ? 0 : refuse_without_graph(reader);
@@ -130,56 +128,6 @@ static int choose_own(struct dat_reader *reader)
 			reader->streams[STREAM_FUNCTION] = buffer;
 	}
 	return reader->streams[STREAM_GRAPH] ? 0 : refuse_without_graph(reader);
-}
-
-static int apply_slice(struct dat_file *file, struct scanner body, uint64_t offset)
-{
-	uint32_t kind = scan_uint(&body, 4);
-	uint64_t since_ns = scan_uint(&body, 8);
-	uint64_t start = scan_uint(&body, 8);
-	uint64_t len = scan_uint(&body, 8);
-
-	if (body.overrun || !file->kallsyms || start > file->kallsyms_size ||
-	    len > file->kallsyms_size - start)
-		return recording_invalid(file->recording, offset, "symbols outside the kallsyms");
-	return kallsyms_add(&file->recording->names, kind, since_ns, file->kallsyms + start, len,
-			    NULL);
-}
-
-static int apply_private_chunk(struct dat_file *file, const struct chunk_header *header,
-			       const char *body, uint64_t offset)
-{
-	char *copy;
-
-	if (header->type == CHUNK_SYMBOLS_SLICE)
-		return apply_slice(file, (struct scanner){ body, header->size }, offset);
-	if (header->type != CHUNK_SYMBOLS)
-		return part_apply_chunk(file->recording, header, body, offset);
-	copy = malloc(header->size + 1);
-	if (!copy)
-		return -ENOMEM;
-	return part_apply_symbols(file->recording, memcpy(copy, body, header->size), header->size,
-				  offset);
-}
-
-static int apply_private_option(struct dat_file *file)
-{
-	struct scanner in = { file->private_option, file->private_size };
-	int err = part_check_version(file->recording, scan_bytes(&in, PART_SIGNATURE_SIZE));
-	bool ended = false;
-
-	while (!err && in.left) {
-		uint64_t offset = file->private_offset + file->private_size - in.left;
-		const uint8_t *bytes = (const uint8_t *)scan_bytes(&in, CHUNK_HEADER_SIZE);
-		struct chunk_header header;
-
-		if (!bytes || !chunk_header_decode(bytes, &header) || header.size > in.left)
-			return recording_invalid(file->recording, offset, "no chunk starts here");
-		ended |= header.type == CHUNK_END;
-		err = apply_private_chunk(file, &header, scan_bytes(&in, header.size), offset);
-	}
-	free(take(file->private_option));
-	return err || ended ? err : part_mark_cut(file->recording);
 }
 
 static int apply_kallsyms(struct dat_file *file)
@@ -220,15 +168,14 @@ static int make_lanes(struct dat_reader *reader, enum part_stream stream)
 
 		if (stats->buffer != buffer->name)
 			continue;
-		err = recording_lane(recording, stream, stats->cpu, buffer->offset, &lane);
+		err = lane_get(recording, stream, stats->cpu, buffer->offset, &lane);
 		if (err)
 			return err;
 		lane->stats = stats->stats;
 		lane->cut = file->cut;
 	}
 	for (size_t i = 0; i < buffer->nr_cpus; i++) {
-		int err = recording_lane(recording, stream, buffer->cpus[i].cpu, buffer->offset,
-					 &lane);
+		int err = lane_get(recording, stream, buffer->cpus[i].cpu, buffer->offset, &lane);
 
 		if (err)
 			return err;
@@ -236,29 +183,24 @@ static int make_lanes(struct dat_reader *reader, enum part_stream stream)
 	return 0;
 }
 
-static int queue_stream(struct recording *recording, const struct dat_buffer *buffer,
-			enum part_stream stream)
-{
-	for (size_t i = 0; buffer && i < buffer->nr_cpus; i++) {
-		const struct dat_cpu *cpu = &buffer->cpus[i];
-		int err = 0;
-
-		if (cpu->extent.size)
-			err = lane_append(map_get(&recording->lanes_by_cpu, stream, cpu->cpu),
-					  cpu->extent);
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
+/* All pages are known from the start, so this queues them all. */
 static int dat_advance(struct recording *recording, bool starved, int timeout_ms)
 {
 	const struct dat_reader *reader = recording->container;
 
 	recording->complete = true;
-	return queue_stream(recording, reader->streams[STREAM_GRAPH], STREAM_GRAPH) ?:
-		       queue_stream(recording, reader->streams[STREAM_FUNCTION], STREAM_FUNCTION);
+	for (unsigned int stream = 0; stream < NR_STREAMS; stream++) {
+		const struct dat_buffer *buffer = reader->streams[stream];
+
+		for (size_t i = 0; buffer && i < buffer->nr_cpus; i++) {
+			const struct dat_cpu *cpu = &buffer->cpus[i];
+			struct lane *lane = map_get(&recording->lanes_by_cpu, stream, cpu->cpu);
+
+			if (cpu->extent.size && lane_append(lane, cpu->extent))
+				return -ENOMEM;
+		}
+	}
+	return 0;
 }
 
 static void dat_free(struct recording *recording)
@@ -275,7 +217,7 @@ static bool any_pages_cut(const struct dat_file *file)
 {
 	for (size_t i = 0; i < file->nr_buffers; i++) {
 		for (size_t j = 0; j < file->buffers[i].nr_cpus; j++) {
-			const struct extent *extent = &file->buffers[i].cpus[j].extent;
+			const struct page_extent *extent = &file->buffers[i].cpus[j].extent;
 
 			if (extent->size && extent->offset + extent->size > file->recording->size)
 				return true;
@@ -296,8 +238,10 @@ static int set_up_streams(struct dat_reader *reader)
 	struct recording *recording = reader->file.recording;
 	const struct dat_buffer *graph = reader->streams[STREAM_GRAPH];
 	const struct dat_buffer *function = reader->streams[STREAM_FUNCTION];
-	int err = use_buffer(&reader->file, graph) ?: make_lanes(reader, STREAM_GRAPH);
+	int err = use_buffer(&reader->file, graph);
 
+	if (!err)
+		err = make_lanes(reader, STREAM_GRAPH);
 	if (graph->clock)
 		recording_set_clock(recording, graph->clock);
 	if (err || !function || !can_merge(graph, function)) {
@@ -343,20 +287,22 @@ int dat_open(struct recording *recording)
 	err = dat_file_read(file);
 	if (err)
 		return err == -ENODATA ? recording_cut_early(recording) : err;
-	if (!recording->formats.data_offset)
+	if (!recording->layout.data_offset)
 		return recording_invalid(recording, DAT_MAGIC_SIZE, "no header_page");
 	file->cut |= any_pages_cut(file);
-	recording->own = file->private_option;
+	recording->own = file->inlay_option;
 
 	err = recording->own ? choose_own(reader) : choose_by_content(reader);
 	if (!err)
 		err = set_up_streams(reader);
 	if (!err)
-		err = recording->own ? apply_private_option(file) : apply_kallsyms(file);
+		err = recording->own ? inlay_option_apply(file) : apply_kallsyms(file);
 	if (!err && !recording->own)
 		err = apply_cmdlines(file);
-	if (!err && file->cut)
+	if (err)
+		return err;
+	if (file->cut)
 		log_warning("%s: the file is cut short; what is missing counts as lost",
 			    recording->info->name);
-	return err ?: describe(reader);
+	return describe(reader);
 }

@@ -87,7 +87,7 @@ int dat_salvage_buffer(struct dat_file *file, uint64_t offset, bool compressed)
 		if (cpu >= nr_cpus)
 			break;
 		next = min(next, end);
-		err = dat_add_cpu(file, buffer, cpu, (struct extent){ offset, next - offset });
+		err = dat_add_cpu(file, buffer, cpu, (struct page_extent){ offset, next - offset });
 		offset = round_to_page(file, next);
 	}
 	return err || in.err == -ENODATA ? err : in.err;

@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "format/dat/writer.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "format/dat/cpu_pages.h"
-#include "format/dat/dat.h"
-#include "format/part/part.h"
-#include "format/ringbuf/record_format.h"
+#include "format/dat/inlay_option.h"
+#include "format/part/chunks.h"
 #include "trace/facts.h"
 #include "trace/limits.h"
-#include "util/containers/array.h"
 #include "util/io/file.h"
 
 #define COPY_SIZE ((size_t)256 << 10)
@@ -20,130 +15,61 @@ struct cpu_data {
 	uint64_t size[NR_STREAMS];
 };
 
-struct format_text {
-	char *system; /* the text follows its NUL */
-	const char *text;
-};
-
 struct conversion {
-	int part_fd, dat_fd;
+	struct recording *part; /* with the metadata that trace-cmd has places for */
+	struct trace_info info;
 	char *layout_body;
 	struct part_layout layout;
-	struct format_text *formats;
-	size_t nr_formats, formats_capacity;
 	struct cpu_data *cpus;
-	size_t nr_cpus, cpus_capacity;
 	bool has_function_stream;
 
-	struct writer kallsyms, printk_formats, release, arch;
+	struct writer kallsyms, inlay_option;
 	struct writer stats; /* whole options */
-	struct writer private_option;
 	uint8_t watermark[8];
 	struct page_mover mover;
 };
 
 static void conversion_clear(struct conversion *conversion)
 {
-	for (size_t i = 0; i < conversion->nr_formats; i++)
-		free(conversion->formats[i].system);
-	free(conversion->formats);
-	free(conversion->layout_body);
-	for (size_t i = 0; i < conversion->nr_cpus; i++) {
+	for (size_t i = 0; conversion->cpus && i < conversion->info.nr_cpus; i++) {
 		for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
 			free(conversion->cpus[i].pages[stream].held);
 	}
 	free(conversion->cpus);
+	free(conversion->layout_body);
 	free(conversion->mover.buffer);
 	writer_clear(&conversion->kallsyms);
-	writer_clear(&conversion->printk_formats);
-	writer_clear(&conversion->release);
-	writer_clear(&conversion->arch);
 	writer_clear(&conversion->stats);
-	writer_clear(&conversion->private_option);
+	writer_clear(&conversion->inlay_option);
+	if (conversion->part)
+		recording_free(conversion->part);
+	trace_info_clear(&conversion->info);
 }
 
+/* @visit gets the offset of each whole chunk's body. */
 static int for_each_chunk(struct conversion *conversion,
 			  int (*visit)(struct conversion *, const struct chunk_header *, uint64_t))
 {
-	uint64_t offset = PART_SIGNATURE_SIZE;
-	struct stat status;
-	int err = fstat(conversion->part_fd, &status) ? -errno : 0;
+	uint64_t offset = PART_SIGNATURE_SIZE, size = conversion->part->size;
+	int err = 0;
 
-	while (!err && offset + CHUNK_HEADER_SIZE <= (uint64_t)status.st_size) {
+	while (!err && offset + CHUNK_HEADER_SIZE <= size) {
 		uint8_t bytes[CHUNK_HEADER_SIZE];
 		struct chunk_header header;
 
-		err = file_read_at(conversion->part_fd, bytes, sizeof(bytes), offset);
+		err = file_read_at(conversion->part->fd, bytes, sizeof(bytes), offset);
 		if (err)
 			return err;
 		if (!chunk_header_decode(bytes, &header) || header.stream >= NR_STREAMS ||
 		    header.cpu >= MAX_CPUS)
 			return -EINVAL;
 		offset += sizeof(bytes);
-		if (header.size > status.st_size - offset)
+		if (header.size > size - offset)
 			break;
 		err = visit(conversion, &header, offset);
 		offset += header.size;
 	}
 	return err;
-}
-
-static void keep_chunk(struct conversion *conversion, struct chunk_header header, const void *body)
-{
-	uint8_t bytes[CHUNK_HEADER_SIZE];
-
-	chunk_header_encode(&header, bytes);
-	writer_bytes(&conversion->private_option, bytes, sizeof(bytes));
-	writer_bytes(&conversion->private_option, body, header.size);
-}
-
-static int count_cpus(struct conversion *conversion, size_t nr_cpus)
-{
-	if (nr_cpus > MAX_CPUS)
-		return -EINVAL;
-	if (array_reserve(&conversion->cpus, &conversion->cpus_capacity, nr_cpus))
-		return -ENOMEM;
-	conversion->nr_cpus = max(conversion->nr_cpus, nr_cpus);
-	return 0;
-}
-
-/* trace-cmd stops at a line without a type, and wants a tab before the module. */
-static void add_patch_sites(struct writer *kallsyms, char *rest)
-{
-	char *line, addr[17], name[512], module[64];
-
-	while ((line = strsep(&rest, "\n"))) {
-		int count = sscanf(line, "%16s %511s [%63[^]]", addr, name, module);
-
-		if (count >= 2 && name[1])
-			writer_printf(kallsyms, count == 2 ? "%s t %s\n" : "%s t %s\t[%s]\n", addr,
-				      name, module);
-	}
-}
-
-/* trace-cmd gets every name. inlay goes by its own chunks, which say how far each list is good. */
-static void gather_symbols(struct conversion *conversion, const struct chunk_header *header,
-			   char *body)
-{
-	struct writer *kallsyms = &conversion->kallsyms;
-	struct scanner in = { body, header->size };
-	uint32_t kind = scan_uint(&in, 4);
-	uint8_t slice[28];
-
-	store_uint(slice, kind, 4, false);
-	store_uint(slice + 4, scan_uint(&in, 8), 8, false);
-	store_uint(slice + 12, kallsyms->len, 8, false);
-	store_uint(slice + 20, in.left, 8, false);
-	if (kind != SYMBOLS_COMPLETE) {
-		keep_chunk(conversion, *header, body);
-		add_patch_sites(kallsyms, body + header->size - in.left);
-		return;
-	}
-	keep_chunk(conversion, (struct chunk_header){ CHUNK_SYMBOLS_SLICE, .size = sizeof(slice) },
-		   slice);
-	writer_bytes(kallsyms, in.data, in.left);
-	if (in.left && in.data[in.left - 1] != '\n')
-		writer_char(kallsyms, '\n');
 }
 
 static void put_option(struct writer *out, const struct conversion *conversion, enum dat_option id,
@@ -152,7 +78,8 @@ static void put_option(struct writer *out, const struct conversion *conversion, 
 	put_uint(out, id, 2, conversion->layout.big_endian);
 	put_uint(out, body->len, 4, conversion->layout.big_endian);
 	writer_bytes(out, body->data, body->len);
-	out->err = out->err ?: body->err;
+	if (body->err)
+		out->err = body->err;
 }
 
 __printf(4, 5) static void put_text_option(struct writer *out, const struct conversion *conversion,
@@ -168,82 +95,49 @@ __printf(4, 5) static void put_text_option(struct writer *out, const struct conv
 	put_option(out, conversion, id, &text);
 }
 
-/* Notes what trace-cmd has a place of its own for. */
-static int gather_for_trace_cmd(struct conversion *conversion, const struct chunk_header *header,
-				struct scanner body)
-{
-	if (header->type == CHUNK_KERNEL) {
-		uint32_t nr_cpus;
-
-		scan_uint(&body, 4);
-		nr_cpus = scan_uint(&body, 4);
-		scan_uint(&body, 8);
-		conversion->release.len = 0;
-		writer_str(&conversion->release, scan_string(&body));
-		return count_cpus(conversion, nr_cpus);
-	}
-	if (header->type == CHUNK_FACT && strcmp(scan_string(&body), FACT_ARCH) == 0) {
-		conversion->arch.len = 0;
-		writer_str(&conversion->arch, scan_string(&body));
-	}
-	if (header->type == CHUNK_STATS && header->stream == STREAM_GRAPH)
-		put_text_option(&conversion->stats, conversion, DAT_CPUSTAT, "CPU: %u\n%s",
-				header->cpu, body.data);
-	return 0;
-}
-
-static int gather_format(struct conversion *conversion, char **body, struct scanner in)
-{
-	if (array_reserve(&conversion->formats, &conversion->formats_capacity,
-			  conversion->nr_formats + 1))
-		return -ENOMEM;
-	scan_string(&in);
-	conversion->formats[conversion->nr_formats++] = (struct format_text){ take(*body),
-									      scan_string(&in) };
-	return 0;
-}
-
-static int gather_pages(struct conversion *conversion, const struct chunk_header *header)
-{
-	conversion->has_function_stream |= header->stream == STREAM_FUNCTION;
-	return count_cpus(conversion, header->cpu + 1);
-}
-
+/* Sorts a chunk into trace-cmd's metadata, inlay's option, or both. */
 static int gather(struct conversion *conversion, const struct chunk_header *header, uint64_t offset)
 {
 	char *body __cleanup(memory_release) = NULL;
-	struct scanner in;
 	int err;
 
-	if (header->type == CHUNK_PAGES)
-		return gather_pages(conversion, header);
-	body = calloc(1, (size_t)header->size + 1);
-	err = body ? file_read_at(conversion->part_fd, body, header->size, offset) : -ENOMEM;
+	if (header->type == CHUNK_PAGES) {
+		conversion->has_function_stream |= header->stream == STREAM_FUNCTION;
+		return recording_count_cpus(conversion->part, header->cpu + 1, offset);
+	}
+	err = recording_load(conversion->part, header->size, offset, &body);
 	if (err)
 		return err;
-	in = (struct scanner){ body, header->size };
 
 	switch (header->type) {
 	case CHUNK_LAYOUT:
-		conversion->layout = part_layout_scan(&in);
+		conversion->layout = part_layout_scan(&(struct scanner){ body, header->size });
 		free(conversion->layout_body);
 		conversion->layout_body = take(body);
-		return 0;
+		return part_apply_chunk(conversion->part, header, conversion->layout_body, offset);
 	case CHUNK_FORMAT:
-		return gather_format(conversion, &body, in);
 	case CHUNK_PRINTK_FORMATS:
-		conversion->printk_formats.len = 0;
-		writer_str(&conversion->printk_formats, body);
-		return 0;
+		return part_apply_chunk(conversion->part, header, body, offset);
+	case CHUNK_KERNEL:
+	case CHUNK_FACT:
+		inlay_option_add(&conversion->inlay_option, *header, body);
+		return part_apply_chunk(conversion->part, header, body, offset);
 	case CHUNK_SYMBOLS:
-		gather_symbols(conversion, header, body);
+		inlay_option_add_symbols(&conversion->inlay_option, &conversion->kallsyms, header,
+					 body);
 		return 0;
-	case CHUNK_WATERMARK:
-		store_uint(conversion->watermark, scan_uint(&in, 8), 8, false);
+	case CHUNK_WATERMARK: /* only the last is kept */
+		memcpy(conversion->watermark, body,
+		       min(header->size, sizeof(conversion->watermark)));
 		return 0;
+	case CHUNK_STATS:
+		if (header->stream == STREAM_GRAPH)
+			put_text_option(&conversion->stats, conversion, DAT_CPUSTAT, "CPU: %u\n%s",
+					header->cpu, body);
+		fallthrough;
 	default:
-		keep_chunk(conversion, *header, body);
-		return gather_for_trace_cmd(conversion, header, in);
+		inlay_option_add(&conversion->inlay_option, *header, body);
+		return 0;
 	}
 }
 
@@ -261,13 +155,13 @@ static void put_text(struct writer *out, const struct conversion *conversion, co
 
 static void put_formats(struct writer *out, const struct conversion *conversion, const char *system)
 {
-	const struct format_text *formats = conversion->formats;
+	const struct format_file *formats = conversion->part->formats.files;
 	size_t count = 0;
 
-	for (size_t i = 0; i < conversion->nr_formats; i++)
+	for (size_t i = 0; i < conversion->part->formats.nr_files; i++)
 		count += strcmp(formats[i].system, system) == 0;
 	put_uint(out, count, 4, conversion->layout.big_endian);
-	for (size_t i = 0; i < conversion->nr_formats; i++) {
+	for (size_t i = 0; i < conversion->part->formats.nr_files; i++) {
 		if (strcmp(formats[i].system, system) == 0)
 			put_text(out, conversion, formats[i].text);
 	}
@@ -275,10 +169,10 @@ static void put_formats(struct writer *out, const struct conversion *conversion,
 
 static bool starts_system(const struct conversion *conversion, size_t index)
 {
-	const char *system = conversion->formats[index].system;
+	const char *system = conversion->part->formats.files[index].system;
 
 	for (size_t i = 0; i < index; i++) {
-		if (strcmp(conversion->formats[i].system, system) == 0)
+		if (strcmp(conversion->part->formats.files[i].system, system) == 0)
 			return false;
 	}
 	return strcmp(system, "ftrace") != 0;
@@ -288,20 +182,21 @@ static void put_systems(struct writer *out, const struct conversion *conversion)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < conversion->nr_formats; i++)
+	for (size_t i = 0; i < conversion->part->formats.nr_files; i++)
 		count += starts_system(conversion, i);
 	put_uint(out, count, 4, conversion->layout.big_endian);
-	for (size_t i = 0; i < conversion->nr_formats; i++) {
+	for (size_t i = 0; i < conversion->part->formats.nr_files; i++) {
 		if (!starts_system(conversion, i))
 			continue;
-		put_string(out, conversion->formats[i].system);
-		put_formats(out, conversion, conversion->formats[i].system);
+		put_string(out, conversion->part->formats.files[i].system);
+		put_formats(out, conversion, conversion->part->formats.files[i].system);
 	}
 }
 
 static void put_metadata(struct writer *out, const struct conversion *conversion,
 			 const char *cmdlines)
 {
+	const char *printk_formats = conversion->part->formats.printk_formats ?: "";
 	const struct part_layout *layout = &conversion->layout;
 
 	writer_str(out, DAT_MAGIC);
@@ -316,27 +211,25 @@ static void put_metadata(struct writer *out, const struct conversion *conversion
 	put_formats(out, conversion, "ftrace");
 	put_systems(out, conversion);
 	put_sized(out, conversion, 4, conversion->kallsyms.data, conversion->kallsyms.len);
-	put_sized(out, conversion, 4, conversion->printk_formats.data,
-		  conversion->printk_formats.len);
+	put_sized(out, conversion, 4, printk_formats, strlen(printk_formats));
 	put_text(out, conversion, cmdlines);
-	put_uint(out, conversion->nr_cpus, 4, layout->big_endian);
-	out->err = out->err ?: conversion->kallsyms.err;
+	put_uint(out, conversion->info.nr_cpus, 4, layout->big_endian);
 }
 
 /* Returns where in @out the offset of the function stream's table belongs. */
 static size_t put_options(struct writer *out, struct conversion *conversion)
 {
 	struct writer instance __cleanup(writer_clear) = {};
-	const char *release = writer_string(&conversion->release);
-	const char *arch = writer_string(&conversion->arch);
+	const char *release = conversion->info.release;
+	const char *arch = trace_info_fact(&conversion->info, FACT_ARCH);
 	size_t place = 0;
 
 	put_string(out, DAT_LABEL_OPTIONS);
 	put_text_option(out, conversion, DAT_TRACECLOCK, "[%s]\n", conversion->layout.clock);
-	if (release && *release && arch && *arch)
+	if (release && arch && *arch)
 		put_text_option(out, conversion, DAT_UNAME, "Linux - %s %s", release, arch);
 	writer_bytes(out, conversion->stats.data, conversion->stats.len);
-	put_option(out, conversion, DAT_INLAY, &conversion->private_option);
+	put_option(out, conversion, DAT_INLAY, &conversion->inlay_option);
 	if (conversion->has_function_stream) {
 		put_uint(&instance, 0, 8, false);
 		put_string(&instance, DAT_FUNCTION_INSTANCE);
@@ -354,7 +247,7 @@ static void put_cpu_table(struct writer *out, struct conversion *conversion,
 	bool big_endian = conversion->layout.big_endian;
 
 	put_string(out, DAT_LABEL_FLYRECORD);
-	for (size_t i = 0; i < conversion->nr_cpus; i++) {
+	for (size_t i = 0; i < conversion->info.nr_cpus; i++) {
 		struct cpu_data *cpu = &conversion->cpus[i];
 
 		cpu->pages[stream].next = *offset;
@@ -390,7 +283,9 @@ static int write_header(struct conversion *conversion, const char *cmdlines)
 		start = (out.len + page_size - 1) / page_size * page_size;
 	}
 	writer_repeat(&out, '\0', start - out.len);
-	return out.err ?: file_write_all(conversion->dat_fd, out.data, out.len);
+	if (out.err || conversion->kallsyms.err)
+		return -ENOMEM;
+	return file_write_all(conversion->mover.dat_fd, out.data, out.len);
 }
 
 static int move_chunk(struct conversion *conversion, const struct chunk_header *header,
@@ -406,7 +301,7 @@ static int move_pages(struct conversion *conversion)
 {
 	int err = for_each_chunk(conversion, move_chunk);
 
-	for (size_t i = 0; i < conversion->nr_cpus; i++) {
+	for (size_t i = 0; i < conversion->info.nr_cpus; i++) {
 		for (unsigned int stream = 0; !err && stream < NR_STREAMS; stream++)
 			err = cpu_pages_flush(&conversion->cpus[i].pages[stream],
 					      &conversion->mover);
@@ -417,59 +312,43 @@ static int move_pages(struct conversion *conversion)
 /* The tables come first, and only a trial tells how many pages are left after joining. */
 static int measure_pages(struct conversion *conversion)
 {
+	struct page_mover *mover = &conversion->mover;
 	int err;
 
-	conversion->mover.dat_fd = -1;
+	*mover = (struct page_mover){ conversion->part->layout, conversion->part->fd,
+				      .dat_fd = -1 };
+	mover->buffer_size = max(COPY_SIZE, mover->layout.page_size);
+	mover->buffer = malloc(mover->buffer_size);
+	conversion->cpus = calloc(conversion->info.nr_cpus + 1, sizeof(*conversion->cpus));
+	if (!mover->buffer || !conversion->cpus)
+		return -ENOMEM;
 	err = move_pages(conversion);
-	conversion->mover.dat_fd = conversion->dat_fd;
-	for (struct cpu_data *cpu = conversion->cpus; cpu < conversion->cpus + conversion->nr_cpus;
-	     cpu++) {
+	for (size_t i = 0; i < conversion->info.nr_cpus; i++) {
 		for (unsigned int stream = 0; stream < NR_STREAMS; stream++)
-			cpu->size[stream] = cpu->pages[stream].next;
+			conversion->cpus[i].size[stream] = conversion->cpus[i].pages[stream].next;
 	}
 	return err;
 }
 
-static int prepare_mover(struct conversion *conversion)
-{
-	struct record_formats formats __cleanup(record_formats_clear) = {};
-	const struct part_layout *layout = &conversion->layout;
-	struct page_mover *mover = &conversion->mover;
-	int err;
-
-	if (!layout->page_size)
-		return -EINVAL;
-	err = record_formats_set_page(&formats, layout->header_page, strlen(layout->header_page));
-	if (err)
-		return err;
-	if (layout->page_size <= formats.data_offset || layout->page_size > MAX_SUBBUF_SIZE)
-		return -EINVAL;
-	mover->layout = (struct subbuf_layout){ layout->page_size, formats.long_size,
-						formats.data_offset, layout->big_endian };
-	mover->part_fd = conversion->part_fd;
-	mover->buffer_size = max(COPY_SIZE, mover->layout.page_size);
-	mover->buffer = malloc(mover->buffer_size);
-	return mover->buffer ? 0 : -ENOMEM;
-}
-
 int dat_write(int part_fd, const char *cmdlines, int dat_fd)
 {
-	struct conversion conversion __cleanup(conversion_clear) = { part_fd, dat_fd };
-	int err;
+	struct conversion conversion __cleanup(conversion_clear) = { .info.name = "the .part" };
+	int err = recording_new(part_fd, &conversion.info, &conversion.part);
 
-	writer_str(&conversion.private_option, PART_MAGIC);
-	put_uint(&conversion.private_option, PART_FIRST_VERSION, 4, false);
+	if (err)
+		return err;
+	inlay_option_begin(&conversion.inlay_option);
 	err = for_each_chunk(&conversion, gather);
 	if (err)
 		return err;
-	err = prepare_mover(&conversion);
-	if (err)
-		return err;
+	if (!conversion.layout.page_size)
+		return -EINVAL;
+	inlay_option_add(&conversion.inlay_option,
+			 (struct chunk_header){ CHUNK_WATERMARK, .size = 8 }, conversion.watermark);
 	err = measure_pages(&conversion);
 	if (err)
 		return err;
-	keep_chunk(&conversion, (struct chunk_header){ CHUNK_WATERMARK, .size = 8 },
-		   conversion.watermark);
+	conversion.mover.dat_fd = dat_fd;
 	err = write_header(&conversion, cmdlines);
 	if (err)
 		return err;

@@ -4,9 +4,9 @@
 #define INLAY_FORMAT_DAT_WRITER_H
 
 /*
- * @part_fd is a stream that part_writer.h made, and @dat_fd an empty regular file. @cmdlines is
+ * @part_fd is a stream that part/chunks.h made, and @dat_fd an empty regular file. @cmdlines is
  * text as in saved_cmdlines, for trace-cmd to name the tasks by. Returns 0, -EINVAL if the stream
- * is damaged or has no layout, or another negative errno, and reports nothing.
+ * is damaged or has no layout, or another negative errno. The caller reports the failure.
  */
 int dat_write(int part_fd, const char *cmdlines, int dat_fd);
 

@@ -13,6 +13,17 @@ static uint32_t check_word(const uint8_t *bytes)
 	return hash;
 }
 
+void part_signature_encode(uint32_t version, uint8_t bytes[PART_SIGNATURE_SIZE])
+{
+	memcpy(bytes, PART_MAGIC, PART_MAGIC_SIZE);
+	store_uint(bytes + PART_MAGIC_SIZE, version, 4, false);
+}
+
+uint32_t part_signature_version(const void *signature)
+{
+	return load32(signature + PART_MAGIC_SIZE, false);
+}
+
 void chunk_header_encode(const struct chunk_header *header, uint8_t bytes[CHUNK_HEADER_SIZE])
 {
 	store_uint(bytes, header->type, 2, false);
@@ -31,16 +42,4 @@ bool chunk_header_decode(const uint8_t bytes[CHUNK_HEADER_SIZE], struct chunk_he
 	ret->cpu = load32(bytes + 4, false);
 	ret->size = load32(bytes + 8, false);
 	return true;
-}
-
-struct part_layout part_layout_scan(struct scanner *body)
-{
-	struct part_layout layout;
-
-	layout.big_endian = scan_uint(body, 4);
-	layout.page_size = scan_uint(body, 4);
-	layout.clock = scan_string(body);
-	layout.header_page = scan_string(body);
-	layout.header_event = scan_string(body);
-	return layout;
 }

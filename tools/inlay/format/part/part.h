@@ -55,16 +55,6 @@ enum chunk_type {
 	CHUNK_SYMBOLS_SLICE = 16, /* in a trace.dat: CHUNK_SYMBOLS, with its text in the kallsyms */
 };
 
-/* The flags of CHUNK_KERNEL. */
-enum kernel_flags {
-	KERNEL_RETADDR = 1 << 0,
-	KERNEL_FUNCTION_STREAM = 1 << 1,
-	KERNEL_SWITCHES = 1 << 2,
-	KERNEL_ARGS = 1 << 3,
-	KERNEL_NO_SLEEP_TIME = 1 << 4,
-	KERNEL_FILTERED = 1 << 5,
-};
-
 #define CHUNK_HEADER_SIZE 16
 
 struct chunk_header {
@@ -74,19 +64,11 @@ struct chunk_header {
 	uint32_t size; /* of what follows the header */
 };
 
+void part_signature_encode(uint32_t version, uint8_t bytes[PART_SIGNATURE_SIZE]);
+uint32_t part_signature_version(const void *signature);
+
 void chunk_header_encode(const struct chunk_header *header, uint8_t bytes[CHUNK_HEADER_SIZE]);
 /* False if the check word does not fit, as in the zeros that a crash can leave at the end. */
 bool chunk_header_decode(const uint8_t bytes[CHUNK_HEADER_SIZE], struct chunk_header *ret);
-
-/* What a CHUNK_LAYOUT holds. */
-struct part_layout {
-	bool big_endian;
-	uint32_t page_size; /* of a sub-buffer, header included; the same in both streams */
-	const char *clock; /* the name of the trace_clock, the same in both streams */
-	const char *header_page, *header_event; /* the files in events/ */
-};
-
-/* The strings point into @body. */
-struct part_layout part_layout_scan(struct scanner *body);
 
 #endif

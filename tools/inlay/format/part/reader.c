@@ -3,7 +3,8 @@
 
 #include <fcntl.h>
 
-#include "format/part/metadata.h"
+#include "format/lane.h"
+#include "format/part/chunks.h"
 #include "util/log.h"
 
 /* Enough to see each CPU's next page in advance, and too few for memory to follow the file. */
@@ -35,17 +36,17 @@ static int take_pages(struct recording *recording, const struct chunk_header *he
 
 	if (header->stream >= NR_STREAMS || !header->size)
 		return 0;
-	if (!recording->page_size)
+	if (!recording->layout.page_size)
 		return recording_invalid(recording, offset, "pages before their layout");
-	trimmed = header->size % recording->page_size;
+	trimmed = header->size % recording->layout.page_size;
 	if (trimmed && !reader->may_trim)
 		return recording_invalid(recording, offset, "a chunk that is not whole pages");
 	recording->has_function_stream |= header->stream == STREAM_FUNCTION;
-	err = recording_lane(recording, header->stream, header->cpu, offset, &lane);
+	err = lane_get(recording, header->stream, header->cpu, offset, &lane);
 	if (err || !(pass & PASS_PAGES))
 		return err;
-	return lane_append(lane,
-			   (struct extent){ offset + CHUNK_HEADER_SIZE, header->size, trimmed });
+	return lane_append(lane, (struct page_extent){ offset + CHUNK_HEADER_SIZE, header->size,
+						       trimmed });
 }
 
 static int take_chunk(struct recording *recording, const struct chunk_header *header,
@@ -86,7 +87,8 @@ static int next_chunk(struct recording *recording, enum pass pass)
 		reader->end = offset;
 		return recording_damaged(recording, offset, "no chunk starts here");
 	}
-	err = err ?: take_chunk(recording, &header, offset, pass);
+	if (!err)
+		err = take_chunk(recording, &header, offset, pass);
 	if (err)
 		return err == -ENODATA ? 0 : err;
 	reader->next += CHUNK_HEADER_SIZE + (uint64_t)header.size;
@@ -172,7 +174,7 @@ static int read_signature(struct recording *recording)
 	err = recording_read(recording, signature, sizeof(signature), 0);
 	if (err)
 		return err == -ENODATA ? recording_cut_early(recording) : err;
-	reader->may_trim = load32(signature + PART_MAGIC_SIZE, false) > PART_FIRST_VERSION;
+	reader->may_trim = part_signature_version(signature) > PART_FIRST_VERSION;
 	return part_check_version(recording, signature);
 }
 
@@ -195,7 +197,7 @@ static int read_metadata(struct recording *recording)
 	}
 	if (!reader->started)
 		return recording_cut_early(recording);
-	if (!recording->page_size)
+	if (!recording->layout.page_size)
 		return recording_invalid(recording, PART_SIGNATURE_SIZE, "no layout");
 	return 0;
 }
@@ -219,7 +221,10 @@ int part_open(struct recording *recording, const struct part_feed *feed)
 	reader->end = recording->size;
 	part_rewind(recording);
 
-	err = read_signature(recording) ?: read_metadata(recording);
+	err = read_signature(recording);
+	if (err)
+		return err;
+	err = read_metadata(recording);
 	if (err)
 		return err;
 	recording->info->description = feed ? "live capture" : "inlay .part recording";

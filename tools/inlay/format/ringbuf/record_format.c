@@ -2,7 +2,6 @@
 #include "format/ringbuf/record_format.h"
 
 #include <errno.h>
-#include <event-parse.h>
 
 #include "util/containers/array.h"
 
@@ -39,62 +38,33 @@ static const struct known_event {
 	/* clang-format on */
 };
 
-DEFINE_RELEASE(tep_release, struct tep_handle *, tep_free)
-
-/* Whether @text is "TYPE NAME", with one pair of brackets after either at most. */
-static bool is_plain_declaration(const char *text)
+/* Whether @declaration is "TYPE @name", "TYPE @name[SIZE]" or "__data_loc char[] @name". */
+static bool declares(const char *declaration, const char *name)
 {
-#define WORD "%*[A-Za-z0-9_]"
-	static const char *const forms[] = {
-		WORD " %*[A-Za-z0-9_ ]%n",
-		WORD " %*[A-Za-z0-9_ ][]%n",
-		WORD " %*[A-Za-z0-9_ ][" WORD "]%n",
-		"__data_loc char[] " WORD "%n",
-	};
+	const char *space = strrchr(declaration, ' ');
+	size_t len = space ? strcspn(space + 1, "[") : 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
-		int end = 0;
+	/* A __rel_loc holds the place of its data too, but counts it in another way. */
+	return len && len == strlen(name) && memcmp(space + 1, name, len) == 0 &&
+	       strncmp(declaration, "__rel_loc", 9) != 0;
+}
 
-		if (sscanf(text, forms[i], &end) == 0 && end && !text[end])
-			return true;
+/* libtraceevent's parser trusts its input, which a format from a file does not deserve. */
+static bool find_field(const char *text, const char *name, struct field *ret)
+{
+	for (; (text = strstr(text, "field:")); text++) {
+		char line[256], declaration[128], offset[8], size[8];
+
+		snprintf(line, sizeof(line), "%.*s", (int)sizeof(line) - 1, text);
+		if (sscanf(line, "field: %127[^;\n]; offset:%7[0-9]; size:%7[0-9];", declaration,
+			   offset, size) != 3 ||
+		    !declares(declaration, name))
+			continue;
+		*ret = (struct field){ strtoul(offset, NULL, 10), strtoul(size, NULL, 10),
+				       strncmp(declaration, "__data_loc ", 11) == 0 };
+		return true;
 	}
 	return false;
-}
-
-static void copy_field_line(struct writer *out, const char *line, size_t len)
-{
-	char copy[256], declaration[128], offset[8], size[8];
-
-	snprintf(copy, sizeof(copy), "%.*s", (int)min(len, sizeof(copy)), line);
-	if (sscanf(copy, " field: %127[^;]; offset:%7[0-9]; size:%7[0-9];", declaration, offset,
-		   size) == 3 &&
-	    is_plain_declaration(declaration))
-		writer_printf(out, "\tfield:%s;\toffset:%s;\tsize:%s;\tsigned:0;\n", declaration,
-			      offset, size);
-}
-
-/*
- * libtraceevent trusts its input, so it gets only the well-formed field lines, and no
- * "print fmt". The result belongs to @tep.
- */
-static int parse_fields(struct tep_handle *tep, const char *text, struct tep_event **ret)
-{
-	struct writer safe __cleanup(writer_clear) = {};
-
-	if (!tep)
-		return -ENOMEM;
-	writer_str(&safe, "name: record\nID: 1\nformat:\n");
-	while (*text) {
-		size_t len = strcspn(text, "\n");
-
-		copy_field_line(&safe, text, len);
-		text += len + !!text[len];
-	}
-	writer_str(&safe, "\n\nprint fmt: \"\"\n");
-	if (safe.err)
-		return safe.err;
-	tep_set_loglevel(TEP_LOG_NONE);
-	return tep_parse_format(tep, ret, safe.data, safe.len, "inlay") ? -EINVAL : 0;
 }
 
 static const char *keep_text(struct record_formats *formats, const char *text, size_t len)
@@ -106,34 +76,26 @@ static const char *keep_text(struct record_formats *formats, const char *text, s
 	return copy;
 }
 
-int record_formats_set_page(struct record_formats *formats, const char *header_page, size_t len)
+bool record_parse_header_page(const char *text, struct subbuf_layout *layout)
 {
-	struct tep_handle *tep __cleanup(tep_release) = tep_alloc();
-	const char *text = keep_text(formats, header_page, len);
-	const struct tep_format_field *commit, *data;
-	struct tep_event *event;
-	int err = text ? parse_fields(tep, text, &event) : -ENOMEM;
+	struct field commit, data;
 
-	if (err)
-		return err;
-	commit = tep_find_any_field(event, "commit");
-	data = tep_find_any_field(event, "data");
-	if (!commit || !data || commit->offset != 8 || (commit->size != 4 && commit->size != 8) ||
-	    data->offset < commit->offset + commit->size || data->offset > 64)
-		return -EINVAL;
-	formats->long_size = commit->size;
-	formats->data_offset = data->offset;
-	return 0;
+	if (!find_field(text, "commit", &commit) || !find_field(text, "data", &data) ||
+	    commit.offset != COMMIT_OFFSET || (commit.size != 4 && commit.size != 8) ||
+	    data.offset < commit.offset + commit.size || data.offset > 64)
+		return false;
+	layout->long_size = commit.size;
+	layout->data_offset = data.offset;
+	return true;
 }
 
-static bool field_fits(const struct tep_format_field *field, enum field_role role)
+static bool field_fits(const struct field *field, enum field_role role)
 {
-	int size = field->size;
+	uint32_t size = field->size;
 
-	if (field->offset < COMMON_SIZE || size < 0 ||
-	    (uint64_t)field->offset + size > MAX_SUBBUF_SIZE)
+	if (field->offset < COMMON_SIZE || field->offset + size > MAX_SUBBUF_SIZE)
 		return false;
-	if (field->flags & TEP_FIELD_IS_DYNAMIC)
+	if (field->indirect)
 		return size == 4;
 	if (role == FIELD_ARGS || role == FIELD_TEXT || role == FIELD_COMM ||
 	    role == FIELD_OLD_COMM)
@@ -144,49 +106,24 @@ static bool field_fits(const struct tep_format_field *field, enum field_role rol
 static int parse_layout(const struct known_event *known, const char *text,
 			struct record_layout *ret)
 {
-	struct tep_handle *tep __cleanup(tep_release) = tep_alloc();
 	struct record_layout layout = { .min_size = COMMON_SIZE };
-	struct tep_event *event;
-	int err = parse_fields(tep, text, &event);
 
-	for (int role = 0; !err && role < NR_FIELD_ROLES; role++) {
-		const char *name = known->fields[role];
-		const struct tep_format_field *field = name ? tep_find_any_field(event, name) :
-							      NULL;
+	for (int role = 0; role < NR_FIELD_ROLES; role++) {
+		struct field *field = &layout.fields[role];
 
-		if (!field) {
-			err = known->required & BIT(role) ? -EINVAL : 0;
-		} else if (!field_fits(field, role)) {
-			err = -EINVAL;
-		} else {
-			layout.fields[role] = (struct field){ field->offset, field->size,
-							      field->flags & TEP_FIELD_IS_DYNAMIC };
-			/* Arguments are optional, and so is the padding before them. */
-			if (role != FIELD_ARGS)
-				layout.min_size = max(layout.min_size,
-						      (uint32_t)(field->offset + field->size));
+		if (!known->fields[role] || !find_field(text, known->fields[role], field)) {
+			if (known->required & BIT(role))
+				return -EINVAL;
+			continue;
 		}
+		if (!field_fits(field, role))
+			return -EINVAL;
+		/* Arguments are optional, and so is the padding before them. */
+		if (role != FIELD_ARGS)
+			layout.min_size = max(layout.min_size, field->offset + field->size);
 	}
-	if (!err)
-		*ret = layout;
-	return err;
-}
-
-static bool is_usual(const struct record_formats *formats)
-{
-	static const enum field_role words[] = { FIELD_FUNC, FIELD_RETADDR, FIELD_RETVAL,
-						 FIELD_CALLTIME, FIELD_RETTIME };
-	const struct field *exit = formats->layouts[RECORD_EXIT].fields;
-
-	for (int kind = RECORD_ENTRY; kind <= RECORD_EXIT; kind++) {
-		for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-			const struct field *field = &formats->layouts[kind].fields[words[i]];
-
-			if (field->offset && field->size != 8)
-				return false;
-		}
-	}
-	return !formats->big_endian && exit[FIELD_CALLTIME].offset && exit[FIELD_RETTIME].offset;
+	*ret = layout;
+	return 0;
 }
 
 static int learn_layout(struct record_formats *formats, const struct format_file *file)
@@ -202,7 +139,6 @@ static int learn_layout(struct record_formats *formats, const struct format_file
 		if (err)
 			return err;
 		formats->kinds[file->id] = kind;
-		formats->usual = is_usual(formats);
 		/* X and Z. Before Linux 4.14 the last switch shows x, whose bit now means parked. */
 		if (kind == RECORD_SWITCH)
 			formats->dead_states = 0x30 | (strstr(file->text, "\"x\"") ? 0x40 : 0);

@@ -3,13 +3,9 @@
 #ifndef INLAY_FORMAT_RINGBUF_RECORD_FORMAT_H
 #define INLAY_FORMAT_RINGBUF_RECORD_FORMAT_H
 
-#include "format/bytes.h"
+#include "format/ringbuf/subbuf.h"
 #include "trace/event.h"
 #include "util/containers/arena.h"
-
-/* The largest is 128 pages of 64 KiB. */
-#define MIN_SUBBUF_SIZE 256U
-#define MAX_SUBBUF_SIZE (8U << 20)
 
 enum record_kind {
 	RECORD_OTHER,
@@ -55,12 +51,6 @@ struct record_layout {
 	struct field fields[NR_FIELD_ROLES];
 };
 
-/* Every record starts with these; readers of all kernels since 2.6.30 rely on it. */
-#define COMMON_FLAGS_OFFSET 2
-#define COMMON_PREEMPT_OFFSET 3
-#define COMMON_PID_OFFSET 4
-#define COMMON_SIZE 8
-
 struct format_file {
 	const char *system, *name, *text;
 	uint16_t id;
@@ -68,10 +58,6 @@ struct format_file {
 
 /* Zeroed, it knows no format. */
 struct record_formats {
-	bool big_endian;
-	bool usual; /* little-endian; exits have times; but for the depth, calls have 64-bit fields */
-	uint32_t long_size; /* the kernel's, and that of a page's commit field */
-	uint32_t data_offset; /* in a page */
 	uint64_t dead_states; /* the prev_state bits of a task that will not run again */
 	struct record_layout layouts[NR_RECORD_KINDS];
 	uint8_t kinds[UINT16_MAX + 1]; /* enum record_kind, by ID */
@@ -82,8 +68,10 @@ struct record_formats {
 	struct arena texts;
 };
 
+/* Sets the long_size and data_offset from the text of events/header_page. False if it lacks them. */
+bool record_parse_header_page(const char *text, struct subbuf_layout *layout);
+
 /* These copy the text. They return 0, -ENOMEM, or -EINVAL, unreported, if it is of no use. */
-int record_formats_set_page(struct record_formats *formats, const char *header_page, size_t len);
 int record_formats_add(struct record_formats *formats, const char *system, const char *text,
 		       size_t len);
 int record_formats_set_printk(struct record_formats *formats, const char *text, size_t len);
@@ -91,22 +79,31 @@ int record_formats_set_printk(struct record_formats *formats, const char *text, 
 const struct format_file *record_formats_find(const struct record_formats *formats, uint16_t id);
 void record_formats_clear(struct record_formats *formats);
 
-/* How many argument registers a record of @size holds: all of them, or none. */
-static inline unsigned int record_nr_args(const struct record_formats *formats,
-					  enum record_kind kind, uint32_t size)
-{
-	uint32_t offset = formats->layouts[kind].fields[FIELD_ARGS].offset;
-
-	return offset && size >= offset + EVENT_MAX_ARGS * formats->long_size ? EVENT_MAX_ARGS : 0;
-}
-
-/* A record of at least its layout's min_size. */
+/* Its fields can be read only if it has at least its layout's min_size. */
 struct raw_record {
 	const uint8_t *data;
 	uint32_t size;
 	bool big_endian;
+	enum record_kind kind;
 	const struct field *fields;
 };
+
+static inline struct raw_record record_at(const struct record_formats *formats,
+					  const struct subbuf_cursor *cursor)
+{
+	enum record_kind kind = formats->kinds[load16(cursor->record, cursor->big_endian)];
+
+	return (struct raw_record){ cursor->record, cursor->size, cursor->big_endian, kind,
+				    formats->layouts[kind].fields };
+}
+
+/* How many argument registers a record holds: all of them, or none. */
+static inline unsigned int record_nr_args(const struct raw_record *record, uint32_t long_size)
+{
+	uint32_t offset = record->fields[FIELD_ARGS].offset;
+
+	return offset && record->size >= offset + EVENT_MAX_ARGS * long_size ? EVENT_MAX_ARGS : 0;
+}
 
 static inline bool record_has(const struct raw_record *record, enum field_role role)
 {

@@ -7,7 +7,30 @@
 #define MAX_SLACK 128
 #define TIME_EXTEND_SIZE 8
 
-uint64_t subbuf_event_time(uint64_t time, uint32_t type_len, uint32_t delta, uint64_t word)
+uint64_t subbuf_commit(const struct subbuf_layout *layout, const void *page)
+{
+	return load_uint(page + COMMIT_OFFSET, layout->long_size, layout->big_endian);
+}
+
+static void set_commit(const struct subbuf_layout *layout, uint8_t *page, uint64_t commit)
+{
+	store_uint(page + COMMIT_OFFSET, commit, layout->long_size, layout->big_endian);
+}
+
+struct subbuf_cursor subbuf_open(const struct subbuf_layout *layout, const void *page)
+{
+	uint64_t end = layout->data_offset + (subbuf_commit(layout, page) & COMMIT_LENGTH);
+
+	return (struct subbuf_cursor){
+		.big_endian = layout->big_endian,
+		.time = load64(page, layout->big_endian),
+		.at = page + layout->data_offset,
+		.end = page + min(end, layout->page_size),
+	};
+}
+
+/* The time of an event that follows one at @time. @word is the 32 bits after its header. */
+static uint64_t event_time(uint64_t time, uint32_t type_len, uint32_t delta, uint64_t word)
 {
 	uint64_t wide = word << TIME_DELTA_BITS | delta;
 	uint64_t top = time >> TIME_STAMP_BITS << TIME_STAMP_BITS;
@@ -20,6 +43,72 @@ uint64_t subbuf_event_time(uint64_t time, uint32_t type_len, uint32_t delta, uin
 	if (top && (top | wide) < time)
 		top += 1ULL << TIME_STAMP_BITS;
 	return top | wide;
+}
+
+enum subbuf_step subbuf_next(struct subbuf_cursor *cursor)
+{
+	while (cursor->at != cursor->end) {
+		size_t left = cursor->end - cursor->at;
+		uint32_t header = left >= 4 ? load32(cursor->at, cursor->big_endian) : 0;
+		uint32_t type_len = header_type_len(header, cursor->big_endian);
+		uint32_t delta = header_delta(header, cursor->big_endian);
+		uint64_t word, size, header_size = type_len ? 4 : 8;
+		bool is_record = type_len <= TYPE_LEN_MAX_DATA;
+
+		if (type_len == TYPE_LEN_PADDING && !delta) {
+			cursor->at = cursor->end;
+			return SUBBUF_PADDED;
+		}
+		if (left < 8)
+			return SUBBUF_BROKEN;
+		word = load32(cursor->at + 4, cursor->big_endian);
+		if (!type_len || type_len == TYPE_LEN_PADDING)
+			size = 4 + word;
+		else
+			size = is_record ? 4 + type_len * 4 : TIME_EXTEND_SIZE;
+		if (size > left || (is_record && size < header_size + COMMON_SIZE))
+			return SUBBUF_BROKEN;
+
+		cursor->time = event_time(cursor->time, type_len, delta, word);
+		cursor->record = cursor->at + header_size;
+		cursor->size = size - header_size;
+		cursor->at += size;
+		if (is_record)
+			return SUBBUF_RECORD;
+	}
+	return SUBBUF_END;
+}
+
+void subbuf_make_gap(const struct subbuf_layout *layout, void *page)
+{
+	memset(page + COMMIT_OFFSET, 0, layout->page_size - COMMIT_OFFSET);
+	set_commit(layout, page, COMMIT_MISSED_EVENTS | COMMIT_MISSED_STORED);
+}
+
+bool subbuf_drop_before(const struct subbuf_layout *layout, void *page, uint64_t time,
+			uint64_t *nr_removed)
+{
+	struct subbuf_cursor cursor = subbuf_open(layout, page), kept = cursor;
+	uint8_t *data = page + layout->data_offset;
+	size_t len;
+
+	if (cursor.time >= time || subbuf_commit(layout, page) & COMMIT_MISSED_EVENTS)
+		return true;
+	for (;; ++*nr_removed) {
+		if (subbuf_next(&cursor) != SUBBUF_RECORD)
+			return false;
+		if (cursor.time >= time)
+			break;
+		kept = cursor;
+	}
+
+	/* Each record's time counts from the one before, and the first one's from the page's. */
+	len = kept.end - kept.at;
+	memmove(data, kept.at, len);
+	memset(data + len, 0, kept.at - data);
+	store_uint(page, kept.time, sizeof(kept.time), layout->big_endian);
+	set_commit(layout, page, len);
+	return true;
 }
 
 size_t subbuf_trimmed_size(const void *page, size_t page_size)
@@ -46,35 +135,18 @@ size_t subbuf_next_chunk(const void *pages, size_t len, size_t page_size, size_t
 	return len;
 }
 
-static uint64_t load_commit(const struct subbuf_layout *layout, const uint8_t *page)
-{
-	return load_uint(page + COMMIT_OFFSET, layout->long_size, layout->big_endian);
-}
-
 bool subbuf_end_time(const struct subbuf_layout *layout, const uint8_t *page, uint64_t *ret)
 {
-	size_t at = layout->data_offset, end = at + (load_commit(layout, page) & COMMIT_LENGTH);
-	uint64_t time = load64(page, layout->big_endian);
+	struct subbuf_cursor cursor = subbuf_open(layout, page);
+	enum subbuf_step step;
 
-	if (end > layout->page_size)
+	if (layout->data_offset + (subbuf_commit(layout, page) & COMMIT_LENGTH) > layout->page_size)
 		return false;
-	while (end - at >= 8) {
-		uint32_t header = load32(page + at, layout->big_endian);
-		uint32_t word = load32(page + at + 4, layout->big_endian);
-		uint32_t type_len = header_type_len(header, layout->big_endian);
-		uint32_t delta = header_delta(header, layout->big_endian);
-		uint64_t size = subbuf_event_size(type_len, word);
-
-		/* Padding without a delta ends a page for every reader. */
-		if (size > end - at || (type_len == TYPE_LEN_PADDING && !delta))
-			return false;
-		time = subbuf_event_time(time, type_len, delta, word);
-		at += size;
-	}
-	if (at != end)
-		return false;
-	*ret = time;
-	return true;
+	do
+		step = subbuf_next(&cursor);
+	while (step == SUBBUF_RECORD);
+	*ret = cursor.time;
+	return step == SUBBUF_END;
 }
 
 static void store_time_extend(uint8_t *at, uint64_t time, bool big_endian)
@@ -89,7 +161,7 @@ static void store_time_extend(uint8_t *at, uint64_t time, bool big_endian)
 bool subbuf_append(const struct subbuf_layout *layout, uint8_t *page, uint64_t end_time,
 		   const uint8_t *next)
 {
-	uint64_t commit = load_commit(layout, page), next_commit = load_commit(layout, next);
+	uint64_t commit = subbuf_commit(layout, page), next_commit = subbuf_commit(layout, next);
 	/* 0 between two reads of one page of the kernel's. A step back in time is out of range. */
 	uint64_t pause = load64(next, layout->big_endian) - end_time;
 	size_t end = layout->data_offset + (commit & COMMIT_LENGTH);
@@ -103,7 +175,6 @@ bool subbuf_append(const struct subbuf_layout *layout, uint8_t *page, uint64_t e
 	if (extend)
 		store_time_extend(page + end, pause, layout->big_endian);
 	memcpy(page + end + extend, next + layout->data_offset, len);
-	store_uint(page + COMMIT_OFFSET, commit + extend + len, layout->long_size,
-		   layout->big_endian);
+	set_commit(layout, page, commit + extend + len);
 	return true;
 }

@@ -4,9 +4,7 @@
 
 #include <inttypes.h>
 
-#include "format/dat/dat.h"
-#include "format/dat/reader.h"
-#include "format/part/reader.h"
+#include "format/open.h"
 #include "input/binary/decoder.h"
 #include "util/clock.h"
 #include "util/containers/array.h"
@@ -31,17 +29,6 @@ struct binary_source {
 	struct raw_decoder decoder;
 };
 
-static bool has_magic(const void *start, size_t len, const char *magic, size_t magic_size)
-{
-	return len && memcmp(start, magic, min(len, magic_size)) == 0;
-}
-
-bool binary_matches(const void *start, size_t len)
-{
-	return has_magic(start, len, PART_MAGIC, PART_MAGIC_SIZE) ||
-	       has_magic(start, len, DAT_MAGIC, DAT_MAGIC_SIZE);
-}
-
 /* At equal times, a function record precedes the entry that it belongs to. */
 static bool wins_tie(const struct lane *a, const struct lane *b)
 {
@@ -52,7 +39,7 @@ static bool is_before(const void *left, const void *right)
 {
 	const struct lane *a = *(struct lane *const *)left, *b = *(struct lane *const *)right;
 
-	return a->time != b->time ? a->time < b->time : wins_tie(a, b);
+	return a->cursor.time != b->cursor.time ? a->cursor.time < b->cursor.time : wins_tie(a, b);
 }
 
 static const struct heap_type lane_heap = { sizeof(struct lane *), is_before };
@@ -61,9 +48,10 @@ static const struct heap_type lane_heap = { sizeof(struct lane *), is_before };
 static int advance(struct binary_source *binary, bool starved, int timeout_ms)
 {
 	struct recording *recording = binary->recording;
-	int err = recording->ops->advance(recording, starved, timeout_ms) ?:
-			  array_reserve(&binary->heap, &binary->heap_capacity, recording->nr_lanes);
+	int err = recording->ops->advance(recording, starved, timeout_ms);
 
+	if (!err)
+		err = array_reserve(&binary->heap, &binary->heap_capacity, recording->nr_lanes);
 	for (size_t i = 0; !err && i < recording->nr_lanes; i++) {
 		struct lane *lane = recording->lanes[i];
 
@@ -74,7 +62,7 @@ static int advance(struct binary_source *binary, bool starved, int timeout_ms)
 			lane_reset(lane);
 			continue;
 		}
-		lane_step_slowly(lane);
+		lane_step(lane);
 		if (lane->item != LANE_DRY)
 			heap_add(&lane_heap, binary->heap, binary->heap_size++, &lane);
 		err = lane->err;
@@ -90,7 +78,7 @@ static uint64_t lead_lasts_until(const struct binary_source *binary)
 	if (binary->heap_size < 2)
 		return UINT64_MAX;
 	second = binary->heap[heap_child(&lane_heap, binary->heap, binary->heap_size, 0)];
-	return second->time - !wins_tie(binary->heap[0], second);
+	return second->cursor.time - !wins_tie(binary->heap[0], second);
 }
 
 static int fill_batch(struct binary_source *binary)
@@ -99,15 +87,16 @@ static int fill_batch(struct binary_source *binary)
 	uint64_t horizon = recording->complete ? UINT64_MAX : recording->watermark;
 	uint64_t names_until = 0;
 
-	while (binary->heap_size && binary->heap[0]->time <= horizon &&
+	while (binary->heap_size && binary->heap[0]->cursor.time <= horizon &&
 	       binary->decoder.nr_events < binary->decoder.limit) {
 		struct lane *lane = binary->heap[0];
 		uint64_t until;
 		int err;
 
-		if (lane->time > names_until || !names_until)
-			names_until = kallsyms_set_time(&recording->names,
-							max(lane->time, recording->names.time_ns));
+		if (lane->cursor.time > names_until || !names_until)
+			names_until =
+				kallsyms_set_time(&recording->names,
+						  max(lane->cursor.time, recording->names.time_ns));
 		until = min(horizon, names_until);
 		err = raw_decoder_run(&binary->decoder, lane, min(lead_lasts_until(binary), until));
 		if (err)
@@ -170,11 +159,13 @@ static int gather(struct binary_source *binary)
 
 	if (!recording->complete && binary->nr_batches++ % BATCHES_PER_ADVANCE == 0)
 		err = advance(binary, false, 0);
-	while (!(err = err ?: fill_batch(binary)) && !binary->decoder.nr_events &&
-	       !recording->complete) {
-		uint64_t now = clock_now_ns(), size = recording->size;
-		uint64_t watermark = recording->watermark;
+	while (!err) {
+		uint64_t now, size = recording->size, watermark = recording->watermark;
 
+		err = fill_batch(binary);
+		if (err || binary->decoder.nr_events || recording->complete)
+			break;
+		now = clock_now_ns();
 		if (!deadline)
 			deadline = now + (binary->idle ? EVENT_IDLE_MS * NSEC_PER_MSEC : 0);
 		err = advance(binary, true,
@@ -235,7 +226,7 @@ static void binary_free(struct source *source)
 	raw_decoder_clear(&binary->decoder);
 	if (binary->feed.close)
 		binary->feed.close(binary->feed.context);
-	recording_free(binary->recording);
+	recording_close(binary->recording);
 	trace_info_clear(&source->info);
 	free(binary->heap);
 	free(binary);
@@ -269,16 +260,6 @@ static void complete_info(struct binary_source *binary, const struct source_conf
 			 info->name);
 }
 
-static int open_container(struct recording *recording, const struct part_feed *feed)
-{
-	char first = PART_MAGIC[0];
-	int err = feed ? 0 : recording_read(recording, &first, 1, 0);
-
-	if (err)
-		return err == -ENODATA ? recording_cut_early(recording) : err;
-	return first == PART_MAGIC[0] ? part_open(recording, feed) : dat_open(recording);
-}
-
 int binary_follow(int fd, const char *name, const struct part_feed *feed,
 		  const struct source_config *config, struct source **ret)
 {
@@ -291,13 +272,15 @@ int binary_follow(int fd, const char *name, const struct part_feed *feed,
 	source->ops = &binary_ops;
 	source->is_stream = feed;
 	source->info.name = intern(name);
-	err = source->info.name ? recording_new(fd, &source->info, &binary->recording) : -ENOMEM;
+	if (!source->info.name)
+		return -ENOMEM;
+	err = recording_new(fd, &source->info, &binary->recording);
 	if (err)
 		return err;
 	binary->recording->strict = config->strict;
 	binary->decoder.recording = binary->recording;
 	binary->decoder.keep_lines = config->keep_lines;
-	err = open_container(binary->recording, feed);
+	err = recording_open(binary->recording, feed);
 	if (err)
 		return err;
 

@@ -6,12 +6,6 @@
 #include "format/part/feed.h"
 #include "input/source.h"
 
-/* How much of a file's start binary_matches() needs. */
-#define BINARY_MAGIC_SIZE 12
-
-/* Whether a file that starts with these bytes is one. Also true if it is cut inside its magic. */
-bool binary_matches(const void *start, size_t len);
-
 /*
  * Reads the recording that is all of @fd, a regular file: copy a pipe or a compressed file to a
  * temporary one first. Works on a duplicate of @fd. Fills in all of the info, @name too.

@@ -26,10 +26,35 @@ static int set_comm_from(struct traced_task *task, const struct raw_record *reco
 	return record_has(record, role) ? set_comm(task, comm, len) : 0;
 }
 
+/* Pid 0 is another task on each CPU. */
+static struct traced_task *find_task(struct raw_decoder *decoder, const struct lane *lane,
+				     int32_t pid)
+{
+	return map_get(&decoder->tasks, pid, pid ? 0 : lane->cpu);
+}
+
+/* NULL if out of memory. */
+static struct traced_task *add_task(struct raw_decoder *decoder, const struct lane *lane,
+				    int32_t pid)
+{
+	struct traced_task *task = decoder->free_tasks;
+
+	if (!task)
+		task = arena_alloc(&decoder->task_memory, sizeof(*task));
+	if (!task || map_put(&decoder->tasks, pid, pid ? 0 : lane->cpu, task))
+		return NULL;
+	decoder->free_tasks = task->next_free;
+	*task = (struct traced_task){ .pid = pid };
+	return task;
+}
+
 static void end_task(struct raw_decoder *decoder, const struct lane *lane, struct traced_task *task)
 {
 	raw_decoder_emit(decoder, lane, EVENT_TASK_END, task);
-	task_table_remove(&decoder->tasks, task);
+	map_remove(&decoder->tasks, task->pid, 0);
+	free(task->pending);
+	*task = (struct traced_task){ .pid = INT32_MIN, .next_free = decoder->free_tasks };
+	decoder->free_tasks = task;
 }
 
 /* What the recording lists for @pid, unless that was about an earlier task. */
@@ -52,21 +77,23 @@ static void announce(struct raw_decoder *decoder, const struct lane *lane,
 	event->flags |= thread ? EVENT_THREAD : 0;
 }
 
-/* A task whose start is not in the trace. */
-static struct traced_task *find_or_meet(struct raw_decoder *decoder, const struct lane *lane,
-					int32_t pid)
+/* Adds the task if its start is not in the trace. NULL if out of memory. */
+static struct traced_task *find_or_add(struct raw_decoder *decoder, const struct lane *lane,
+				       int32_t pid)
 {
-	struct traced_task *task = task_table_find(&decoder->tasks, pid, lane->cpu);
+	struct traced_task *task = find_task(decoder, lane, pid);
 	const struct listed_task *listed;
 
 	if (task)
 		return task;
-	task = task_table_add(&decoder->tasks, pid, lane->cpu);
-	if (task && !pid) {
+	task = add_task(decoder, lane, pid);
+	if (!task)
+		return NULL;
+	if (!pid) {
 		task->comm = intern("<idle>");
 		return task->comm ? task : NULL;
 	}
-	listed = task ? claim_listing(decoder, pid) : NULL;
+	listed = claim_listing(decoder, pid);
 	if (listed)
 		task->comm = listed->comm;
 	if (listed && listed->tgid && listed->tgid != pid)
@@ -80,12 +107,12 @@ int decode_task_change(struct raw_decoder *decoder, const struct lane *lane, int
 	struct traced_task *task;
 
 	if (cpu->dying_pid && cpu->dying_pid != pid) {
-		task = task_table_find(&decoder->tasks, cpu->dying_pid, lane->cpu);
+		task = find_task(decoder, lane, cpu->dying_pid);
 		if (task && task->dead)
 			end_task(decoder, lane, task);
 		cpu->dying_pid = 0;
 	}
-	task = find_or_meet(decoder, lane, pid);
+	task = find_or_add(decoder, lane, pid);
 	if (!task)
 		return -ENOMEM;
 	cpu->task = task;
@@ -120,27 +147,27 @@ static int decode_switch(struct raw_decoder *decoder, const struct lane *lane,
 	return err;
 }
 
-static int decode_birth(struct raw_decoder *decoder, const struct lane *lane, enum record_kind kind,
+static int decode_birth(struct raw_decoder *decoder, const struct lane *lane,
 			const struct raw_record *record, int32_t pid)
 {
 	int32_t parent = decoder->cpus[lane->cpu].task->pid;
-	struct traced_task *task = task_table_find(&decoder->tasks, pid, lane->cpu);
+	struct traced_task *task = find_task(decoder, lane, pid);
 	int err;
 
 	if (!pid || pid == parent)
 		return 0;
 	/* With both events on, sched_process_fork tells of the same task again. */
-	if (task && task->newborn && kind == RECORD_FORK) {
+	if (task && task->newborn && record->kind == RECORD_FORK) {
 		task->newborn = false;
 		return 0;
 	}
 	if (task)
 		end_task(decoder, lane, task);
-	task = task_table_add(&decoder->tasks, pid, lane->cpu);
+	task = add_task(decoder, lane, pid);
 	if (!task)
 		return -ENOMEM;
 	claim_listing(decoder, pid);
-	task->newborn = kind == RECORD_NEW_TASK;
+	task->newborn = record->kind == RECORD_NEW_TASK;
 	err = set_comm_from(task, record, FIELD_COMM);
 	announce(decoder, lane, task, parent, record_uint(record, FIELD_STATE) & CLONE_THREAD);
 	return err;
@@ -155,7 +182,7 @@ static int decode_rename(struct raw_decoder *decoder, const struct lane *lane,
 
 	/* Some kernels leave the pid out, though a task can rename another. */
 	if (record_has(record, FIELD_PID))
-		task = task_table_find(&decoder->tasks, pid, lane->cpu);
+		task = find_task(decoder, lane, pid);
 	else if (task->comm && (intern_len(task->comm) != len || memcmp(task->comm, old, len) != 0))
 		return 0;
 	return task ? set_comm_from(task, record, FIELD_COMM) : 0;
@@ -166,25 +193,25 @@ static void decode_exec(struct raw_decoder *decoder, const struct lane *lane,
 			const struct raw_record *record)
 {
 	int32_t old_pid = record_uint(record, FIELD_OLD_PID);
-	struct traced_task *old = task_table_find(&decoder->tasks, old_pid, lane->cpu);
+	struct traced_task *old = find_task(decoder, lane, old_pid);
 
 	if (old && old_pid && old != decoder->cpus[lane->cpu].task)
 		end_task(decoder, lane, old);
 }
 
-int decode_task_record(struct raw_decoder *decoder, const struct lane *lane, enum record_kind kind,
+int decode_task_record(struct raw_decoder *decoder, const struct lane *lane,
 		       const struct raw_record *record)
 {
 	int32_t pid = record_uint(record, FIELD_PID);
 
 	if (!pid_is_valid(pid))
 		return -EINVAL;
-	switch (kind) {
+	switch (record->kind) {
 	case RECORD_SWITCH:
 		return decode_switch(decoder, lane, record, pid);
 	case RECORD_NEW_TASK:
 	case RECORD_FORK:
-		return decode_birth(decoder, lane, kind, record, pid);
+		return decode_birth(decoder, lane, record, pid);
 	case RECORD_RENAME:
 		return decode_rename(decoder, lane, record, pid);
 	case RECORD_EXEC:

@@ -3,14 +3,23 @@
 #ifndef INLAY_INPUT_BINARY_DECODER_H
 #define INLAY_INPUT_BINARY_DECODER_H
 
-#include "format/recording.h"
-#include "format/ringbuf/record_printer.h"
-#include "input/binary/task_table.h"
+#include "format/lane.h"
+#include "format/record_printer.h"
 #include "trace/limits.h"
 
 #define BATCH_SIZE 256
 /* The most that one item gives: the ends of two tasks, two new ones, and a comment. */
 #define MAX_EVENTS_PER_ITEM 6
+
+struct traced_task {
+	int32_t pid; /* INT32_MIN once it has ended: a CPU may still point to it */
+	int16_t depth; /* at which its next call would be */
+	bool newborn; /* task_newtask made it, and no sched_process_fork has followed */
+	bool dead; /* it was switched out for the last time */
+	const char *comm; /* interned, or NULL */
+	struct pending_sites *pending; /* NULL, or from malloc() */
+	struct traced_task *next_free;
+};
 
 /* What the two lanes of a CPU share. */
 struct decoded_cpu {
@@ -28,7 +37,9 @@ struct raw_decoder {
 	enum call_sites call_sites;
 
 	unsigned int pass; /* over the records, from 0 */
-	struct task_table tasks;
+	struct map tasks; /* those that are alive, by pid */
+	struct arena task_memory;
+	struct traced_task *free_tasks;
 	struct decoded_cpu *cpus;
 	size_t cpus_capacity;
 	uint64_t nr_stretches;
@@ -71,7 +82,7 @@ static inline struct event *raw_decoder_emit(struct raw_decoder *decoder, const 
 	event->pid = task->pid;
 	event->other_pid = 0;
 	event->comm = task->comm;
-	event->time_ns = lane->time;
+	event->time_ns = lane->cursor.time;
 	event->duration_ns = event->retval = 0;
 	event->func = NULL;
 	event->site = NULL;
@@ -89,7 +100,7 @@ static inline bool pid_is_valid(int64_t pid)
 /* Makes @pid the task of the lane's CPU. Returns 0 or -ENOMEM. */
 int decode_task_change(struct raw_decoder *decoder, const struct lane *lane, int32_t pid);
 /* Acts on a record that makes, renames or switches a task. -EINVAL if it makes no sense. */
-int decode_task_record(struct raw_decoder *decoder, const struct lane *lane, enum record_kind kind,
+int decode_task_record(struct raw_decoder *decoder, const struct lane *lane,
 		       const struct raw_record *record);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "format/part/writer.h"
+#include "format/part/chunks.h"
 #include "session/record/file.h"
 #include "session/summary.h"
 #include "util/clock.h"

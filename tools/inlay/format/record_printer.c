@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "format/ringbuf/record_printer.h"
+#include "format/record_printer.h"
 
 #include <errno.h>
 #include <event-parse.h>
@@ -43,10 +43,11 @@ static struct tep_handle *open_library(struct recording *recording)
 
 	if (!tep)
 		return NULL;
-	tep_set_file_bigendian(tep, formats->big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
+	tep_set_file_bigendian(tep,
+			       recording->layout.big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
 	tep_set_local_bigendian(tep, HOST_BIG_ENDIAN ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-	tep_set_long_size(tep, formats->long_size);
-	tep_set_page_size(tep, recording->page_size);
+	tep_set_long_size(tep, recording->layout.long_size);
+	tep_set_page_size(tep, recording->layout.page_size);
 	tep_set_function_resolver(tep, resolve_function, &recording->names);
 	if (formats->printk_formats)
 		tep_parse_printk_formats(tep, formats->printk_formats);
@@ -63,7 +64,7 @@ static void serve(struct recording *recording, int socket)
 
 	trace_seq_init(&text);
 	while (tep && (size = recv(socket, data, sizeof(data), 0)) > 0) {
-		uint16_t id = load16(data, recording->formats.big_endian);
+		uint16_t id = load16(data, recording->layout.big_endian);
 		const struct format_file *format = record_formats_find(&recording->formats, id);
 		struct tep_record record = { .data = data, .size = size };
 

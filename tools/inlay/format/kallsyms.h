@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Names for the addresses in a recording, from the lists of symbols that it carries. */
-#ifndef INLAY_INPUT_BINARY_KALLSYMS_H
-#define INLAY_INPUT_BINARY_KALLSYMS_H
+#ifndef INLAY_FORMAT_KALLSYMS_H
+#define INLAY_FORMAT_KALLSYMS_H
 
 #include "format/part/part.h"
 #include "trace/refs.h"
@@ -10,23 +10,23 @@
 
 #define RECENT_BITS 12
 
-/* The last answers, one for each hash. Each record asks, and most miss the first slot of a map. */
+/* Each record asks, so a cache of the last answer for each hash stands before the map. */
 struct recent_answer {
 	uint64_t addr;
 	const void *ref;
 };
 
-struct answers {
+struct kallsyms_answers {
 	struct map by_addr;
 	struct recent_answer recent[1 << RECENT_BITS];
 };
 
 /* Zeroed, it has no names. */
 struct kallsyms {
-	struct symbol_table **tables;
+	struct symbol_table *tables;
 	size_t nr_tables, capacity;
 	uint64_t time_ns; /* lists from later than this are not in force */
-	struct answers funcs, sites;
+	struct kallsyms_answers funcs, sites;
 };
 
 /* Stands for return_to_handler, which marks a tail call. */
@@ -46,7 +46,7 @@ void kallsyms_clear(struct kallsyms *names);
 const struct func_ref *kallsyms_resolve_func(struct kallsyms *names, uint64_t addr);
 const struct site_ref *kallsyms_resolve_site(struct kallsyms *names, uint64_t addr);
 
-static inline struct recent_answer *recent_slot(struct answers *answers, uint64_t addr)
+static inline struct recent_answer *recent_slot(struct kallsyms_answers *answers, uint64_t addr)
 {
 	return &answers->recent[addr * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "input/binary/kallsyms.h"
+#include "format/kallsyms.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The parts and options of a trace.dat, which both versions have in common. */
+/* Reads the sections and options of a trace.dat, which both versions have in common. */
 #include "format/dat/file.h"
 
 #include "trace/facts.h"
@@ -31,7 +31,7 @@ uint64_t dat_uint(struct dat_input *in, size_t size)
 
 	if (!read_into(in, bytes, size))
 		return 0;
-	return load_uint(bytes, size, in->file->recording->formats.big_endian);
+	return load_uint(bytes, size, in->file->recording->layout.big_endian);
 }
 
 char *dat_bytes(struct dat_input *in, uint64_t len)
@@ -69,6 +69,13 @@ const char *dat_string(struct dat_input *in)
 	return "";
 }
 
+int dat_invalid(const struct dat_input *in, uint64_t offset, const char *cause)
+{
+	if (in->err)
+		return in->err;
+	return recording_invalid(in->file->recording, offset, cause);
+}
+
 /* A length of @width bytes, then that much text. */
 static char *read_text(struct dat_input *in, size_t width, size_t *len)
 {
@@ -81,17 +88,18 @@ static char *read_text(struct dat_input *in, size_t width, size_t *len)
 static int read_header_info(struct dat_input *in)
 {
 	char *header_page __cleanup(memory_release) = NULL;
-	struct recording *recording = in->file->recording;
 	uint64_t offset = in->offset;
-	size_t len, unused;
+	size_t len;
 
 	if (strcmp(dat_string(in), "header_page") != 0)
-		return in->err ?: recording_invalid(recording, offset, "no header_page");
+		return dat_invalid(in, offset, "no header_page");
 	header_page = read_text(in, 8, &len);
 	if (strcmp(dat_string(in), "header_event") != 0)
-		return in->err ?: recording_invalid(recording, offset, "no header_event");
-	free(read_text(in, 8, &unused));
-	return in->err ?: recording_set_header_page(recording, header_page, len, offset);
+		return dat_invalid(in, offset, "no header_event");
+	free(read_text(in, 8, &len));
+	if (in->err)
+		return in->err;
+	return recording_set_header_page(in->file->recording, header_page, offset);
 }
 
 static int read_formats(struct dat_input *in, const char *system)
@@ -120,10 +128,12 @@ static int read_printk_formats(struct dat_input *in)
 	size_t len;
 	char *text __cleanup(memory_release) = read_text(in, 4, &len);
 
-	return in->err ?: record_formats_set_printk(&in->file->recording->formats, text, len);
+	if (in->err)
+		return in->err;
+	return record_formats_set_printk(&in->file->recording->formats, text, len);
 }
 
-int dat_read_part(struct dat_input *in, enum dat_option id)
+int dat_read_section(struct dat_input *in, enum dat_option id)
 {
 	struct dat_file *file = in->file;
 	size_t len;
@@ -162,14 +172,16 @@ struct dat_buffer *dat_add_buffer(struct dat_file *file, const char *name, uint6
 }
 
 int dat_add_cpu(struct dat_file *file, struct dat_buffer *buffer, uint64_t cpu,
-		struct extent extent)
+		struct page_extent extent)
 {
-	int err = recording_count_cpus(file->recording, cpu + 1, buffer->offset) ?:
-			  array_reserve(&buffer->cpus, &buffer->cpus_capacity, buffer->nr_cpus + 1);
+	int err = recording_count_cpus(file->recording, cpu + 1, buffer->offset);
 
-	if (!err)
-		buffer->cpus[buffer->nr_cpus++] = (struct dat_cpu){ cpu, extent };
-	return err;
+	if (err)
+		return err;
+	if (array_reserve(&buffer->cpus, &buffer->cpus_capacity, buffer->nr_cpus + 1))
+		return -ENOMEM;
+	buffer->cpus[buffer->nr_cpus++] = (struct dat_cpu){ cpu, extent };
+	return 0;
 }
 
 static int apply_buffer(struct dat_file *file, struct scanner *body, uint64_t offset)
@@ -186,7 +198,7 @@ static int apply_buffer(struct dat_file *file, struct scanner *body, uint64_t of
 	buffer->page_size = scan_uint(body, 4);
 	for (uint32_t left = scan_uint(body, 4); left && !err && !body->overrun; left--) {
 		uint32_t cpu = scan_uint(body, 4);
-		struct extent extent = { scan_uint(body, 8) };
+		struct page_extent extent = { scan_uint(body, 8) };
 
 		extent.size = scan_uint(body, 8);
 		err = dat_add_cpu(file, buffer, cpu, extent);
@@ -235,14 +247,14 @@ static int apply_uname(struct trace_info *info, const char *text)
 	return info->release ? trace_info_set_fact(info, FACT_ARCH, machine) : -ENOMEM;
 }
 
-int dat_read_option(struct dat_input *in, uint16_t id)
+static int read_option(struct dat_input *in, uint16_t id)
 {
 	struct dat_file *file = in->file;
 	struct recording *recording = file->recording;
 	uint64_t offset = in->offset;
 	size_t len;
 	char *data __cleanup(memory_release) = read_text(in, 4, &len);
-	struct scanner body = { data, len, recording->formats.big_endian };
+	struct scanner body = { data, len, recording->layout.big_endian };
 
 	if (!data)
 		return in->err;
@@ -265,14 +277,25 @@ int dat_read_option(struct dat_input *in, uint16_t id)
 	case DAT_INLAY:
 		if (len < PART_SIGNATURE_SIZE || memcmp(data, PART_MAGIC, PART_MAGIC_SIZE) != 0)
 			return 0;
-		free(file->private_option);
-		file->private_option = take(data);
-		file->private_size = len;
-		file->private_offset = offset + 4;
+		free(file->inlay_option);
+		file->inlay_option = take(data);
+		file->inlay_option_size = len;
+		file->inlay_option_offset = offset + 4;
 		return 0;
 	default:
 		return 0;
 	}
+}
+
+int dat_read_options(struct dat_input *in)
+{
+	for (uint16_t id; (id = dat_uint(in, 2)) != DAT_DONE;) {
+		int err = read_option(in, id);
+
+		if (err)
+			return err;
+	}
+	return in->err;
 }
 
 void dat_file_clear(struct dat_file *file)
@@ -283,5 +306,5 @@ void dat_file_clear(struct dat_file *file)
 	free(file->stats);
 	free(file->kallsyms);
 	free(file->cmdlines);
-	free(file->private_option);
+	free(file->inlay_option);
 }

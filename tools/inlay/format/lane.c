@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "format/ringbuf/lane.h"
+#include "format/lane.h"
 
-#include <inttypes.h>
-
-#include "format/recording.h"
 #include "util/containers/array.h"
-#include "util/io/file.h"
-#include "util/log.h"
 
 /* A read should fit the CPU's cache, and those of all lanes together in a few megabytes. */
 #define MAX_READ_SIZE ((size_t)64 << 10)
@@ -16,7 +11,7 @@
 
 struct lane_pages {
 	struct recording *recording;
-	struct extent *queue; /* those from "first" on are still to be read */
+	struct page_extent *queue; /* those from "first" on are still to be read */
 	size_t first, count, queue_capacity;
 	bool counted; /* the first extent's count of compressed chunks was read */
 	uint32_t chunks_left;
@@ -57,6 +52,21 @@ void lane_free(struct lane *lane)
 	free(lane);
 }
 
+int lane_get(struct recording *recording, enum part_stream stream, uint64_t cpu, uint64_t offset,
+	     struct lane **ret)
+{
+	int err = recording_count_cpus(recording, cpu + 1, offset);
+
+	*ret = map_get(&recording->lanes_by_cpu, stream, cpu);
+	if (err || *ret)
+		return err;
+	if (array_reserve(&recording->lanes, &recording->lanes_capacity, recording->nr_lanes + 1) ||
+	    lane_new(recording, stream, cpu, ret))
+		return -ENOMEM;
+	recording->lanes[recording->nr_lanes++] = *ret;
+	return map_put(&recording->lanes_by_cpu, stream, cpu, *ret);
+}
+
 void lane_reset(struct lane *lane)
 {
 	struct lane_pages *pages = lane->pages;
@@ -67,11 +77,11 @@ void lane_reset(struct lane *lane)
 	*pages = (struct lane_pages){ .recording = pages->recording };
 	lane->item = LANE_DRY;
 	lane->err = 0;
-	lane->at = lane->end = NULL;
-	lane->time = lane->nr_records = lane->nr_marked_lost = 0;
+	lane->cursor = (struct subbuf_cursor){};
+	lane->nr_records = lane->nr_marked_lost = 0;
 }
 
-int lane_append(struct lane *lane, struct extent extent)
+int lane_append(struct lane *lane, struct page_extent extent)
 {
 	struct lane_pages *pages = lane->pages;
 
@@ -104,7 +114,7 @@ static void drop_extent(struct lane_pages *pages)
 /* Reads on in the first extent. Returns 0, -ENODATA at the end of the file, or a reported error. */
 static int read_extent(struct lane_pages *pages, void *data, size_t len)
 {
-	struct extent *extent = &pages->queue[pages->first];
+	struct page_extent *extent = &pages->queue[pages->first];
 	int err = recording_read(pages->recording, data, len, extent->offset);
 
 	if (err)
@@ -115,47 +125,37 @@ static int read_extent(struct lane_pages *pages, void *data, size_t len)
 	return 0;
 }
 
-static int restore_padding(struct lane_pages *pages)
-{
-	size_t page_size = pages->recording->page_size;
-	size_t missing = page_size - pages->len % page_size;
-
-	if (array_reserve(&pages->buffer, &pages->capacity, pages->len + missing))
-		return -ENOMEM;
-	memset(pages->buffer + pages->len, 0, missing);
-	pages->len += missing;
-	return 0;
-}
-
 static int read_plain(struct lane_pages *pages)
 {
 	const struct recording *recording = pages->recording;
-	const struct extent *extent = &pages->queue[pages->first];
+	const struct page_extent *extent = &pages->queue[pages->first];
 	size_t share = min(MAX_READ_SIZE, MAX_READ_TOTAL / (recording->nr_lanes + 1));
-	size_t len = max(share / recording->page_size, (size_t)1) * recording->page_size;
+	size_t page_size = recording->layout.page_size;
+	size_t len = max(share / page_size, (size_t)1) * page_size, padding;
 	int err;
 
 	if (extent->offset >= recording->size)
 		return -ENODATA;
 	len = min((uint64_t)len, extent->size);
 	len = min((uint64_t)len, recording->size - extent->offset);
-	err = array_reserve(&pages->buffer, &pages->capacity, len) ?:
-		      read_extent(pages, pages->buffer, len);
+	padding = extent->trimmed && len == extent->size ? page_size - len % page_size : 0;
+	if (array_reserve(&pages->buffer, &pages->capacity, len + padding))
+		return -ENOMEM;
+	err = read_extent(pages, pages->buffer, len);
 	if (err)
 		return err;
-	pages->len = len;
-	if (extent->size)
-		return 0;
-	err = extent->trimmed ? restore_padding(pages) : 0;
-	drop_extent(pages);
-	return err;
+	memset(pages->buffer + len, 0, padding);
+	pages->len = len + padding;
+	if (!extent->size)
+		drop_extent(pages);
+	return 0;
 }
 
 /* Goes by the count of chunks, as trace-cmd does: some versions store a size that is too small. */
 static int read_compressed(struct lane_pages *pages)
 {
 	struct recording *recording = pages->recording;
-	bool big_endian = recording->formats.big_endian;
+	bool big_endian = recording->layout.big_endian;
 	void *packed __cleanup(memory_release) = NULL;
 	uint32_t packed_size, size;
 	uint8_t header[8];
@@ -227,7 +227,7 @@ static bool skip_damage(struct lane *lane, const char *cause)
 {
 	int err = recording_damaged(lane->pages->recording, lane->place, cause);
 
-	lane->at = lane->end;
+	lane->cursor.at = lane->cursor.end;
 	return err ? fail(lane, err) : open_gap(lane);
 }
 
@@ -248,13 +248,13 @@ static bool run_dry(struct lane *lane)
 		return set_item(lane, LANE_DRY);
 	if (!pages->in_gap && (missing || (lane->cut && !lane->stats.known))) {
 		if (!missing)
-			lane->time = max(lane->time, pages->recording->watermark);
+			lane->cursor.time = max(lane->cursor.time, pages->recording->watermark);
 		return open_gap(lane);
 	}
 	pages->finished = true;
 	if (!pages->in_gap)
 		return set_item(lane, LANE_DRY);
-	lane->time = UINT64_MAX;
+	lane->cursor.time = UINT64_MAX;
 	return close_gap(lane, missing);
 }
 
@@ -263,7 +263,6 @@ static bool refill(struct lane *lane)
 	struct lane_pages *pages = lane->pages;
 	int err;
 
-	lane->big_endian = pages->recording->formats.big_endian;
 	pages->len = pages->next = 0;
 	if (pages->first == pages->count)
 		return run_dry(lane);
@@ -280,83 +279,59 @@ static bool enter_page(struct lane *lane)
 {
 	struct lane_pages *pages = lane->pages;
 	const struct recording *recording = pages->recording;
-	const struct record_formats *formats = &recording->formats;
+	const struct subbuf_layout *layout = &recording->layout;
 	const uint8_t *page = pages->buffer + pages->next;
-	size_t size = min((size_t)recording->page_size, pages->len - pages->next);
+	size_t size = min((size_t)recording->layout.page_size, pages->len - pages->next);
 	uint64_t commit = 0, nr_lost = 0;
 	size_t end;
 
-	if (size >= formats->data_offset)
-		commit = load_uint(page + COMMIT_OFFSET, formats->long_size, lane->big_endian);
+	if (size >= layout->data_offset)
+		commit = subbuf_commit(layout, page);
 	/* The gap starts at the last record; the next step comes back to this page. */
 	if (commit & COMMIT_MISSED_EVENTS && open_gap(lane))
 		return true;
 
 	lane->place = pages->buffer_place + (recording->compression ? 0 : pages->next);
 	pages->next += size;
-	pages->short_page = size < recording->page_size;
+	pages->short_page = size < recording->layout.page_size;
 	lane->cut |= pages->short_page;
-	end = formats->data_offset + (commit & COMMIT_LENGTH);
-	if (end > recording->page_size)
+	end = layout->data_offset + (commit & COMMIT_LENGTH);
+	if (end > recording->layout.page_size)
 		return skip_damage(lane, "a page that claims more data than it can hold");
 	if (!commit)
 		return false;
 
-	lane->time = load64(page, lane->big_endian);
-	lane->at = page + formats->data_offset;
-	lane->end = page + min(end, size);
+	lane->cursor = subbuf_open(layout, page);
+	lane->cursor.end = page + min(end, size);
 	if (!pages->in_gap)
 		return false;
-	if (commit & COMMIT_MISSED_STORED && end + formats->long_size <= size)
-		nr_lost = load_uint(page + end, formats->long_size, lane->big_endian);
+	if (commit & COMMIT_MISSED_STORED && end + layout->long_size <= size)
+		nr_lost = load_uint(page + end, layout->long_size, layout->big_endian);
 	lane->nr_marked_lost += nr_lost;
 	return close_gap(lane, nr_lost);
 }
 
-static bool overrun_page(struct lane *lane)
+static bool next_record(struct lane *lane)
 {
-	if (!lane->pages->short_page)
+	enum subbuf_step step = subbuf_next(&lane->cursor);
+
+	if (step == SUBBUF_RECORD) {
+		lane->nr_records++;
+		return set_item(lane, LANE_RECORD);
+	}
+	if (step == SUBBUF_BROKEN && !lane->pages->short_page)
 		return skip_damage(lane, "a record that does not fit its page");
-	lane->at = lane->end;
+	lane->cursor.at = lane->cursor.end;
 	return false;
 }
 
-static bool decode_event(struct lane *lane)
-{
-	size_t left = lane->end - lane->at;
-	uint32_t header = left >= 4 ? load32(lane->at, lane->big_endian) : 0;
-	uint32_t type_len = header_type_len(header, lane->big_endian);
-	uint32_t delta = header_delta(header, lane->big_endian);
-	uint64_t word, total, payload = type_len ? 4 : 8;
-
-	if (type_len == TYPE_LEN_PADDING && !delta) {
-		lane->at = lane->end;
-		return false;
-	}
-	if (left < 8)
-		return overrun_page(lane);
-	word = load32(lane->at + 4, lane->big_endian);
-	total = subbuf_event_size(type_len, word);
-	if (total > left || (type_len <= TYPE_LEN_MAX_DATA && total < payload + COMMON_SIZE))
-		return overrun_page(lane);
-
-	lane->record = lane->at + payload;
-	lane->size = total - payload;
-	lane->at += total;
-	lane->time = subbuf_event_time(lane->time, type_len, delta, word);
-	if (type_len > TYPE_LEN_MAX_DATA)
-		return false;
-	lane->nr_records++;
-	return set_item(lane, LANE_RECORD);
-}
-
-void lane_step_slowly(struct lane *lane)
+void lane_step(struct lane *lane)
 {
 	bool done = lane->item == LANE_FAILED;
 
 	while (!done) {
-		if (lane->at != lane->end)
-			done = decode_event(lane);
+		if (lane->cursor.at != lane->cursor.end)
+			done = next_record(lane);
 		else if (lane->pages->next < lane->pages->len)
 			done = enter_page(lane);
 		else
@@ -368,5 +343,5 @@ void lane_skip_damage(struct lane *lane, const char *cause)
 {
 	lane->nr_records--;
 	if (!skip_damage(lane, cause))
-		lane_step_slowly(lane);
+		lane_step(lane);
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "input/binary/kallsyms.h"
+#include "format/kallsyms.h"
 
 #include <errno.h>
 #include <inttypes.h>
 
-#include "format/bytes.h"
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
 
@@ -12,13 +11,13 @@
 #define MIN_PAGE_SIZE 4096
 #define MIN_LINE_LENGTH 12
 
-struct entry {
+struct kallsyms_entry {
 	uint64_t addr;
 	uint32_t start, len; /* of the line, after the address and its space */
 };
 
-struct entries {
-	struct entry *items; /* by address, then as listed */
+struct kallsyms_entries {
+	struct kallsyms_entry *items; /* by address, then as listed */
 	size_t count, capacity;
 };
 
@@ -26,35 +25,35 @@ struct symbol_table {
 	uint64_t since_ns;
 	const char *text;
 	void *owner;
-	struct entries core, modules; /* each reaches up to the next */
-	struct entries exact;
+	struct kallsyms_entries core, modules; /* each reaches up to the next */
+	struct kallsyms_entries exact;
 };
 
-struct text {
+struct substring {
 	const char *data;
 	size_t len;
 };
 
 struct symbol_line {
 	char type;
-	struct text name, module;
+	struct substring name, module;
 };
 
-struct match {
+struct kallsyms_match {
 	struct symbol_line line;
 	uint64_t offset, size;
 };
 
 const struct site_ref kallsyms_tail_call;
 
-static bool text_equal(struct text a, struct text b)
+static bool text_equal(struct substring a, struct substring b)
 {
 	return a.len == b.len && memcmp(a.data, b.data, a.len) == 0;
 }
 
-static bool text_is(struct text text, const char *string)
+static bool text_is(struct substring text, const char *string)
 {
-	return text_equal(text, (struct text){ string, strlen(string) });
+	return text_equal(text, (struct substring){ string, strlen(string) });
 }
 
 static bool is_code(char type)
@@ -63,55 +62,47 @@ static bool is_code(char type)
 }
 
 /* "T name\t[module]", or "name [module]" in a list of patch sites. */
-static struct symbol_line split_line(const struct symbol_table *table, const struct entry *entry)
+static struct symbol_line split_line(const struct symbol_table *table,
+				     const struct kallsyms_entry *entry)
 {
 	const char *at = table->text + entry->start, *end = at + entry->len;
 	const char *bracket = end[-1] == ']' ? memrchr(at, '[', entry->len) : NULL;
 	struct symbol_line line = { .type = 't', .module = { "", 0 } };
 
 	if (bracket && bracket > at) {
-		line.module = (struct text){ bracket + 1, end - bracket - 2 };
+		line.module = (struct substring){ bracket + 1, end - bracket - 2 };
 		end = bracket - 1;
 	}
 	if (end - at > 2 && at[1] == ' ') {
 		line.type = at[0];
 		at += 2;
 	}
-	line.name = (struct text){ at, end - at };
+	line.name = (struct substring){ at, end - at };
 	return line;
 }
 
-/* Eight digits at once: a kernel lists 100,000 symbols or more, and each start reads them all. */
-static inline bool parse_hex8(const char *text, uint32_t *ret)
-{
-	const uint64_t ones = 0x0101010101010101;
-	uint64_t word = load64(text, true), nibbles, letters;
-
-	nibbles = ((word & 0x0f * ones) + (word >> 6 & ones) * 9) & 0x0f * ones;
-	letters = (nibbles + 6 * ones) >> 4 & ones;
-	if (nibbles + '0' * ones + letters * ('a' - '0' - 10) != word)
-		return false;
-	nibbles = (nibbles | nibbles >> 4) & 0x00ff00ff00ff00ff;
-	nibbles = (nibbles | nibbles >> 8) & 0x0000ffff0000ffff;
-	*ret = nibbles | nibbles >> 16;
-	return true;
-}
-
 /* False for a line that is damaged, or whose address is hidden. */
-static bool parse_entry(const char *text, size_t start, size_t len, struct entry *ret)
+static bool parse_entry(const char *text, size_t start, size_t len, struct kallsyms_entry *ret)
 {
 	const char *line = text + start;
 	size_t digits = len > 9 && line[8] == ' ' ? 8 : 16;
-	uint32_t high = 0, low;
+	uint64_t addr = 0;
 
-	if (len <= digits + 1 || line[digits] != ' ' || !parse_hex8(line + digits - 8, &low) ||
-	    (digits == 16 && !parse_hex8(line, &high)))
+	if (len <= digits + 1 || line[digits] != ' ')
 		return false;
-	*ret = (struct entry){ (uint64_t)high << 32 | low, start + digits + 1, len - digits - 1 };
-	return ret->addr;
+	for (const char *at = line; at < line + digits; at++) {
+		if (*at >= '0' && *at <= '9')
+			addr = addr << 4 | (*at - '0');
+		else if (*at >= 'a' && *at <= 'f')
+			addr = addr << 4 | (*at - 'a' + 10);
+		else
+			return false;
+	}
+	*ret = (struct kallsyms_entry){ addr, start + digits + 1, len - digits - 1 };
+	return addr;
 }
 
-static inline int entries_add(struct entries *entries, const struct entry *entry)
+static inline int entries_add(struct kallsyms_entries *entries, const struct kallsyms_entry *entry)
 {
 	if (array_reserve(&entries->items, &entries->capacity, entries->count + 1))
 		return -ENOMEM;
@@ -121,16 +112,17 @@ static inline int entries_add(struct entries *entries, const struct entry *entry
 
 static int entry_order(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct kallsyms_entry *a = left, *b = right;
 
 	return compare(a->addr, b->addr) ?: compare(a->start, b->start);
 }
 
-static void entries_sort(struct entries *entries)
+/* The kernel lists its own symbols in order, and there are 100,000 or more. */
+static void entries_sort(struct kallsyms_entries *entries)
 {
 	for (size_t i = 1; i < entries->count; i++) {
 		if (entries->items[i].addr < entries->items[i - 1].addr) {
-			array_sort(entries->items, entries->count, sizeof(struct entry),
+			array_sort(entries->items, entries->count, sizeof(struct kallsyms_entry),
 				   entry_order);
 			return;
 		}
@@ -140,7 +132,7 @@ static void entries_sort(struct entries *entries)
 /* Tells whether a module's lines are its own listing, or a second one further down. */
 struct module_runs {
 	struct map seen;
-	struct text current;
+	struct substring current;
 	bool repeated;
 };
 
@@ -149,7 +141,7 @@ struct module_runs {
  * addresses another module may have by now. Those only name their own patch sites.
  */
 static int add_module_entry(struct symbol_table *table, struct module_runs *runs,
-			    const struct entry *entry)
+			    const struct kallsyms_entry *entry)
 {
 	struct symbol_line line = split_line(table, entry);
 
@@ -177,12 +169,13 @@ static int index_table(struct symbol_table *table, enum symbol_list kind, size_t
 	/* Room that is never touched costs nothing, while growing the array copies and zeroes it. */
 	if (kind == SYMBOLS_COMPLETE) {
 		table->core.capacity = len / MIN_LINE_LENGTH + 1;
-		table->core.items = reallocarray(NULL, table->core.capacity, sizeof(struct entry));
+		table->core.items = reallocarray(NULL, table->core.capacity,
+						 sizeof(struct kallsyms_entry));
 		if (!table->core.items)
 			return -ENOMEM;
 	}
 	for (size_t at = 0; !err && at < len; at = newline - table->text + 1) {
-		struct entry entry;
+		struct kallsyms_entry entry;
 
 		newline = memchr(table->text + at, '\n', len - at) ?: table->text + len;
 		if (!parse_entry(table->text, at, newline - table->text - at, &entry))
@@ -201,7 +194,7 @@ static int index_table(struct symbol_table *table, enum symbol_list kind, size_t
 	return err;
 }
 
-static void answers_clear(struct answers *answers)
+static void answers_clear(struct kallsyms_answers *answers)
 {
 	if (answers->by_addr.count)
 		memset(answers->recent, 0, sizeof(answers->recent));
@@ -217,15 +210,14 @@ static void forget_answers(struct kallsyms *names)
 int kallsyms_add(struct kallsyms *names, enum symbol_list kind, uint64_t since_ns, const char *text,
 		 size_t len, void *owner)
 {
-	struct symbol_table *table = malloc(sizeof(*table));
+	struct symbol_table *table;
 
-	if (!table || array_reserve(&names->tables, &names->capacity, names->nr_tables + 1)) {
-		free(table);
+	if (array_reserve(&names->tables, &names->capacity, names->nr_tables + 1)) {
 		free(owner);
 		return -ENOMEM;
 	}
+	table = &names->tables[names->nr_tables++];
 	*table = (struct symbol_table){ .since_ns = since_ns, .text = text, .owner = owner };
-	names->tables[names->nr_tables++] = table;
 	forget_answers(names);
 	return index_table(table, kind, min(len, (size_t)UINT32_MAX));
 }
@@ -235,7 +227,7 @@ uint64_t kallsyms_set_time(struct kallsyms *names, uint64_t time_ns)
 	uint64_t until = UINT64_MAX;
 
 	for (size_t i = 0; i < names->nr_tables; i++) {
-		uint64_t since = names->tables[i]->since_ns;
+		uint64_t since = names->tables[i].since_ns;
 
 		if ((since <= time_ns) != (since <= names->time_ns))
 			forget_answers(names);
@@ -247,40 +239,43 @@ uint64_t kallsyms_set_time(struct kallsyms *names, uint64_t time_ns)
 }
 
 /* How many entries lie at or below @addr. */
-static size_t count_up_to(const struct entries *entries, uint64_t key)
+static size_t count_up_to(const struct kallsyms_entries *entries, uint64_t key)
 {
 	return array_count_up_to(entries->items, entries->count, addr, key);
 }
 
 /* The nearest symbol at or below @addr. Of aliases, the kernel prints the first that it lists. */
-static bool find_below(const struct symbol_table *table, const struct entries *entries,
-		       uint64_t addr, struct match *match, const struct entry **next)
+static bool find_below(const struct symbol_table *table, const struct kallsyms_entries *entries,
+		       uint64_t addr, struct kallsyms_match *match,
+		       const struct kallsyms_entry **next)
 {
 	size_t above = count_up_to(entries, addr);
-	const struct entry *entry;
+	const struct kallsyms_entry *entry;
 
 	if (!above)
 		return false;
 	entry = &entries->items[count_up_to(entries, entries->items[above - 1].addr - 1)];
 	*next = above < entries->count ? &entries->items[above] : NULL;
-	*match = (struct match){ split_line(table, entry), addr - entry->addr,
-				 *next ? (*next)->addr - entry->addr : 0 };
+	*match = (struct kallsyms_match){ split_line(table, entry), addr - entry->addr,
+					  *next ? (*next)->addr - entry->addr : 0 };
 	return true;
 }
 
-static bool find_in_core(const struct symbol_table *table, uint64_t addr, struct match *match)
+static bool find_in_core(const struct symbol_table *table, uint64_t addr,
+			 struct kallsyms_match *match)
 {
-	const struct entry *next;
+	const struct kallsyms_entry *next;
 
 	return find_below(table, &table->core, addr, match, &next) && next &&
 	       is_code(match->line.type) && !text_is(match->line.name, "_etext") &&
 	       !text_is(match->line.name, "_einittext");
 }
 
-static bool find_in_modules(const struct symbol_table *table, uint64_t addr, struct match *match)
+static bool find_in_modules(const struct symbol_table *table, uint64_t addr,
+			    struct kallsyms_match *match)
 {
-	const struct entry *next;
-	struct text module;
+	const struct kallsyms_entry *next;
+	struct substring module;
 
 	if (!find_below(table, &table->modules, addr, match, &next))
 		return false;
@@ -295,9 +290,10 @@ static bool find_in_modules(const struct symbol_table *table, uint64_t addr, str
 	return addr / MIN_PAGE_SIZE == (addr - match->offset) / MIN_PAGE_SIZE;
 }
 
-static bool find_exact(const struct symbol_table *table, uint64_t addr, struct match *match)
+static bool find_exact(const struct symbol_table *table, uint64_t addr,
+		       struct kallsyms_match *match)
 {
-	const struct entry *next;
+	const struct kallsyms_entry *next;
 
 	return find_below(table, &table->exact, addr, match, &next) && !match->offset;
 }
@@ -308,10 +304,10 @@ enum finding {
 	FOUND_NAME_ONLY, /* where the symbol starts is not known */
 };
 
-static enum finding find(const struct kallsyms *names, uint64_t addr, struct match *match)
+static enum finding find(const struct kallsyms *names, uint64_t addr, struct kallsyms_match *match)
 {
 	for (size_t i = names->nr_tables; i-- > 0;) {
-		const struct symbol_table *table = names->tables[i];
+		const struct symbol_table *table = &names->tables[i];
 
 		if (table->since_ns > names->time_ns)
 			continue;
@@ -323,20 +319,20 @@ static enum finding find(const struct kallsyms *names, uint64_t addr, struct mat
 	return FOUND_NOTHING;
 }
 
-static bool is_in_page_of(const struct entry *entry, uint64_t addr)
+static bool is_in_page_of(const struct kallsyms_entry *entry, uint64_t addr)
 {
 	return entry && entry->addr / MIN_PAGE_SIZE == addr / MIN_PAGE_SIZE;
 }
 
 /* The nearest patch site below @addr. A module has whole pages, which a later one may take over. */
-static bool find_hook(const struct kallsyms *names, uint64_t addr, struct match *ret)
+static bool find_hook(const struct kallsyms *names, uint64_t addr, struct kallsyms_match *ret)
 {
 	uint64_t nearest_page = 0;
 
 	for (size_t i = names->nr_tables; i-- > 0;) {
-		const struct symbol_table *table = names->tables[i];
-		const struct entry *next = table->exact.items;
-		struct match match;
+		const struct symbol_table *table = &names->tables[i];
+		const struct kallsyms_entry *next = table->exact.items;
+		struct kallsyms_match match;
 
 		if (table->since_ns > names->time_ns)
 			continue;
@@ -363,7 +359,7 @@ static bool intern_names(const struct symbol_line *line, const char **name, cons
 static const void *name_func(const struct kallsyms *names, uint64_t addr)
 {
 	struct func_ref key = { .addr = addr };
-	struct match match;
+	struct kallsyms_match match;
 	char hex[20];
 
 	if (find(names, addr, &match) == FOUND_NOTHING)
@@ -375,7 +371,7 @@ static const void *name_func(const struct kallsyms *names, uint64_t addr)
 static const void *name_site(const struct kallsyms *names, uint64_t addr)
 {
 	struct site_ref key = { .addr = addr };
-	struct match match;
+	struct kallsyms_match match;
 	enum finding found = find(names, addr, &match);
 
 	if (found != FOUND_NOTHING && (text_is(match.line.name, "return_to_handler") ||
@@ -398,7 +394,7 @@ static const void *name_site(const struct kallsyms *names, uint64_t addr)
 	return site_ref_get(&key);
 }
 
-static const void *answer(struct kallsyms *names, struct answers *answers, uint64_t addr,
+static const void *answer(struct kallsyms *names, struct kallsyms_answers *answers, uint64_t addr,
 			  const void *(*name)(const struct kallsyms *, uint64_t))
 {
 	const void *ref = map_get(&answers->by_addr, 0, addr);
@@ -425,7 +421,7 @@ const struct site_ref *kallsyms_resolve_site(struct kallsyms *names, uint64_t ad
 bool kallsyms_empty(const struct kallsyms *names)
 {
 	for (size_t i = 0; i < names->nr_tables; i++) {
-		if (names->tables[i]->core.count || names->tables[i]->exact.count)
+		if (names->tables[i].core.count || names->tables[i].exact.count)
 			return false;
 	}
 	return true;
@@ -434,7 +430,7 @@ bool kallsyms_empty(const struct kallsyms *names)
 uint64_t kallsyms_address(const struct kallsyms *names, const char *symbol)
 {
 	for (size_t i = 0; i < names->nr_tables; i++) {
-		const struct symbol_table *table = names->tables[i];
+		const struct symbol_table *table = &names->tables[i];
 
 		for (size_t j = 0; j < table->core.count; j++) {
 			if (text_is(split_line(table, &table->core.items[j]).name, symbol))
@@ -447,13 +443,12 @@ uint64_t kallsyms_address(const struct kallsyms *names, const char *symbol)
 void kallsyms_clear(struct kallsyms *names)
 {
 	for (size_t i = 0; i < names->nr_tables; i++) {
-		struct symbol_table *table = names->tables[i];
+		struct symbol_table *table = &names->tables[i];
 
 		free(table->core.items);
 		free(table->modules.items);
 		free(table->exact.items);
 		free(table->owner);
-		free(table);
 	}
 	free(names->tables);
 	forget_answers(names);

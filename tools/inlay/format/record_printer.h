@@ -3,8 +3,8 @@
  * Prints a trace event by its "print fmt". That is a small program from the file, which
  * libtraceevent runs on the record without checking either, so this is done in a child process.
  */
-#ifndef INLAY_FORMAT_RINGBUF_RECORD_PRINTER_H
-#define INLAY_FORMAT_RINGBUF_RECORD_PRINTER_H
+#ifndef INLAY_FORMAT_RECORD_PRINTER_H
+#define INLAY_FORMAT_RECORD_PRINTER_H
 
 #include "format/recording.h"
 
