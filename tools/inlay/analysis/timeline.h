@@ -49,7 +49,7 @@ struct timeline_output {
 /* @shortened says that time was taken out of the calls. The pointers must outlive the result. */
 int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
 		 struct sink **ret);
-void timeline_free(struct sink *timeline);
+void timeline_free(struct sink *sink);
 DEFINE_RELEASE(timeline_release, struct sink *, timeline_free)
 
 #endif

@@ -40,7 +40,7 @@ struct metric_value {
 	int64_t total; /* with the callees */
 };
 
-#define for_each_metric(place, set) for (unsigned int place = 0; (place) < (set)->count; (place)++)
+#define for_each_metric(place, set) for (unsigned int(place) = 0; (place) < (set)->count; (place)++)
 
 /* The place of the first metric in @unit, or -1. */
 static inline int metric_find(const struct metric_set *set, enum metric_unit unit)

@@ -37,16 +37,12 @@ void gate_clear(struct gate *gate)
 	*gate = (struct gate){};
 }
 
-static double allowance(const struct estimate *estimate, double percent)
-{
-	return estimate->value[SIDE_BASE] * percent / 100;
-}
-
+/* With @force, the medians alone decide where the noise is too wide. */
 static enum outcome judge_limit(const struct comparison *comparison,
-				const struct estimate *estimate, double percent)
+				const struct estimate *estimate, double percent, bool force)
 {
 	double delta = estimate_delta(estimate), margin = estimate->margin;
-	double allowed = allowance(estimate, percent);
+	double allowed = estimate->value[SIDE_BASE] * percent / 100;
 
 	if (comparison->identical && !delta)
 		return OUTCOME_PASSED;
@@ -57,7 +53,8 @@ static enum outcome judge_limit(const struct comparison *comparison,
 	if (delta + margin < 0)
 		return OUTCOME_PASSED;
 	/* Neither no change nor one at the limit is ruled out. */
-	if (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed))
+	if (!force &&
+	    (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed)))
 		return OUTCOME_UNDECIDED;
 	return delta > allowed ? OUTCOME_FAILED : OUTCOME_PASSED;
 }
@@ -77,15 +74,8 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
 		if (pair < 0)
 			return pair;
 		if (pair)
-			check->outcome = judge_limit(comparison, &check->estimate, limit->percent);
-		if (force && check->outcome == OUTCOME_UNDECIDED &&
-		    !estimate_is_overdrawn(&check->estimate)) {
-			double allowed = allowance(&check->estimate, limit->percent);
-
-			check->outcome = estimate_delta(&check->estimate) > allowed ?
-						 OUTCOME_FAILED :
-						 OUTCOME_PASSED;
-		}
+			check->outcome = judge_limit(comparison, &check->estimate, limit->percent,
+						     force);
 	}
 	return 0;
 }
@@ -107,7 +97,7 @@ enum diff_verdict gate_verdict(const struct comparison *comparison, const struct
 		return VERDICT_INCONCLUSIVE;
 	if (estimate_differs(total))
 		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
-	if (judge_limit(comparison, total, isinf(percent) ? DEFAULT_LIMIT : percent) ==
+	if (judge_limit(comparison, total, isinf(percent) ? DEFAULT_LIMIT : percent, false) ==
 	    OUTCOME_UNDECIDED)
 		return VERDICT_INCONCLUSIVE;
 	return VERDICT_UNCHANGED;

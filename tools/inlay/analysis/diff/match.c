@@ -2,6 +2,7 @@
 #include "analysis/diff/match.h"
 
 #include <errno.h>
+#include <string.h>
 
 struct match_builder {
 	struct stack_match *match;
@@ -88,18 +89,14 @@ static int order_by_level(const void *left, const void *right)
 	return compare(a->depth, b->depth) ?: compare(a->identity->id, b->identity->id);
 }
 
-static int order_by_id(const void *left, const void *right)
-{
-	return compare((*(struct match_node *const *)left)->id,
-		       (*(struct match_node *const *)right)->id);
-}
-
 /* Each node takes the next free stretch of places under its parent. No recursion: stacks are deep. */
 static int sort_depth_first(struct stack_match *match)
 {
 	uint32_t *taken __cleanup(memory_release) = calloc(match->nr_nodes, sizeof(*taken));
+	struct match_node **sorted __cleanup(memory_release) = calloc(match->nr_nodes,
+								      sizeof(*sorted));
 
-	if (!taken)
+	if (!taken || !sorted)
 		return -ENOMEM;
 	array_sort(match->nodes, match->nr_nodes, sizeof(*match->nodes), order_by_level);
 	for (size_t i = match->nr_nodes; i-- > 1;)
@@ -110,8 +107,9 @@ static int sort_depth_first(struct stack_match *match)
 
 		node->id = parent + 1 + taken[parent];
 		taken[parent] += node->nr_below + 1;
+		sorted[node->id] = node;
 	}
-	array_sort(match->nodes, match->nr_nodes, sizeof(*match->nodes), order_by_id);
+	memcpy(match->nodes + 1, sorted + 1, (match->nr_nodes - 1) * sizeof(*sorted));
 	return 0;
 }
 

@@ -51,21 +51,16 @@ int flame_keep_only(struct flame_picture *picture, size_t count)
 	return 0;
 }
 
-static bool is_bounded(const struct flame_picture *picture)
-{
-	return picture->page->min_width < 0;
-}
-
 bool flame_wants(const struct flame_picture *picture, const struct flame_node *node)
 {
-	if (is_bounded(picture))
+	if (picture->page->min_width < 0)
 		return node->importance > picture->cutoff;
 	return node->importance * flame_span(picture->page) >= picture->page->min_width;
 }
 
 int flame_add(struct flame_picture *picture, const struct flame_node *node)
 {
-	if (is_bounded(picture) && picture->nr_nodes == 2 * (size_t)FLAME_MAX_FRAMES &&
+	if (picture->page->min_width < 0 && picture->nr_nodes == 2 * (size_t)FLAME_MAX_FRAMES &&
 	    flame_keep_only(picture, FLAME_MAX_FRAMES))
 		return -ENOMEM;
 	if (node->depth && (node->importance <= 0 || !flame_wants(picture, node))) {

@@ -233,7 +233,7 @@ static int read_run(struct run_loader *loader, struct session *session, struct d
 
 static int median_calibration(struct series *series)
 {
-	double *inner __cleanup(memory_release) = calloc(series->nr_runs, 3 * sizeof(*inner));
+	double *inner __cleanup(memory_release) = calloc(series->nr_runs + 1, 3 * sizeof(*inner));
 	double *outer, *error;
 
 	if (!inner)
