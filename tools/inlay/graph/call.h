@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A traced call, while the graph holds it. Private to graph/. */
+/* A traced call between the builder and the sink. Each stage writes only its own part. */
 #ifndef INLAY_GRAPH_CALL_H
 #define INLAY_GRAPH_CALL_H
 
@@ -26,43 +26,40 @@ struct link {
 	unsigned int flags; /* enum link_flags */
 };
 
-enum call_flags {
-	/* From the events. */
-	CALL_TEXT = BIT(0), /* no call at all: a line to pass on */
-	CALL_CLOSED = BIT(1),
-	CALL_HAS_EXIT = BIT(2),
-	CALL_HAS_DURATION = BIT(3),
-	CALL_TAIL = BIT(4), /* the input says so; an equal site may mean the same */
-	CALL_HARDIRQ = BIT(5), /* the record says so */
-	CALL_UNSELECTED = BIT(6), /* of another task or CPU, or too early */
-	CALL_AFTER_BREAK = BIT(7), /* the first since the task was out of sight */
-	CALL_DEPTH_GUESSED = BIT(8),
-	CALL_SPANS_BREAK = BIT(9), /* it was open while the task was out of sight */
+/* What kind of call it is. Set by build/classify.c. */
+struct call_role {
+	bool interrupt : 1; /* made by interrupt entry code, not by its parent */
+	bool in_interrupt : 1; /* at or under such a call */
+	bool hardirq : 1; /* the record says so */
+	bool starts_interruption : 1; /* the first call of an interrupt or a preemption */
+	bool switches_in : 1; /* the first call after the CPU came back */
+	bool may_sleep : 1; /* if it shows no callees */
+};
 
-	/* From what the call is. */
-	CALL_INTERRUPT = BIT(10), /* made by interrupt entry code, not by its parent */
-	CALL_IN_INTERRUPT = BIT(11), /* at or under such a call */
-	CALL_STARTS_INTERRUPTION = BIT(12), /* the first call of an interrupt or a preemption */
-	CALL_SWITCHES_IN = BIT(13), /* the first call after the CPU came back */
-	CALL_MAY_SLEEP = BIT(14), /* if it shows no callees */
+/* How build/repair.c has moved a call that struck inside the tracer's hooks. */
+enum call_moved {
+	MOVED_EARLY = BIT(0), /* it was recorded before its parent's entry */
+	MOVED_LATE = BIT(1), /* it was recorded before the exit of the call that it follows */
+};
 
-	/* From repair. */
-	CALL_EARLY = BIT(15), /* recorded before its parent's entry */
-	CALL_LATE = BIT(16), /* recorded before the exit of the call that it follows */
+/* How much of a call is shown. Set by passes/filter.c. */
+struct call_filter {
+	uint16_t level; /* how many traced frames count towards depth=, with this one */
+	bool shown : 1; /* it gets a frame */
+	bool chain_shown : 1; /* the added frames above it do, even if --hide takes its own */
+	bool selected : 1; /* it is shown, or would be but for depth=, thresh= and --hide */
+	bool shows_content : 1; /* something under it is shown */
+	/* Its callees inherit these. */
+	bool in_root : 1; /* it is at or under a match of -G */
+	bool pruned : 1; /* by -g or --irqs=drop */
+	bool cut_off : 1; /* by depth= or thresh= */
+} __attribute__((packed));
 
-	/* From the filters. With none of the first two, only callees may be shown. */
-	CALL_SHOWN = BIT(17),
-	CALL_CHAIN_SHOWN = BIT(18),
-	CALL_IN_ROOT = BIT(19), /* at or under a match of -G */
-	CALL_PRUNED = BIT(20), /* by -g or --irqs=drop, with its callees */
-	CALL_CUT_OFF = BIT(30), /* by depth= or thresh=, with its callees */
-	CALL_SELECTED = BIT(29), /* it is shown, or would be but for depth=, thresh= and --hide */
-	CALL_SHOWS_CONTENT = BIT(21),
-
-	/* From emitting. */
-	CALL_EMITTED = BIT(22), /* it has been opened: only its new callees and its exit are held */
-	CALL_SLEEPS = BIT(23), /* its self time holds time off the CPU */
-	CALL_INTERRUPTED = BIT(24),
+/* What a call has learnt from its closed callees. Set by passes/times.c. */
+struct call_times {
+	uint32_t nr_callees;
+	bool sleeps; /* its self time holds time off the CPU */
+	bool interrupted;
 };
 
 /* Keep it small: MAX_LIVE_TASKS of these, with their tasks, fit into a gigabyte. */
@@ -71,8 +68,8 @@ struct call {
 	struct frame frame;
 	struct call *parent;
 	/*
-	 * The callees that are still held. While calls are built the newest comes first; the passes
-	 * get them in the order they were made. Only the newest can be open.
+	 * The callees that are still pending. While calls are built the newest comes first; the
+	 * passes get them in the order they were made. Only the newest can be open.
 	 */
 	struct call *callees, *next;
 	const struct func_ref *func;
@@ -81,13 +78,54 @@ struct call {
 	struct kept_record *records; /* the entry, then the exit; NULL unless the sink wants them */
 	int64_t duration_ns; /* without one of its own: the sum of its callees' */
 	int64_t callees_ns;
-	/* Off the CPU, as recorded switches tell. With CALL_SWITCHES_IN: just before the call. */
+	/* Off the CPU, as recorded switches tell. With role.switches_in: just before the call. */
 	int64_t sleep_ns;
-	uint32_t nr_callees; /* that have been emitted */
-	uint32_t flags; /* enum call_flags */
 	int16_t depth; /* the kernel's */
-	uint16_t level; /* how many traced frames count towards depth=, with this one */
+
+	bool is_text : 1; /* no call at all, but a line to pass on */
+	bool closed : 1;
+	bool has_exit : 1;
+	bool has_duration : 1;
+	bool is_tail : 1; /* the input says so; an equal site may mean the same */
+	bool depth_guessed : 1;
+	bool off_target : 1; /* of a task, a CPU or a time that was not asked for */
+	bool emitted : 1; /* the sink has seen it open: only new callees and its exit are pending */
+	/* For stack_disown(). A break is a time in which the task was out of sight. */
+	bool after_break : 1, spans_break : 1;
+	uint8_t moved : 2; /* enum call_moved */
+
+	struct call_role role;
+	struct call_filter filter;
+	struct call_times times;
 };
+
+/* A copy of an event, for a sink that prints it. */
+struct kept_record {
+	struct record record;
+	struct kept_record *next;
+	uint64_t room[]; /* for event_copy() */
+};
+
+static inline void call_free_records(struct call *call)
+{
+	for (struct kept_record *next; call->records; call->records = next) {
+		next = call->records->next;
+		free(call->records);
+	}
+}
+
+/* The first from @call on that is a real call, or NULL. */
+static inline struct call *call_skip_text(struct call *call)
+{
+	while (call && call->is_text)
+		call = call->next;
+	return call;
+}
+
+/* Visits the list that starts at @first, but for its text. */
+#define call_for_each_real(child, first)                             \
+	for (struct call * (child) = call_skip_text(first); (child); \
+	     (child) = call_skip_text((child)->next))
 
 #define call_for_each_child(child, first) \
 	for (struct call * (child) = (first); (child); (child) = (child)->next)

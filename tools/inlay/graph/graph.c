@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Hands each event to the code for its kind, and bounds how much is held. */
-#include "graph/build/builder.h"
+/* Hands each event to the code for its kind, and bounds how long the sink has to wait. */
+#include "graph/graph.h"
 
 #include <errno.h>
 #include <sys/types.h>
 
 #include "graph/build/backlog.h"
-#include "trace/limits.h"
-#include "util/log.h"
+#include "graph/build/calls.h"
+#include "graph/build/migration.h"
+#include "graph/build/schedule.h"
 
-/* Held calls go to the sink once a stream has been idle this often: in less than a second. */
-#define MAX_IDLE_PERIODS 2
 /* Past this many bytes of waiting events, a task is chosen by what has been read. */
 #define MAX_BACKLOG_SIZE (32 << 20)
 
 struct graph {
 	struct builder builder;
-	uint64_t idle_serials[MAX_IDLE_PERIODS]; /* the latest first */
-	struct backlog backlog;
-	size_t retry_count;
+	uint64_t idle_serial, earlier_idle_serial; /* of the last two EVENT_IDLE */
+	struct migration *migration; /* NULL if the events name their tasks */
+	struct backlog backlog; /* of the migration */
+	size_t retry_count; /* the backlog is tried again once it has this many events */
 };
 
 int graph_new(const struct graph_config *config, const struct trace_info *info,
@@ -34,17 +34,12 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 	builder->info = info;
 	builder->sink = sink;
 	builder->exits_only = info->content & TRACE_EXITS_ONLY;
-	targets_init(&builder->targets, config->selection);
-	err = holds_init(&builder->holds, config, info, symbols, sink, &builder->stats);
+	builder->targets.selection = config->selection;
+	builder->targets.everything = !selection_has_targets(config->selection);
+	err = pending_init(&builder->queue, config, info, symbols, sink, &builder->stats);
 	if (err)
 		return err;
 	*ret = take(graph);
-	return 0;
-}
-
-static int abandon_task(struct task_state *task, void *context)
-{
-	holds_abandon(context, task);
 	return 0;
 }
 
@@ -55,12 +50,12 @@ void graph_free(struct graph *graph)
 	if (!graph)
 		return;
 	builder = &graph->builder;
-	if (builder->sink->wants_evidence)
-		tasks_for_each(&builder->tasks, abandon_task, &builder->holds);
+	tasks_for_each(task, &builder->tasks)
+		pending_abandon(task);
 	backlog_clear(&graph->backlog);
-	migration_free(builder->migration);
+	migration_free(graph->migration);
 	tasks_clear(&builder->tasks);
-	holds_clear(&builder->holds);
+	pending_clear(&builder->queue);
 	targets_clear(&builder->targets);
 	traits_clear(&builder->traits);
 	annotations_clear(&builder->annotations);
@@ -68,32 +63,17 @@ void graph_free(struct graph *graph)
 	free(graph);
 }
 
-const char *place_unit(const struct trace_info *info)
-{
-	return info->format == FORMAT_TEXT ? "line" : "byte";
-}
-
-int builder_past_limit(const struct builder *builder, const struct event *event, const char *what,
-		       int limit)
-{
-	return log_fail(-E2BIG,
-			"%s: %s %llu: past the limit of %d %s\n"
-			"no kernel writes that, so the trace is damaged: use the part before it",
-			builder->info->name, place_unit(builder->info),
-			(unsigned long long)event->place, limit, what);
-}
-
 static int feed_annotation(struct builder *builder, const struct event *event)
 {
 	struct task_state *task;
-	int err = builder_task_of(builder, event, &task);
+	int err = schedule_task_of(builder, event, &task);
 
 	if (err)
 		return err;
 	err = annotations_follow(&builder->annotations, task, event);
-	return err == -E2BIG ?
-		       builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH) :
-		       err;
+	if (err == -E2BIG)
+		return builder_past_limit(builder, event, "levels in a stack", MAX_STACK_DEPTH);
+	return err;
 }
 
 static int feed_text(struct builder *builder, const struct event *event)
@@ -115,40 +95,54 @@ static int feed_loss(struct builder *builder, const struct event *event)
 	return err || builder->info->format == FORMAT_TEXT ? err : feed_text(builder, event);
 }
 
-/* Tells the sink how far it can print, and gives up the oldest holds if it has too much waiting. */
+/* Tells the sink how far it can print, and flushes the oldest calls if it has too much waiting. */
 static int advance(struct builder *builder)
 {
 	struct sink *sink = builder->sink;
 
 	while (sink->advance) {
-		struct hold *oldest = holds_oldest(&builder->holds);
+		struct pending *oldest = pending_oldest(&builder->queue);
 		int ret = sink->advance(sink, oldest ? oldest->serial : builder->serial + 1);
 
 		if (ret <= 0 || !oldest)
 			return min(ret, 0);
-		ret = holds_release(&builder->holds, oldest->task);
+		ret = pending_flush(&builder->queue, oldest->task);
 		if (ret)
 			return ret;
 	}
 	return 0;
 }
 
+/* Calls that were pending two idle periods ago go to the sink, which takes less than a second. */
 static int feed_idle(struct graph *graph)
 {
 	struct builder *builder = &graph->builder;
-	uint64_t overdue = graph->idle_serials[MAX_IDLE_PERIODS - 1];
-	struct hold *oldest;
+	uint64_t overdue = graph->earlier_idle_serial;
+	struct pending *oldest;
 	int err = 0;
 
 	if (!builder->sink->idle)
 		return 0;
-	for (int i = MAX_IDLE_PERIODS - 1; i > 0; i--)
-		graph->idle_serials[i] = graph->idle_serials[i - 1];
-	graph->idle_serials[0] = builder->serial;
+	graph->earlier_idle_serial = graph->idle_serial;
+	graph->idle_serial = builder->serial;
 
-	while (!err && (oldest = holds_oldest(&builder->holds)) && oldest->serial < overdue)
-		err = holds_release(&builder->holds, oldest->task);
-	return err ?: advance(builder) ?: builder->sink->idle(builder->sink);
+	while (!err && (oldest = pending_oldest(&builder->queue)) && oldest->serial < overdue)
+		err = pending_flush(&builder->queue, oldest->task);
+	if (!err)
+		err = advance(builder);
+	if (err)
+		return err;
+	return builder->sink->idle(builder->sink);
+}
+
+/* A new task ends any earlier one that had its pid. */
+static int feed_birth_or_end(struct builder *builder, const struct event *event)
+{
+	struct task_state *task = tasks_find(&builder->tasks, event->pid, event->cpu);
+
+	if (event->type == EVENT_TASK_NEW && targets_follow(&builder->targets, event))
+		return -ENOMEM;
+	return task ? schedule_end(builder, task) : 0;
 }
 
 static int feed_other(struct graph *graph, const struct event *event)
@@ -174,10 +168,8 @@ static int feed_other(struct graph *graph, const struct event *event)
 	case EVENT_SWITCH:
 		return schedule_switch(builder, event);
 	case EVENT_TASK_NEW:
-		return targets_follow(&builder->targets, event) ?:
-								  schedule_end_task(builder, event);
 	case EVENT_TASK_END:
-		return schedule_end_task(builder, event);
+		return feed_birth_or_end(builder, event);
 	case EVENT_IDLE:
 		return feed_idle(graph);
 	default:
@@ -207,17 +199,18 @@ static int feed(struct graph *graph, const struct event *event, const struct eve
 /* Returns how many events it took. Unless @now, it stops at one whose task later ones may tell. */
 static ssize_t feed_placed(struct graph *graph, const struct event *events, size_t count, bool now)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t done = 0; done < count;) {
 		const struct event *placed;
-		int err = migration_place(graph->builder.migration, events + i, events + count, now,
-					  &placed);
+		int nr_placed = migration_place(graph->migration, events + done, events + count,
+						now, &placed);
+		int err;
 
-		if (err == -EAGAIN)
-			return i;
-		if (!err)
-			err = feed(graph, placed, placed + 1);
+		if (nr_placed < 0)
+			return nr_placed == -EAGAIN ? (ssize_t)done : nr_placed;
+		err = feed(graph, placed, placed + nr_placed);
 		if (err)
 			return err;
+		done += nr_placed;
 	}
 	return count;
 }
@@ -264,12 +257,12 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 	struct builder *builder = &graph->builder;
 	int err;
 
-	if (!builder->migration && lacks_tasks(builder->info)) {
-		builder->migration = migration_new(builder);
-		if (!builder->migration)
+	if (!graph->migration && lacks_tasks(builder->info)) {
+		graph->migration = migration_new(builder);
+		if (!graph->migration)
 			return -ENOMEM;
 	}
-	if (builder->migration)
+	if (graph->migration)
 		err = feed_unnamed(graph, events, count);
 	else
 		err = feed(graph, events, events + count);
@@ -281,7 +274,7 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 int graph_finish(struct graph *graph)
 {
 	struct builder *builder = &graph->builder;
-	const struct depth_limit *limit = &builder->holds.depth_limit;
+	const struct depth_limit *limit = &builder->queue.depth_limit;
 	int err = feed_backlog(graph, true);
 
 	if (err)
@@ -294,7 +287,10 @@ int graph_finish(struct graph *graph)
 	builder->stats.nr_lost += builder->info->nr_unmarked_lost;
 	if (builder->info->losses_counted)
 		builder->stats.nr_uncounted_losses = 0;
-	return schedule_end_all(builder) ?: advance(builder);
+	err = schedule_end_all(builder);
+	if (err)
+		return err;
+	return advance(builder);
 }
 
 const struct graph_stats *graph_get_stats(const struct graph *graph)

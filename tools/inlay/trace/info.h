@@ -99,6 +99,12 @@ struct trace_info {
 	bool is_cut; /* a text ends in the middle of a line */
 };
 
+/* What event.place counts in such a trace. */
+static inline const char *place_unit(const struct trace_info *info)
+{
+	return info->format == FORMAT_TEXT ? "line" : "byte";
+}
+
 /* The value of a fact, or NULL. */
 const char *trace_info_fact(const struct trace_info *info, const char *key);
 /* Adds or replaces a fact. Interns both strings. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "graph/passes/link.h"
 #include "trace/limits.h"
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
@@ -119,46 +120,38 @@ int annotations_depth(struct annotations *annotations, const void *task, const s
 	return kernel_depth(frames, event->depth);
 }
 
-static int fill_link(struct link *link, const struct chain *chain, const struct func_ref *func,
-		     const struct func_ref *caller)
+static int add_chain(struct link *link, const struct chain *chain, const struct call *parent)
 {
-	struct chain host = { .kind = FRAME_UNTRACED };
 	const struct chain *outermost = NULL;
+	const struct function *caller;
 
-	*link = (struct link){ .function = function_of(func),
-			       .called_at = &unknown_position,
-			       .chain = chain,
-			       .lone_chain = chain };
+	link->chain = link->lone_chain = chain;
 	for (const struct chain *frame = chain; frame; frame = frame->outer) {
 		link->flags |= frame->kind == FRAME_INLINE ? LINK_UNDER_INLINED : 0;
 		link->flags |= frame->flags & FRAME_INFERRED ? LINK_INFERRED : 0;
 		outermost = frame;
 	}
-	if (!link->function)
-		return -ENOMEM;
-	if (!caller || !outermost || outermost->kind == FRAME_UNTRACED)
+	if (!parent || !outermost || outermost->kind == FRAME_UNTRACED)
 		return 0;
-
-	host.function = function_of(caller);
-	outermost = host.function ? chain_get(&host) : NULL;
-	return outermost ? chain_join(outermost, chain, &link->lone_chain) : -ENOMEM;
+	caller = function_of(parent->func);
+	return caller ? link_add_parent(link, caller) : -ENOMEM;
 }
 
-int annotations_link(struct annotations *annotations, const void *task, const struct func_ref *func,
-		     int depth, const struct call *parent, const struct link **ret)
+int annotations_link(struct annotations *annotations, const void *task, struct call *call)
 {
-	const struct chain *chain = chain_at(find(annotations, task), depth);
-	uint64_t pair = (uint64_t)intern_id(func) << 32 |
+	const struct chain *chain = chain_at(find(annotations, task), call->depth);
+	const struct call *parent = call->parent;
+	uint64_t pair = (uint64_t)intern_id(call->func) << 32 |
 			(parent ? intern_id(parent->func) + 1 : 0);
 	struct link *link = map_get(&annotations->links, pair, map_key(chain));
 
 	if (!link) {
-		link = arena_alloc(&annotations->arena, sizeof(*link));
-		if (!link || fill_link(link, chain, func, parent ? parent->func : NULL) ||
+		link = link_new(&annotations->arena, call->func, NULL);
+		if (!link || add_chain(link, chain, parent) ||
 		    map_put(&annotations->links, pair, map_key(chain), link))
 			return -ENOMEM;
 	}
-	*ret = link;
+	call->link = link;
 	return 0;
 }
 

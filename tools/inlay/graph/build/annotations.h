@@ -19,9 +19,8 @@ int annotations_follow(struct annotations *annotations, const void *task,
 		       const struct event *event);
 /* The depth that the kernel gave to any other event of @task. */
 int annotations_depth(struct annotations *annotations, const void *task, const struct event *event);
-/* The link of a call at the kernel's @depth, whose traced parent may be NULL. */
-int annotations_link(struct annotations *annotations, const void *task, const struct func_ref *func,
-		     int depth, const struct call *parent, const struct link **ret);
+/* Gives a new call the link that the frames around its line describe. */
+int annotations_link(struct annotations *annotations, const void *task, struct call *call);
 bool annotations_any_open(const struct annotations *annotations, const void *task);
 void annotations_forget(struct annotations *annotations, const void *task);
 void annotations_clear(struct annotations *annotations);

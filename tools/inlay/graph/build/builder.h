@@ -3,15 +3,17 @@
 #ifndef INLAY_GRAPH_BUILD_BUILDER_H
 #define INLAY_GRAPH_BUILD_BUILDER_H
 
+#include <errno.h>
+
 #include "graph/build/annotations.h"
-#include "graph/build/migration.h"
 #include "graph/build/pending.h"
 #include "graph/build/targets.h"
+#include "graph/build/tracks.h"
 #include "graph/traits.h"
+#include "util/log.h"
 
 struct cpu_state {
-	struct task_state
-		*task; /* that was last seen here, unless it has been seen elsewhere since */
+	struct task_state *task; /* last seen here, and nowhere else since */
 	uint64_t last_serial; /* of the latest event */
 	uint64_t break_serial; /* when the task last came back into sight */
 	int64_t slept_ns; /* before the task came back, and not yet given to a call */
@@ -33,56 +35,23 @@ struct builder {
 	struct cpu_state *cpus;
 	size_t nr_cpus;
 	unsigned int nr_gaps;
-	struct migration *migration; /* NULL if the events name their tasks */
+	struct tracks *tracks; /* NULL if the events name their tasks */
 
-	struct holds holds;
+	struct pending_queue queue;
 	struct targets targets;
 	struct traits traits;
 	struct annotations annotations;
 };
 
 /* Reports that @event needs more than @limit of @what. Returns -E2BIG. */
-int builder_past_limit(const struct builder *builder, const struct event *event, const char *what,
-		       int limit);
-
-/* calls.c: takes the entries, exits and leaves from *@next on, and stops at any other event. */
-int build_calls(struct builder *builder, const struct event **next, const struct event *end);
-int build_comment(struct builder *builder, const struct event *event);
-
-/* schedule.c: which task runs where, and whose stack can still be trusted. */
-int schedule_arrive(struct builder *builder, const struct event *event, struct task_state **ret);
-/* @task comes back into sight on @cpu, and may have run elsewhere meanwhile. */
-void schedule_break(struct builder *builder, struct task_state *task, struct cpu_state *cpu);
-int schedule_switch(struct builder *builder, const struct event *event);
-/* For EVENT_TASK_NEW and EVENT_TASK_END. */
-int schedule_end_task(struct builder *builder, const struct event *event);
-int schedule_gap(struct builder *builder, const struct event *event);
-int schedule_loss(struct builder *builder, const struct event *event);
-int schedule_end_all(struct builder *builder);
-/* Three ways to free a CPU: its task ends, keeps its pid, or has none and is set aside. */
-int schedule_drop(struct builder *builder, struct task_state *task);
-int schedule_leave(struct builder *builder, unsigned int cpu);
-void schedule_park(struct builder *builder, struct task_state *task);
-/* Puts @task on the free CPU of @event. If it has no pid, it takes the event's. */
-int schedule_move(struct builder *builder, struct task_state *task, const struct event *event);
-
-/* The task that @event is of, which is thereby seen on its CPU. */
-static inline int builder_task_of(struct builder *builder, const struct event *event,
-				  struct task_state **ret)
+static inline int builder_past_limit(const struct builder *builder, const struct event *event,
+				     const char *what, int limit)
 {
-	struct task_state *task = event->cpu < builder->nr_cpus ? builder->cpus[event->cpu].task :
-								  NULL;
-
-	if (unlikely(!task || task->task.pid != event->pid)) {
-		int err = schedule_arrive(builder, event, ret);
-
-		if (err)
-			return err;
-		task = *ret;
-	}
-	builder->cpus[event->cpu].last_serial = builder->serial;
-	*ret = task;
-	return 0;
+	return log_fail(-E2BIG,
+			"%s: %s %llu: past the limit of %d %s\n"
+			"no kernel writes that, so the trace is damaged: use the part before it",
+			builder->info->name, place_unit(builder->info),
+			(unsigned long long)event->place, limit, what);
 }
 
 #endif

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns a task's entries, exits and comments into calls. */
-#include "graph/build/builder.h"
+#include "graph/build/calls.h"
 
 #include <errno.h>
 
 #include "graph/build/classify.h"
-#include "graph/build/records.h"
 #include "graph/build/repair.h"
+#include "graph/build/schedule.h"
 #include "graph/build/stack.h"
 #include "trace/limits.h"
 #include "util/clock.h"
@@ -39,18 +38,23 @@ static int next_depth(const struct task_state *task)
 	return task->top ? task->top->depth + 1 : 0;
 }
 
-static inline int keep_record(struct builder *builder, struct call *call, const struct event *event)
+static int keep_record(struct builder *builder, struct call *call, const struct event *event)
 {
-	return builder->sink->wants_evidence ?
-		       records_keep(&builder->holds.emitter.records, &call->records, event,
-				    builder->serial) :
-		       0;
+	struct kept_record *kept = malloc(sizeof(*kept) + event_extra_size(event));
+
+	if (!kept)
+		return -ENOMEM;
+	kept->record.serial = builder->serial;
+	kept->next = NULL;
+	event_copy(&kept->record.event, event, kept->room);
+	*(call->records ? &call->records->next : &call->records) = kept;
+	return 0;
 }
 
 static __always_inline struct call *new_call(struct builder *builder, struct task_state *task,
 					     const struct event *event, int depth)
 {
-	struct call *call = holds_new_call(&builder->holds, task);
+	struct call *call = pending_new_call(&builder->queue, task);
 
 	if (!call)
 		return NULL;
@@ -58,35 +62,37 @@ static __always_inline struct call *new_call(struct builder *builder, struct tas
 	call->depth = depth;
 	call->frame.cpu = event->cpu;
 	call->frame.start_ns = event->flags & EVENT_HAS_TIME ? event->time_ns : 0;
-	if (!targets_include(&builder->targets, event))
-		call->flags |= CALL_UNSELECTED;
+	call->off_target = !targets_include(&builder->targets, event);
+	call->is_tail = event->flags & EVENT_TAIL_CALL;
+	call->depth_guessed = event->depth == DEPTH_UNKNOWN;
+	call->role.in_interrupt = task->top && task->top->role.in_interrupt;
 	stack_add(task, call);
-	return keep_record(builder, call, event) ? NULL : call;
+	return builder->sink->wants_evidence && keep_record(builder, call, event) ? NULL : call;
 }
 
 /* Whether a later call may yet turn out to hold the top-level calls so far, or to class them. */
-static bool awaits_parent(struct builder *builder, const struct hold *hold)
+static bool awaits_parent(struct builder *builder, const struct pending *pending)
 {
-	const struct call *last = hold->roots;
+	struct call *last = pending->roots;
 
-	if (last->flags & CALL_LATE)
+	if (last->moved & MOVED_LATE)
 		return false;
 	if (builder->exits_only)
 		return last->depth > 0;
-	if (hold->nr_roots > MAX_WAITING_ROOTS)
+	if (pending->nr_roots > MAX_WAITING_ROOTS)
 		return false;
 	if (classify_in_interrupt(&builder->traits, last))
 		return true;
-	if (last->flags & CALL_DEPTH_GUESSED)
-		return last->flags & CALL_INTERRUPT;
+	if (last->depth_guessed)
+		return last->role.interrupt;
 	return last->depth > 0;
 }
 
-static inline int release_if_complete(struct builder *builder, struct task_state *task)
+static inline int flush_if_complete(struct builder *builder, struct task_state *task)
 {
-	if (task->top || awaits_parent(builder, task->hold))
+	if (task->top || awaits_parent(builder, task->pending))
 		return 0;
-	return holds_release(&builder->holds, task);
+	return pending_flush(&builder->queue, task);
 }
 
 /* Gives the time that the task was off the CPU to @call, or to the call that it slept in. */
@@ -104,7 +110,7 @@ static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
 	const struct call *top = task->top;
 
 	/* Old kernels lower the depth before they write the exit, and can be interrupted between. */
-	if (top->depth == depth && traits & TRAIT_INTERRUPT && !(top->flags & CALL_INTERRUPT) &&
+	if (top->depth == depth && traits & TRAIT_INTERRUPT && !top->role.interrupt &&
 	    (!top->parent || top->parent->depth < depth))
 		return;
 	stack_unwind(task, depth);
@@ -114,15 +120,12 @@ static void make_room(struct task_state *task, struct cpu_state *cpu, int depth,
 /* A task that comes back at another depth has run unseen: text tells of the loss only later. */
 static bool has_moved_on(const struct task_state *task, int depth)
 {
-	const struct call *last = task->top ? task->top->callees : NULL;
+	const struct call *last = task->top ? call_skip_text(task->top->callees) : NULL;
 
-	while (last && last->flags & CALL_TEXT)
-		last = last->next;
 	if (!task->top || depth <= next_depth(task))
 		return depth < next_depth(task);
 	/* A preemption in the tracer's hook is too deep as well, but so are its calls before. */
-	return last ? last->depth != depth || last->flags & CALL_INTERRUPT :
-		      !(task->top->flags & CALL_EMITTED);
+	return last ? last->depth != depth || last->role.interrupt : !task->top->emitted;
 }
 
 static __always_inline int build_entry(struct builder *builder, struct task_state *task,
@@ -148,10 +151,11 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 	if (!call)
 		return -ENOMEM;
 	call->site = event->site;
-	classify(&builder->traits, call, event, traits);
+	if (unlikely(traits || event->flags & EVENT_HARDIRQ))
+		classify(&builder->traits, call, event, traits);
 	builder->stats.nr_entries++;
 	builder->exits_only = false;
-	depth_limit_count(&builder->holds.depth_limit, depth);
+	depth_limit_count(&builder->queue.depth_limit, depth);
 
 	if (unlikely(cpu->after_break))
 		stack_mark_break(call);
@@ -160,14 +164,13 @@ static __always_inline int build_entry(struct builder *builder, struct task_stat
 	cpu->after_break = cpu->suspect = false;
 	cpu->dying |= !!(traits & TRAIT_DIES);
 	if (unlikely(is_annotated(builder, task, event)))
-		err = annotations_link(&builder->annotations, task, call->func, depth, call->parent,
-				       &call->link);
+		err = annotations_link(&builder->annotations, task, call);
 
 	task->top = call;
 	if (err || event->type != EVENT_LEAF)
 		return err;
 	stack_close(task, event);
-	return release_if_complete(builder, task);
+	return flush_if_complete(builder, task);
 }
 
 static int add_text(struct builder *builder, struct task_state *task, const struct event *event,
@@ -181,7 +184,8 @@ static int add_text(struct builder *builder, struct task_state *task, const stru
 			depth < 0 ? next_depth(task) : min(depth, MAX_STACK_DEPTH));
 	if (!text)
 		return -ENOMEM;
-	text->flags |= CALL_TEXT | CALL_CLOSED;
+	text->is_text = text->closed = true;
+	text->depth_guessed = false;
 	return 0;
 }
 
@@ -202,27 +206,30 @@ static int build_lone_exit(struct builder *builder, struct task_state *task,
 		return -ENOMEM;
 	classify(&builder->traits, call, &named, traits_of_event(&builder->traits, task, &named));
 	builder->stats.nr_entries++;
-	depth_limit_count(&builder->holds.depth_limit, depth);
+	depth_limit_count(&builder->queue.depth_limit, depth);
 
 	task->top = call;
 	stack_close(task, event);
 	repair_adopt_callees(call);
 	call->frame.start_ns -= min(call->frame.start_ns, (uint64_t)call->duration_ns);
-	return release_if_complete(builder, task);
+	return flush_if_complete(builder, task);
 }
 
 /* An exit that closes no open call: its entry came before the trace, or was lost. */
 static int build_stray_exit(struct builder *builder, struct task_state *task,
 			    const struct event *event, int depth)
 {
+	int err;
+
 	builder->stats.nr_stray_exits++;
 	if (task->top && depth != DEPTH_UNKNOWN && task->top->depth >= depth) {
 		stack_disown(task);
 		stack_unwind(task, depth);
 	}
-	return add_text(builder, task, event, depth) ?:
-		       task->top		     ? 0 :
-						       holds_release(&builder->holds, task);
+	err = add_text(builder, task, event, depth);
+	if (err || task->top)
+		return err;
+	return pending_flush(&builder->queue, task);
 }
 
 static __always_inline int build_exit(struct builder *builder, struct task_state *task,
@@ -245,24 +252,24 @@ static __always_inline int build_exit(struct builder *builder, struct task_state
 
 	while (task->top != call)
 		stack_close(task, NULL);
-	if (keep_record(builder, call, event))
+	if (call->records && keep_record(builder, call, event))
 		return -ENOMEM;
 	stack_close(task, event);
-	return release_if_complete(builder, task);
+	return flush_if_complete(builder, task);
 }
 
-/* Finds the task of @event, and gives it a hold. */
+/* Finds the task of @event, and starts its pending calls. */
 static __always_inline int begin_line(struct builder *builder, const struct event *event,
 				      struct task_state **ret)
 {
-	int err = builder_task_of(builder, event, ret);
+	int err = schedule_task_of(builder, event, ret);
 
-	if (likely(!err) && unlikely(!(*ret)->hold))
-		err = holds_start(&builder->holds, *ret, builder->serial);
+	if (likely(!err) && unlikely(!(*ret)->pending))
+		err = pending_start(&builder->queue, *ret, builder->serial);
 	if (unlikely(err))
 		return err;
 	if (event->comm)
-		(*ret)->hold->comm = event->comm;
+		(*ret)->pending->comm = event->comm;
 	if (event->flags & EVENT_HAS_DURATION)
 		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
 	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
@@ -284,7 +291,7 @@ int build_calls(struct builder *builder, const struct event **next, const struct
 			err = event->type == EVENT_EXIT ? build_exit(builder, task, event) :
 							  build_entry(builder, task, event);
 		if (likely(!err))
-			err = holds_limit(&builder->holds, task);
+			err = pending_limit(&builder->queue, task);
 		if (unlikely(err))
 			return err;
 	}
@@ -300,10 +307,10 @@ int build_comment(struct builder *builder, const struct event *event)
 
 	if (err)
 		return err;
-	alone = !task->hold->roots;
+	alone = !task->pending->roots;
 	err = add_text(builder, task, event,
 		       is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);
 	if (err)
 		return err;
-	return alone ? holds_release(&builder->holds, task) : holds_limit(&builder->holds, task);
+	return alone ? pending_flush(&builder->queue, task) : pending_limit(&builder->queue, task);
 }

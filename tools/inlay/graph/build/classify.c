@@ -6,41 +6,20 @@
 
 static bool follows_interrupt(const struct call *call)
 {
-	const struct call *before = call->next;
+	const struct call *before = call_skip_text(call->next);
 
-	while (before && before->flags & CALL_TEXT)
-		before = before->next;
-	return before && before->flags & CALL_INTERRUPT;
+	return before && before->role.interrupt;
 }
 
-static unsigned int flags_from_traits(const struct call *call, unsigned int traits)
-{
-	unsigned int flags = 0;
-
-	if (traits & (TRAIT_INTERRUPT | TRAIT_ENTRY_CODE) ||
-	    (traits & (TRAIT_AFTER_INTERRUPT | TRAIT_EXIT_CODE) && follows_interrupt(call)))
-		flags |= CALL_INTERRUPT;
-	if (traits & TRAIT_STARTS_INTERRUPTION)
-		flags |= CALL_STARTS_INTERRUPTION;
-	if (traits & TRAIT_SWITCHES_IN)
-		flags |= CALL_SWITCHES_IN;
-	if (traits & TRAIT_SLEEPS)
-		flags |= CALL_MAY_SLEEP;
-	return flags;
-}
-
-static const struct call *find_irq_enter(struct traits *table, const struct call *newest, int depth)
+static const struct call *find_irq_enter(struct traits *table, struct call *newest, int depth)
 {
 	int count = 0;
 
-	for (const struct call *call = newest; call; call = call->next) {
-		unsigned int traits;
+	call_for_each_real(call, newest) {
+		unsigned int traits = traits_of(table, call->func->name);
 
-		if (call->flags & CALL_TEXT)
-			continue;
-		traits = traits_of(table, call->func->name);
-		if (call->depth != depth || call->flags & CALL_EMITTED ||
-		    traits & TRAIT_CLOSES_INTERRUPT || count++ == MAX_BRACKETED)
+		if (call->depth != depth || call->emitted || traits & TRAIT_CLOSES_INTERRUPT ||
+		    count++ == MAX_BRACKETED)
 			return NULL;
 		if (traits & TRAIT_OPENS_INTERRUPT)
 			return call;
@@ -48,17 +27,17 @@ static const struct call *find_irq_enter(struct traits *table, const struct call
 	return NULL;
 }
 
-bool classify_in_interrupt(struct traits *table, const struct call *newest)
+bool classify_in_interrupt(struct traits *table, struct call *newest)
 {
 	return find_irq_enter(table, newest, newest->depth);
 }
 
 static void mark_in_interrupt(struct call *call)
 {
-	if (call->flags & (CALL_IN_INTERRUPT | CALL_TEXT))
+	if (call->role.in_interrupt)
 		return;
-	call->flags |= CALL_IN_INTERRUPT;
-	call_for_each_child(callee, call->callees)
+	call->role.in_interrupt = true;
+	call_for_each_real(callee, call->callees)
 		mark_in_interrupt(callee);
 }
 
@@ -70,34 +49,32 @@ static void mark_bracketed(struct traits *table, struct call *irq_exit)
 {
 	const struct call *irq_enter = find_irq_enter(table, irq_exit->next, irq_exit->depth);
 
-	if (!irq_enter)
-		return;
-	for (struct call *call = irq_exit->next; call != irq_enter; call = call->next) {
-		if (call->flags & CALL_TEXT)
-			continue;
+	call_for_each_real(call, irq_exit->next) {
+		if (!irq_enter || call == irq_enter)
+			return;
 		mark_in_interrupt(call);
-		call->flags |= CALL_INTERRUPT;
+		call->role.interrupt = true;
 	}
 }
 
-void classify_unusual(struct traits *table, struct call *call, const struct event *event,
-		      unsigned int traits)
+void classify(struct traits *table, struct call *call, const struct event *event,
+	      unsigned int traits)
 {
 	const struct call *parent = call->parent;
+	struct call_role *role = &call->role;
 
-	call->flags |= flags_from_traits(call, traits);
-	if (event->flags & EVENT_HARDIRQ)
-		call->flags |= CALL_HARDIRQ | CALL_INTERRUPT;
-	if (call->flags & CALL_INTERRUPT)
-		call->flags |= CALL_IN_INTERRUPT;
+	role->starts_interruption = traits & TRAIT_STARTS_INTERRUPTION;
+	role->switches_in = traits & TRAIT_SWITCHES_IN;
+	role->may_sleep = traits & TRAIT_SLEEPS;
+	role->hardirq = event->flags & EVENT_HARDIRQ;
+	role->interrupt = role->hardirq || traits & (TRAIT_INTERRUPT | TRAIT_ENTRY_CODE) ||
+			  (traits & (TRAIT_AFTER_INTERRUPT | TRAIT_EXIT_CODE) &&
+			   follows_interrupt(call));
+	role->in_interrupt |= role->interrupt;
 	/* Entry code may be traced itself, and its callees inherit its return address. */
-	if (parent && parent->flags & (CALL_HARDIRQ | CALL_INTERRUPT) &&
-	    !(traits & TRAIT_STARTS_INTERRUPTION))
-		call->flags &= ~CALL_INTERRUPT;
-	if (traits & TRAIT_CLOSES_INTERRUPT && call->flags & CALL_INTERRUPT)
+	if (parent && (parent->role.hardirq || parent->role.interrupt) &&
+	    !role->starts_interruption)
+		role->interrupt = false;
+	if (traits & TRAIT_CLOSES_INTERRUPT && role->interrupt)
 		mark_bracketed(table, call);
-	if (event->flags & EVENT_TAIL_CALL)
-		call->flags |= CALL_TAIL;
-	if (event->depth == DEPTH_UNKNOWN)
-		call->flags |= CALL_DEPTH_GUESSED;
 }

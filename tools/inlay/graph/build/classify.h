@@ -11,12 +11,10 @@ static inline unsigned int traits_in_task(struct traits *table, const struct tas
 {
 	unsigned int traits = traits_of(table, name);
 
-	if (unlikely(traits & TRAIT_OUTERMOST) && task->top && task->top->flags & CALL_IN_INTERRUPT)
-		return 0;
-	return traits;
+	return traits & TRAIT_OUTERMOST && task->top && task->top->role.in_interrupt ? 0 : traits;
 }
 
-/* Those of the callee, with the TRAIT_*_CODE of its site. */
+/* The traits of the callee of @event, with the TRAIT_*_CODE of its site. */
 static inline unsigned int traits_of_event(struct traits *table, const struct task_state *task,
 					   const struct event *event)
 {
@@ -29,21 +27,10 @@ static inline unsigned int traits_of_event(struct traits *table, const struct ta
 	return traits;
 }
 
-void classify_unusual(struct traits *table, struct call *call, const struct event *event,
-		      unsigned int traits);
-
-/* @traits are from traits_of_event(). */
-static inline void classify(struct traits *table, struct call *call, const struct event *event,
-			    unsigned int traits)
-{
-	if (call->parent)
-		call->flags |= call->parent->flags & CALL_IN_INTERRUPT;
-	if (unlikely(traits || event->flags & (EVENT_HARDIRQ | EVENT_TAIL_CALL) ||
-		     event->depth == DEPTH_UNKNOWN))
-		classify_unusual(table, call, event, traits);
-}
-
+/* Completes the role of a new call that has @traits, or was made in a hard interrupt. */
+void classify(struct traits *table, struct call *call, const struct event *event,
+	      unsigned int traits);
 /* Whether @newest is an irq_enter(), or follows one with no irq_exit() since. */
-bool classify_in_interrupt(struct traits *table, const struct call *newest);
+bool classify_in_interrupt(struct traits *table, struct call *newest);
 
 #endif

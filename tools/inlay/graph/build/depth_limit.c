@@ -137,21 +137,17 @@ void depth_limit_deepen(struct depth_limit *limit, int frames)
 	limit->is_sure = !may_hold_more;
 }
 
-static void mark(struct call *calls, int depth)
-{
-	call_for_each_child(call, calls) {
-		if (call->depth == depth)
-			call->frame.flags |= FRAME_AT_LIMIT;
-		mark(call->callees, depth);
-	}
-}
-
 void depth_limit_mark(const struct depth_limit *limit, struct call *calls)
 {
 	const struct trace_info *info = limit->info;
 
 	/* inlay's own output has its marks, and nothing tells how deep its later lines go. */
-	if (limit->is_limit && limit->frames >= info->most_frames &&
-	    !(info->content & TRACE_ANNOTATED))
-		mark(calls, limit->frames - 1);
+	if (!limit->is_limit || limit->frames < info->most_frames ||
+	    info->content & TRACE_ANNOTATED)
+		return;
+	call_for_each_child(call, calls) {
+		if (call->depth == limit->frames - 1)
+			call->frame.flags |= FRAME_AT_LIMIT;
+		depth_limit_mark(limit, call->callees);
+	}
 }

@@ -11,7 +11,7 @@
 #define MAX_HOOK_CALLS 64
 
 /* The lines of one CPU, for as long as they are surely those of one task. */
-struct run {
+struct cpu_run {
 	const struct event *first, *last;
 	int level;
 	int floor; /* the lowest level so far: calls below it are the candidate's */
@@ -24,19 +24,17 @@ static int64_t least_duration(const struct call *call)
 	int64_t rest = call->callees_ns, least = rest;
 	int count = 0;
 
-	call_for_each_child(callee, call->callees) {
-		if (callee->flags & CALL_TEXT)
-			continue;
+	call_for_each_real(callee, call->callees) {
 		if (count++ == MAX_HOOK_CALLS)
 			break;
 		rest -= callee->duration_ns;
-		if (callee->flags & (CALL_INTERRUPT | CALL_STARTS_INTERRUPTION))
+		if (callee->role.interrupt || callee->role.starts_interruption)
 			least = rest;
 	}
 	return least;
 }
 
-static bool can_close(struct candidate *candidate, const struct event *exit)
+static bool can_close(struct stack_candidate *candidate, const struct event *exit)
 {
 	const struct call *call = candidate->open;
 	int64_t duration_ns = min(exit->duration_ns, MAX_DURATION_NS), late_ns;
@@ -67,7 +65,7 @@ static bool can_close(struct candidate *candidate, const struct event *exit)
 	return late_ns >= -MAX_EARLY_NS - slack_ns;
 }
 
-static void rule_out(struct fit *fit, struct candidate *candidate)
+static void rule_out(struct fit *fit, struct stack_candidate *candidate)
 {
 	*candidate = fit->candidates[--fit->count];
 }
@@ -78,7 +76,7 @@ static void take_exit(struct fit *fit, const struct event *exit)
 
 	fit->has_exit = true;
 	for (size_t i = fit->count; i--;) {
-		struct candidate *candidate = &fit->candidates[i];
+		struct stack_candidate *candidate = &fit->candidates[i];
 
 		/* A stack whose outer calls are not known fits any exit. */
 		if (candidate->open && !can_close(candidate, exit))
@@ -87,7 +85,7 @@ static void take_exit(struct fit *fit, const struct event *exit)
 			any_on_time |= candidate->on_time;
 	}
 	for (size_t i = fit->count; i--;) {
-		struct candidate *candidate = &fit->candidates[i];
+		struct stack_candidate *candidate = &fit->candidates[i];
 
 		if (candidate->open && any_on_time && !candidate->on_time)
 			rule_out(fit, candidate);
@@ -103,11 +101,11 @@ static bool is_line_of(const struct task_state *task, const struct event *event)
 }
 
 /* A task that goes on with its stack elsewhere is not the one here, unless it has moved back. */
-static void take_other_line(struct fit *fit, const struct run *run, struct traits *traits,
+static void take_other_line(struct fit *fit, const struct cpu_run *run, struct traits *traits,
 			    const struct event *event)
 {
 	for (size_t i = 0; i < fit->count; i++) {
-		struct candidate *candidate = &fit->candidates[i];
+		struct stack_candidate *candidate = &fit->candidates[i];
 		const struct call *top = candidate->task->top;
 		bool follows_run = level_before(event) == run->level;
 
@@ -118,7 +116,7 @@ static void take_other_line(struct fit *fit, const struct run *run, struct trait
 		    (follows_run && fit->has_exit))
 			return;
 		if (traits_entered(traits, event) & TRAIT_SWITCHES_IN ||
-		    (top && top->flags & CALL_MAY_SLEEP))
+		    (top && top->role.may_sleep))
 			candidate->busy = !fit->shares_cpus;
 		else
 			rule_out(fit, candidate);
@@ -126,7 +124,7 @@ static void take_other_line(struct fit *fit, const struct run *run, struct trait
 	}
 }
 
-static bool continues(struct run *run, struct traits *traits, const struct event *event)
+static bool continues(struct cpu_run *run, struct traits *traits, const struct event *event)
 {
 	const struct event *last = run->last;
 
@@ -142,7 +140,7 @@ static bool continues(struct run *run, struct traits *traits, const struct event
 		 traits_entered(traits, last) & TRAIT_SLEEPS);
 }
 
-static void take_line(struct fit *fit, struct run *run, const struct event *event)
+static void take_line(struct fit *fit, struct cpu_run *run, const struct event *event)
 {
 	for (size_t i = 0; i < fit->count; i++)
 		fit->candidates[i].concurrent = fit->candidates[i].busy;
@@ -153,21 +151,20 @@ static void take_line(struct fit *fit, struct run *run, const struct event *even
 	run->last = event;
 }
 
-static bool ends_run(const struct run *run, const struct event *event)
+static bool ends_run(const struct cpu_run *run, const struct event *event)
 {
 	return event->type == EVENT_LOST || event->type == EVENT_OMITTED ||
 	       (event->type == EVENT_SWITCH && event->cpu == run->first->cpu);
 }
 
-static bool read_run(struct fit *fit, struct traits *traits, const struct event *first,
-		     const struct event *end)
+bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *first,
+		const struct event *end)
 {
-	struct run run = { .first = first, .level = level_before(first) };
+	struct cpu_run run = { .first = first, .level = level_before(first) };
+	const struct event *event;
 
 	run.floor = run.level;
-	for (const struct event *event = first; event < end; event++) {
-		if (ends_run(&run, event))
-			return true;
+	for (event = first; event < end && !ends_run(&run, event); event++) {
 		if (!has_level(event))
 			continue;
 		if (event->cpu != first->cpu)
@@ -175,24 +172,16 @@ static bool read_run(struct fit *fit, struct traits *traits, const struct event 
 		else if (continues(&run, traits, event))
 			take_line(fit, &run, event);
 		else
-			return true;
+			break;
 
 		fit->effort -= min(fit->effort, fit->count);
 		if (!fit->count || !run.floor || !fit->effort)
-			return true;
+			break;
 	}
-	return false;
-}
-
-bool fit_narrow(struct fit *fit, struct traits *traits, const struct event *first,
-		const struct event *end)
-{
-	bool done = read_run(fit, traits, first, end);
-
 	/* No task runs on two CPUs at once. But times are surer than a banner's absence. */
 	for (size_t i = fit->count; i--;) {
 		if (fit->candidates[i].concurrent && !fit->candidates[i].ever_on_time)
 			rule_out(fit, &fit->candidates[i]);
 	}
-	return done;
+	return event < end;
 }

@@ -37,7 +37,7 @@ static inline unsigned int traits_entered(struct traits *traits, const struct ev
 	return traits_of(traits, event->func->name);
 }
 
-struct candidate {
+struct stack_candidate {
 	struct task_state *task;
 	const struct call *open; /* what the next exit would close */
 	bool on_time; /* that call began when the latest exit says */
@@ -48,7 +48,7 @@ struct candidate {
 };
 
 struct fit {
-	struct candidate candidates[MAX_CANDIDATES];
+	struct stack_candidate candidates[MAX_CANDIDATES];
 	size_t count;
 	size_t effort; /* how many more comparisons may be made */
 	bool shares_cpus; /* a CPU may change its task without a banner */

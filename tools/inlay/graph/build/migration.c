@@ -3,47 +3,24 @@
 
 #include <errno.h>
 
-#include "graph/build/builder.h"
 #include "graph/build/fit.h"
-#include "trace/limits.h"
+#include "graph/build/schedule.h"
 
 /* Each line earns some comparisons for reading ahead, which keeps the time linear. */
 #define EFFORT_PER_LINE 64
 #define MAX_EFFORT (1 << 20)
 #define MAX_EFFORT_AT_ONCE (1 << 16)
 
-/* Where a task's lines have got to. */
-struct track {
-	struct list node; /* in its level, unless it is the current one */
-	struct task_state *task;
-	int64_t id; /* the pid, or else a negative number */
-	uint64_t serial; /* of its latest line */
-	int level;
-	int arrived_at; /* the level at which it came, until its switch shows; else 0 */
-	bool adrift; /* its outer calls are those of one of several stacks */
-};
-
-struct level {
-	struct list named, unnamed;
-	uint64_t doubt_serial; /* a stack that is older may have been continued elsewhere */
-	unsigned int nr_parked;
-	bool overflowed; /* a stack was dropped, so the lists are not complete */
-};
-
 struct migration {
 	struct builder *builder;
-	struct map tracks; /* by task */
-	struct pool pool;
-	struct track *current; /* of the latest line */
-	int64_t last_id;
+	struct tracks tracks;
 	size_t effort;
 	bool has_banners;
 	bool shares_cpus; /* tasks have taken turns on a CPU, so the banners were taken out */
 	struct event named;
 	struct fit fit;
-	struct level levels[MAX_STACK_DEPTH + 1];
-	int64_t last_on_cpu
-		[MAX_CPUS]; /* the id of the latest line's track, since the last banner */
+	/* The id of the track that had each CPU's latest line; 0 right after a banner. */
+	int64_t last_on_cpu[MAX_CPUS];
 };
 
 struct migration *migration_new(struct builder *builder)
@@ -54,82 +31,16 @@ struct migration *migration_new(struct builder *builder)
 		return NULL;
 	migration->builder = builder;
 	migration->effort = MAX_EFFORT;
-	for (size_t i = 0; i < ARRAY_SIZE(migration->levels); i++) {
-		list_init(&migration->levels[i].named);
-		list_init(&migration->levels[i].unnamed);
-	}
+	builder->tracks = &migration->tracks;
+	tracks_init(builder->tracks);
 	return migration;
 }
 
 void migration_free(struct migration *migration)
 {
-	if (!migration)
-		return;
-	map_clear(&migration->tracks);
-	pool_clear(&migration->pool);
+	if (migration)
+		tracks_clear(&migration->tracks);
 	free(migration);
-}
-
-static bool is_named(const struct task_state *task)
-{
-	return task->task.pid != PID_UNKNOWN;
-}
-
-static struct track *track_of(const struct migration *migration, const struct task_state *task)
-{
-	return map_get(&migration->tracks, map_key(task), 0);
-}
-
-bool migration_is_newer(const struct migration *migration, const struct task_state *task,
-			const struct task_state *other)
-{
-	const struct track *track = track_of(migration, task), *rival = track_of(migration, other);
-
-	return track && (!rival || track->serial > rival->serial);
-}
-
-void migration_forget(struct migration *migration, const struct task_state *task)
-{
-	struct track *track = map_remove(&migration->tracks, map_key(task), 0);
-
-	if (!track)
-		return;
-	if (migration->current == track)
-		migration->current = NULL;
-	migration->levels[track->level].nr_parked -= task->parked;
-	list_remove(&track->node);
-	pool_put(&migration->pool, track);
-}
-
-/* An idle task never leaves its CPU, and an empty stack cannot be continued. */
-static void file_current(struct migration *migration)
-{
-	struct track *track = take(migration->current);
-	struct level *level;
-
-	if (!track || !track->level || !track->task->task.pid)
-		return;
-	level = &migration->levels[track->level];
-	list_append(is_named(track->task) ? &level->named : &level->unnamed, &track->node);
-}
-
-static int make_current(struct migration *migration, struct task_state *task)
-{
-	struct track *track = track_of(migration, task);
-
-	file_current(migration);
-	if (!track) {
-		track = pool_get(&migration->pool, sizeof(*track));
-		if (!track || map_put(&migration->tracks, map_key(task), 0, track))
-			return -ENOMEM;
-		*track = (struct track){ .task = task, .id = --migration->last_id };
-		list_init(&track->node);
-	}
-	if (is_named(task))
-		track->id = task->task.pid;
-	list_remove(&track->node);
-	migration->current = track;
-	return 0;
 }
 
 /* A named task that was followed to a CPU has its lines, for as long as it stays there. */
@@ -145,36 +56,38 @@ static const struct event *with_name(struct migration *migration, const struct e
 		return event;
 	migration->named = *event;
 	migration->named.pid = task->task.pid;
-	migration->named.comm = task->hold && task->hold->comm ? task->hold->comm : task->task.comm;
+	migration->named.comm = task->pending && task->pending->comm ? task->pending->comm :
+								       task->task.comm;
 	return &migration->named;
 }
 
-static inline int find_track(struct migration *migration, const struct event *event)
+static int find_track(struct migration *migration, const struct event *event)
 {
 	struct task_state *task;
-	int err = builder_task_of(migration->builder, with_name(migration, event), &task);
+	int err = schedule_task_of(migration->builder, with_name(migration, event), &task);
 
-	if (err || (migration->current && migration->current->task == task))
+	if (err || (migration->tracks.current && migration->tracks.current->task == task))
 		return err;
-	return make_current(migration, task);
+	return tracks_enter(&migration->tracks, task);
 }
 
-static bool is_doubtful(const struct migration *migration, const struct track *track)
+/* Whether lines that no stack could be chosen for may have continued this one. */
+static bool is_ambiguous(const struct migration *migration, const struct stack_track *track)
 {
-	return track->serial < migration->levels[track->level].doubt_serial;
+	return track->serial < migration->tracks.levels[track->level].ambiguous_serial;
 }
 
 static bool is_asleep(const struct task_state *task)
 {
 	for (const struct call *call = task->top; call; call = call->parent) {
-		if (call->flags & CALL_MAY_SLEEP)
+		if (call->role.may_sleep)
 			return true;
 	}
 	return false;
 }
 
 /* What strikes in the tracer's hooks is one level too deep, and then the task comes back up. */
-static bool is_near_hook(struct builder *builder, const struct track *own,
+static bool is_near_hook(struct builder *builder, const struct stack_track *own,
 			 const struct event *event)
 {
 	const struct call *top = own->task->top;
@@ -191,7 +104,8 @@ static bool is_near_hook(struct builder *builder, const struct track *own,
 }
 
 /* Whether there is no reason to think that @event is another task's than @own's. */
-static bool goes_on(struct migration *migration, const struct track *own, const struct event *event)
+static bool goes_on(struct migration *migration, const struct stack_track *own,
+		    const struct event *event)
 {
 	struct builder *builder = migration->builder;
 	const struct call *top = own->task->top;
@@ -200,7 +114,7 @@ static bool goes_on(struct migration *migration, const struct track *own, const 
 		return !event->pid || is_near_hook(builder, own, event);
 	if (!event->pid || !own->level)
 		return true;
-	if (is_doubtful(migration, own))
+	if (is_ambiguous(migration, own))
 		return false;
 	if (event->pid != PID_UNKNOWN)
 		return true;
@@ -213,21 +127,22 @@ static bool goes_on(struct migration *migration, const struct track *own, const 
 static bool add_candidates(struct fit *fit, const struct list *tracks, const struct event *event)
 {
 	for (const struct list *node = tracks->next; node != tracks; node = node->next) {
-		struct task_state *task = container_of(node, struct track, node)->task;
+		struct task_state *task = container_of(node, struct stack_track, node)->task;
 
 		if (fit->count == MAX_CANDIDATES)
 			return false;
 		/* A banner may have named it since it was filed. */
-		if (event->pid == PID_UNKNOWN || !is_named(task))
-			fit->candidates[fit->count++] = (struct candidate){ task, task->top };
+		if (event->pid == PID_UNKNOWN || task->task.pid == PID_UNKNOWN)
+			fit->candidates[fit->count++] = (struct stack_candidate){ task, task->top };
 	}
 	return true;
 }
 
 /* Returns false if some stacks that have the level of @event are left out. */
-static bool gather(struct migration *migration, const struct track *own, const struct event *event)
+static bool gather(struct migration *migration, const struct stack_track *own,
+		   const struct event *event)
 {
-	const struct level *level = &migration->levels[level_before(event)];
+	const struct track_level *level = &migration->tracks.levels[level_before(event)];
 	struct fit *fit = &migration->fit;
 	bool own_fits = own->level && own->level == level_before(event);
 
@@ -236,16 +151,18 @@ static bool gather(struct migration *migration, const struct track *own, const s
 	fit->shares_cpus = migration->shares_cpus;
 	fit->effort = min(migration->effort, (size_t)MAX_EFFORT_AT_ONCE);
 	if (own_fits)
-		fit->candidates[fit->count++] = (struct candidate){ own->task, own->task->top };
+		fit->candidates[fit->count++] = (struct stack_candidate){ own->task,
+									  own->task->top };
 	if (!add_candidates(fit, &level->unnamed, event) || level->overflowed)
 		return false;
-	if (event->pid != PID_UNKNOWN || (own_fits && !is_doubtful(migration, own)))
+	if (event->pid != PID_UNKNOWN || (own_fits && !is_ambiguous(migration, own)))
 		return true;
 	return add_candidates(fit, &level->named, event);
 }
 
 /* The candidate that the kernel vouches for, by a banner or by printing none. */
-static struct track *find_vouched(const struct migration *migration, const struct event *event)
+static struct stack_track *find_vouched(const struct migration *migration,
+					const struct event *event)
 {
 	const struct fit *fit = &migration->fit;
 	int64_t id = event->pid == PID_UNKNOWN ? migration->last_on_cpu[event->cpu] : event->pid;
@@ -253,24 +170,25 @@ static struct track *find_vouched(const struct migration *migration, const struc
 	if (migration->shares_cpus)
 		return NULL;
 	for (size_t i = 0; i < fit->count; i++) {
-		struct track *track = track_of(migration, fit->candidates[i].task);
+		struct stack_track *track = tracks_find(&migration->tracks,
+							fit->candidates[i].task);
 
-		if (track->id == id && !is_doubtful(migration, track))
+		if (track->id == id && !is_ambiguous(migration, track))
 			return track;
 	}
 	return NULL;
 }
 
 /* Another task takes the CPU. Only where banners are missing can @own be one that comes back. */
-static int displace(struct migration *migration, struct track *own, const struct event *event)
+static int displace(struct migration *migration, struct stack_track *own, const struct event *event)
 {
 	struct builder *builder = migration->builder;
-	struct level *level = &migration->levels[own->level];
+	struct track_level *level = &migration->tracks.levels[own->level];
 	bool may_return = !migration->has_banners && is_asleep(own->task) &&
-			  (migration->shares_cpus || !is_doubtful(migration, own));
+			  (migration->shares_cpus || !is_ambiguous(migration, own));
 
-	if (is_named(own->task) && event->pid == PID_UNKNOWN)
-		return schedule_leave(builder, event->cpu);
+	if (own->task->task.pid != PID_UNKNOWN && event->pid == PID_UNKNOWN)
+		return schedule_leave(builder, &builder->cpus[event->cpu]);
 	if (may_return && level->nr_parked < MAX_CANDIDATES) {
 		level->nr_parked++;
 		migration->shares_cpus = true;
@@ -278,34 +196,35 @@ static int displace(struct migration *migration, struct track *own, const struct
 		return 0;
 	}
 	level->overflowed |= may_return;
-	return schedule_drop(builder, own->task);
+	return schedule_end(builder, own->task);
 }
 
-static int follow(struct migration *migration, struct track *track, const struct event *event)
+static int follow(struct migration *migration, struct stack_track *track, const struct event *event)
 {
 	struct task_state *task = track->task;
-	int err = displace(migration, migration->current, event);
+	int err = displace(migration, migration->tracks.current, event);
 
 	if (err)
 		return err;
-	migration->levels[track->level].nr_parked -= task->parked;
+	migration->tracks.levels[track->level].nr_parked -= task->parked;
 	if (event->pid != PID_UNKNOWN && migration->last_on_cpu[task->task.cpu] == track->id)
 		migration->last_on_cpu[task->task.cpu] = event->pid;
 	err = schedule_move(migration->builder, task, event);
 	if (err)
 		return err;
-	return make_current(migration, task);
+	return tracks_enter(&migration->tracks, task);
 }
 
 static int start_anew(struct migration *migration, const struct event *event)
 {
-	int err = displace(migration, migration->current, event);
+	int err = displace(migration, migration->tracks.current, event);
 
 	if (err)
 		return err;
 	return find_track(migration, event);
 }
 
+/* Several stacks fit, so the lines continue none of them. */
 static int give_up(struct migration *migration, const struct event *event)
 {
 	struct builder *builder = migration->builder;
@@ -313,8 +232,8 @@ static int give_up(struct migration *migration, const struct event *event)
 
 	if (err)
 		return err;
-	migration->levels[level_before(event)].doubt_serial = builder->serial + 1;
-	migration->current->adrift = true;
+	migration->tracks.levels[level_before(event)].ambiguous_serial = builder->serial + 1;
+	migration->tracks.current->adrift = true;
 	builder->stats.nr_ambiguous_switches++;
 	return 0;
 }
@@ -333,19 +252,21 @@ static bool has_stopped(struct migration *migration, const struct event *event)
 	return false;
 }
 
+/* Gives @event to the one stack that is left, if any. @complete is what gather() returned. */
 static int choose(struct migration *migration, const struct event *event, bool complete)
 {
-	struct track *own = migration->current, *track = find_vouched(migration, event);
+	struct stack_track *own = migration->tracks.current,
+			   *track = find_vouched(migration, event);
 	const struct fit *fit = &migration->fit;
 
 	if (!track && complete && fit->count == 1)
-		track = track_of(migration, fit->candidates[0].task);
+		track = tracks_find(&migration->tracks, fit->candidates[0].task);
 	if (track == own)
 		return 0;
 	if ((fit->count || !complete) && has_stopped(migration, event))
 		return track ? follow(migration, track, event) : give_up(migration, event);
 	/* A stack that is awake has lost some lines, and the builder keeps what it can of it. */
-	if (own->level && (is_asleep(own->task) || is_doubtful(migration, own)) &&
+	if (own->level && (is_asleep(own->task) || is_ambiguous(migration, own)) &&
 	    event->pid == PID_UNKNOWN && level_before(event) != own->level)
 		return start_anew(migration, event);
 	return 0;
@@ -355,25 +276,26 @@ static int resolve(struct migration *migration, const struct event *event, const
 		   bool now)
 {
 	struct fit *fit = &migration->fit;
-	bool complete = gather(migration, migration->current, event);
+	bool complete = gather(migration, migration->tracks.current, event);
 	size_t effort = fit->effort;
 	int err;
 
-	if (complete && fit->count == 1 && fit->candidates[0].task == migration->current->task)
+	if (complete && fit->count == 1 &&
+	    fit->candidates[0].task == migration->tracks.current->task)
 		return 0;
 	if (fit->count && !fit_narrow(fit, &migration->builder->traits, event, end) && !now)
 		return -EAGAIN;
 	migration->effort -= effort - fit->effort;
 	err = choose(migration, event, complete);
 	if (!err)
-		migration->current->arrived_at = level_before(event);
+		migration->tracks.current->arrived_at = level_before(event);
 	return err;
 }
 
 static void advance(struct migration *migration, const struct event *event)
 {
 	struct builder *builder = migration->builder;
-	struct track *track = migration->current;
+	struct stack_track *track = migration->tracks.current;
 
 	if (unlikely(track->adrift)) {
 		track->adrift = level_before(event);
@@ -392,13 +314,43 @@ static void advance(struct migration *migration, const struct event *event)
 	migration->effort = min(migration->effort + EFFORT_PER_LINE, (size_t)MAX_EFFORT);
 }
 
+/*
+ * Most lines plainly continue the one before. Takes as many as do after @first, which is placed.
+ * That saves a fifth of the time of folding a large trace.
+ */
+static int take_plain_lines(struct migration *migration, const struct event *first,
+			    const struct event *end)
+{
+	struct stack_track *track = migration->tracks.current;
+	const struct event *event = first + 1;
+	int count;
+
+	if (track->adrift || track->arrived_at || track->task->task.pid != first->pid)
+		return 0;
+	for (; event < end && event->type <= EVENT_LEAF && has_level(event); event++) {
+		if (event->cpu != first->cpu || event->pid != first->pid ||
+		    level_before(event) != track->level)
+			break;
+		if (event->pid == PID_UNKNOWN &&
+		    ((event->type == EVENT_EXIT && event->func) ||
+		     traits_entered(&migration->builder->traits, event) & TRAIT_SWITCHES_IN))
+			break;
+		track->level = level_after(event);
+	}
+	count = event - first - 1;
+	track->serial += count;
+	migration->effort = min(migration->effort + (size_t)count * EFFORT_PER_LINE,
+				(size_t)MAX_EFFORT);
+	return count;
+}
+
 int migration_place(struct migration *migration, const struct event *event, const struct event *end,
 		    bool now, const struct event **ret)
 {
 	if (has_level(event)) {
 		int err = find_track(migration, event);
 
-		if (!err && !goes_on(migration, migration->current, event))
+		if (!err && !goes_on(migration, migration->tracks.current, event))
 			err = resolve(migration, event, end, now);
 		if (err)
 			return err;
@@ -408,5 +360,5 @@ int migration_place(struct migration *migration, const struct event *event, cons
 		migration->last_on_cpu[event->cpu] = 0;
 	}
 	*ret = event->type <= EVENT_COMMENT ? with_name(migration, event) : event;
-	return 0;
+	return *ret == event && has_level(event) ? 1 + take_plain_lines(migration, event, end) : 1;
 }

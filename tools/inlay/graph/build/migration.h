@@ -6,9 +6,8 @@
 #ifndef INLAY_GRAPH_BUILD_MIGRATION_H
 #define INLAY_GRAPH_BUILD_MIGRATION_H
 
-#include "graph/build/tasks.h"
+#include "graph/build/builder.h"
 
-struct builder;
 struct migration;
 
 /* NULL if out of memory. */
@@ -17,16 +16,11 @@ struct migration *migration_new(struct builder *builder);
 void migration_free(struct migration *migration);
 
 /*
- * Takes each event before the builder does, and puts the task that it is of on its CPU. *@ret is
- * the event with what is known of that task, until the next call. The events up to @end are looked
- * at. Returns -EAGAIN if later ones may matter, unless @now.
+ * Takes events before the builder does, and puts their task on its CPU. Returns how many it took,
+ * from @event on; *@ret has them with what is known of that task, until the next call. It looks
+ * ahead as far as @end, and returns -EAGAIN if later events may matter, unless @now.
  */
 int migration_place(struct migration *migration, const struct event *event, const struct event *end,
 		    bool now, const struct event **ret);
-/* Whether @task has had a line since @other's last one. */
-bool migration_is_newer(const struct migration *migration, const struct task_state *task,
-			const struct task_state *other);
-/* @task is about to be freed. */
-void migration_forget(struct migration *migration, const struct task_state *task);
 
 #endif

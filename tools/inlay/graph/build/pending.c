@@ -3,40 +3,40 @@
 
 #include <errno.h>
 
-#include "graph/build/records.h"
 #include "util/containers/intern.h"
 
-int holds_init(struct holds *holds, const struct graph_config *config,
-	       const struct trace_info *info, struct symbols *symbols, struct sink *sink,
-	       struct graph_stats *stats)
+int pending_init(struct pending_queue *queue, const struct graph_config *config,
+		 const struct trace_info *info, struct symbols *symbols, struct sink *sink,
+		 struct graph_stats *stats)
 {
-	list_init(&holds->all);
-	holds->depth_limit = (struct depth_limit){ .info = info, .symbols = symbols };
-	holds->emitter.sink = sink;
-	holds->emitter.calls = &holds->calls;
-	times_init(&holds->emitter.times, config, info, stats);
-	holds->unknown_comm = intern("<...>");
-	if (!holds->unknown_comm)
+	list_init(&queue->all);
+	queue->depth_limit = (struct depth_limit){ .info = info, .symbols = symbols };
+	queue->emitter = (struct emitter){ .sink = sink, .times = { config, info, stats } };
+	queue->unknown_comm = intern("<...>");
+	if (!queue->unknown_comm)
 		return -ENOMEM;
 	if (!filter_takes_all(config) || sink->wants_evidence) {
-		if (filter_new(config, &holds->filter))
+		queue->filter = filter_new(config);
+		if (!queue->filter)
 			return -ENOMEM;
 	} else {
-		holds->blank = (struct call){ .flags = CALL_SHOWN | CALL_CHAIN_SHOWN | CALL_IN_ROOT,
-					      .level = 1 };
+		queue->blank.filter = (struct call_filter){ .level = 1,
+							    .shown = true,
+							    .chain_shown = true,
+							    .selected = true,
+							    .in_root = true };
 	}
-	return sites_new(config, info, symbols, &holds->sites);
+	return sites_new(config, info, symbols, &queue->sites);
 }
 
-void holds_clear(struct holds *holds)
+void pending_clear(struct pending_queue *queue)
 {
-	sites_free(holds->sites);
-	filter_free(holds->filter);
-	times_clear(&holds->emitter.times);
-	pool_clear(&holds->emitter.frames);
-	pool_clear(&holds->emitter.records);
-	pool_clear(&holds->calls);
-	pool_clear(&holds->pool);
+	sites_free(queue->sites);
+	filter_free(queue->filter);
+	times_clear(&queue->emitter.times);
+	pool_clear(&queue->emitter.frames);
+	pool_clear(&queue->emitter.calls);
+	pool_clear(&queue->pool);
 }
 
 static struct call *outermost(struct call *call)
@@ -46,15 +46,16 @@ static struct call *outermost(struct call *call)
 	return call;
 }
 
-int holds_start(struct holds *holds, struct task_state *task, uint64_t serial)
+int pending_start(struct pending_queue *queue, struct task_state *task, uint64_t serial)
 {
-	struct hold *hold = pool_get(&holds->pool, sizeof(*hold));
+	struct pending *pending = pool_get(&queue->pool, sizeof(*pending));
 
-	if (!hold)
+	if (!pending)
 		return -ENOMEM;
-	*hold = (struct hold){ .task = task, .roots = outermost(task->top), .serial = serial };
-	list_append(&holds->all, &hold->node);
-	task->hold = hold;
+	*pending =
+		(struct pending){ .task = task, .roots = outermost(task->top), .serial = serial };
+	list_append(&queue->all, &pending->node);
+	task->pending = pending;
 	return 0;
 }
 
@@ -75,49 +76,49 @@ static struct call *put_in_order(struct call *newest)
 	return later;
 }
 
-int holds_release(struct holds *holds, struct task_state *task)
+int pending_flush(struct pending_queue *queue, struct task_state *task)
 {
-	struct hold *hold = task->hold;
+	struct pending *pending = task->pending;
 	int err = 0;
 
-	if (!hold)
+	if (!pending)
 		return 0;
 	if (!task->shown)
-		task->task.comm = hold->comm ?: task->task.comm ?: holds->unknown_comm;
+		task->task.comm = pending->comm ?: task->task.comm ?: queue->unknown_comm;
 
-	hold->roots = put_in_order(hold->roots);
-	if (hold->roots) {
-		depth_limit_mark(&holds->depth_limit, hold->roots);
-		err = sites_link(holds->sites, hold->roots);
-		if (!err && holds->filter)
-			err = filter_apply(holds->filter, hold->roots);
-		err = err ?: emit_calls(&holds->emitter, task, &hold->roots);
+	pending->roots = put_in_order(pending->roots);
+	if (pending->roots) {
+		depth_limit_mark(&queue->depth_limit, pending->roots);
+		err = sites_link(queue->sites, pending->roots);
+		if (!err && queue->filter)
+			err = filter_apply(queue->filter, pending->roots);
+		if (!err)
+			err = emit_calls(&queue->emitter, task, &pending->roots);
 	}
 	if (err)
 		return err;
 
-	holds->nr_calls -= hold->nr_calls;
-	list_remove(&hold->node);
-	pool_put(&holds->pool, hold);
-	task->hold = NULL;
+	queue->nr_calls -= pending->nr_calls;
+	list_remove(&pending->node);
+	pool_put(&queue->pool, pending);
+	task->pending = NULL;
 	return 0;
 }
 
-struct hold *holds_oldest(const struct holds *holds)
+struct pending *pending_oldest(const struct pending_queue *queue)
 {
-	return list_empty(&holds->all) ? NULL : container_of(holds->all.next, struct hold, node);
+	return list_empty(&queue->all) ? NULL : container_of(queue->all.next, struct pending, node);
 }
 
-static void free_records(struct pool *pool, struct call *first)
+static void free_records(struct call *first)
 {
 	call_for_each_child(call, first) {
-		records_free(pool, call->records);
-		free_records(pool, call->callees);
+		call_free_records(call);
+		free_records(call->callees);
 	}
 }
 
-void holds_abandon(struct holds *holds, struct task_state *task)
+void pending_abandon(struct task_state *task)
 {
-	free_records(&holds->emitter.records,
-		     task->hold ? task->hold->roots : outermost(task->top));
+	free_records(task->pending ? task->pending->roots : outermost(task->top));
 }

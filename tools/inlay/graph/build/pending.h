@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Holds each task's calls for as long as the passes may need to look ahead. Private to graph/. */
+/* Keeps each task's calls until the passes can see enough of them. Private to graph/. */
 #ifndef INLAY_GRAPH_BUILD_PENDING_H
 #define INLAY_GRAPH_BUILD_PENDING_H
 
@@ -9,13 +9,14 @@
 #include "graph/passes/sites.h"
 
 /* Past these, calls go to the sink although their top-level call is still open. */
-#define MAX_HELD_BY_TASK (1 << 15)
-#define MAX_HELD (1 << 18)
+#define MAX_PENDING_BY_TASK (1 << 15)
+#define MAX_PENDING (1 << 18)
 
-struct holds {
+/* The pending calls of all tasks, and the passes that they go through. */
+struct pending_queue {
 	struct list all; /* the oldest first */
 	size_t nr_calls;
-	struct pool pool, calls;
+	struct pool pool;
 	const char *unknown_comm;
 
 	struct depth_limit depth_limit;
@@ -25,48 +26,48 @@ struct holds {
 	struct emitter emitter;
 };
 
-/* @holds must be zeroed, and needs holds_clear() even after a failure. */
-int holds_init(struct holds *holds, const struct graph_config *config,
-	       const struct trace_info *info, struct symbols *symbols, struct sink *sink,
-	       struct graph_stats *stats);
-void holds_clear(struct holds *holds);
+/* @queue must be zeroed, and needs pending_clear() even after a failure. */
+int pending_init(struct pending_queue *queue, const struct graph_config *config,
+		 const struct trace_info *info, struct symbols *symbols, struct sink *sink,
+		 struct graph_stats *stats);
+void pending_clear(struct pending_queue *queue);
 
-/* Gives @task, which has none, a hold. @serial is that of the event at hand. */
-int holds_start(struct holds *holds, struct task_state *task, uint64_t serial);
+/* Starts the pending calls of @task, which has none. @serial is that of the event at hand. */
+int pending_start(struct pending_queue *queue, struct task_state *task, uint64_t serial);
 
-/* A blank call that counts towards @task's hold. NULL if out of memory. */
-static inline struct call *holds_new_call(struct holds *holds, struct task_state *task)
+/* A blank call that counts towards the pending ones of @task. NULL if out of memory. */
+static inline struct call *pending_new_call(struct pending_queue *queue, struct task_state *task)
 {
-	struct call *call = pool_get(&holds->calls, sizeof(*call));
+	struct call *call = pool_get(&queue->emitter.calls, sizeof(*call));
 
 	if (!call)
 		return NULL;
-	*call = holds->blank;
-	task->hold->nr_calls++;
-	holds->nr_calls++;
+	*call = queue->blank;
+	task->pending->nr_calls++;
+	queue->nr_calls++;
 	return call;
 }
 
-/* Runs the passes over what @task holds, and hands it to the sink. Open calls stay open. */
-int holds_release(struct holds *holds, struct task_state *task);
-/* NULL if nothing is held. */
-struct hold *holds_oldest(const struct holds *holds);
+/* Runs the passes over the pending calls of @task, and hands them to the sink. Open calls stay open. */
+int pending_flush(struct pending_queue *queue, struct task_state *task);
+/* NULL if nothing is pending. */
+struct pending *pending_oldest(const struct pending_queue *queue);
 
-/* Releases what is past the limits, now that @task may hold more. */
-static inline int holds_limit(struct holds *holds, struct task_state *task)
+/* Flushes what is past the limits, now that @task may have more. */
+static inline int pending_limit(struct pending_queue *queue, struct task_state *task)
 {
 	int err = 0;
 
-	if (likely(holds->nr_calls < MAX_HELD_BY_TASK))
+	if (likely(queue->nr_calls < MAX_PENDING_BY_TASK))
 		return 0;
-	if (task->hold && task->hold->nr_calls >= MAX_HELD_BY_TASK)
-		err = holds_release(holds, task);
-	while (!err && holds->nr_calls >= MAX_HELD)
-		err = holds_release(holds, holds_oldest(holds)->task);
+	if (task->pending && task->pending->nr_calls >= MAX_PENDING_BY_TASK)
+		err = pending_flush(queue, task);
+	while (!err && queue->nr_calls >= MAX_PENDING)
+		err = pending_flush(queue, pending_oldest(queue)->task);
 	return err;
 }
 
 /* Frees what @task's calls own, without a word to the sink. For after an error. */
-void holds_abandon(struct holds *holds, struct task_state *task);
+void pending_abandon(struct task_state *task);
 
 #endif

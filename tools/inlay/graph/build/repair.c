@@ -15,43 +15,34 @@ static int64_t longest_meant_by(int64_t duration_ns)
 static bool starts_interruption(const struct call *call)
 {
 	/* A scheduler call right after an interrupt is that interrupt's preemption. */
-	if (!(call->flags & CALL_INTERRUPT))
-		return call->flags & CALL_STARTS_INTERRUPTION &&
-		       !(call->next && call->next->flags & CALL_INTERRUPT &&
+	if (!call->role.interrupt)
+		return call->role.starts_interruption &&
+		       !(call->next && call->next->role.interrupt &&
 			 call->next->depth == call->depth);
-	return call->flags & CALL_STARTS_INTERRUPTION || !call->next ||
-	       !(call->next->flags & CALL_INTERRUPT) || call->next->depth != call->depth;
+	return call->role.starts_interruption || !call->next || !call->next->role.interrupt ||
+	       call->next->depth != call->depth;
 }
 
-/* Gives the calls from @newest to @oldest to @parent, and returns the time they took. */
-static int64_t reparent(struct call *newest, const struct call *oldest, struct call *parent,
-			unsigned int flag)
+/* Gives the siblings from @newest to @oldest, and their time, to @parent. */
+static void reparent(struct call *newest, const struct call *oldest, struct call *parent,
+		     unsigned int moved)
 {
-	int64_t sum = 0;
-
-	for (struct call *call = newest;; call = call->next) {
+	for (struct call *call = newest; call != oldest->next; call = call->next) {
+		if (call->parent)
+			call->parent->callees_ns -= call->duration_ns;
+		if (parent)
+			parent->callees_ns += call->duration_ns;
 		call->parent = parent;
-		call->flags |= flag;
-		sum += call->duration_ns;
-		if (call == oldest)
-			return sum;
+		call->moved |= moved;
 	}
 }
 
-static void move_time(struct call *from, struct call *to, int64_t ns)
-{
-	if (from)
-		from->callees_ns -= ns;
-	if (to)
-		to->callees_ns += ns;
-}
-
 /* Makes the siblings before @call, back to @oldest, its first callees. */
-static void adopt(struct call *call, struct call *oldest, unsigned int flag)
+static void adopt(struct call *call, struct call *oldest, unsigned int moved)
 {
 	struct call **end = &call->callees;
 
-	move_time(call->parent, call, reparent(call->next, oldest, call, flag));
+	reparent(call->next, oldest, call, moved);
 	while (*end)
 		end = &(*end)->next;
 	*end = call->next;
@@ -61,10 +52,10 @@ static void adopt(struct call *call, struct call *oldest, unsigned int flag)
 
 static bool is_too_deep(const struct call *before, const struct call *call)
 {
-	if (before->flags & CALL_LATE)
+	if (before->moved & MOVED_LATE)
 		return false;
-	if (before->flags & CALL_DEPTH_GUESSED)
-		return before->flags & CALL_INTERRUPT && !(call->flags & CALL_INTERRUPT);
+	if (before->depth_guessed)
+		return before->role.interrupt && !call->role.interrupt;
 	return before->depth > call->depth;
 }
 
@@ -73,17 +64,15 @@ static void adopt_early(struct call *call)
 	int64_t room = longest_meant_by(call->duration_ns) - call->callees_ns;
 	struct call *oldest = NULL;
 
-	for (struct call *before = call->next; before; before = before->next) {
-		if (before->flags & CALL_TEXT)
-			continue;
+	call_for_each_real(before, call->next) {
 		room -= before->duration_ns;
-		if (room < 0 || !is_too_deep(before, call) || before->flags & CALL_EMITTED)
+		if (room < 0 || !is_too_deep(before, call) || before->emitted)
 			break;
 		if (starts_interruption(before))
 			oldest = before;
 	}
 	if (oldest)
-		adopt(call, oldest, CALL_EARLY);
+		adopt(call, oldest, MOVED_EARLY);
 }
 
 static bool is_made_by(const struct call *callee, const struct call *call)
@@ -97,16 +86,13 @@ static struct call *find_late(const struct call *call, int64_t excess)
 {
 	bool in_preemption = false;
 
-	call_for_each_child(callee, call->callees) {
-		bool interrupt = callee->flags & CALL_INTERRUPT;
+	call_for_each_real(callee, call->callees) {
+		bool interrupt = callee->role.interrupt;
 
-		if (callee->flags & CALL_TEXT)
-			continue;
-		if (callee->flags & CALL_EMITTED ||
-		    (interrupt ? in_preemption : is_made_by(callee, call)))
+		if (callee->emitted || (interrupt ? in_preemption : is_made_by(callee, call)))
 			return NULL;
 		/* The scheduler's calls look like any others, but for the first. */
-		in_preemption = !interrupt && !(callee->flags & CALL_STARTS_INTERRUPTION);
+		in_preemption = !interrupt && !callee->role.starts_interruption;
 		excess -= callee->duration_ns;
 		if (excess <= 0 && starts_interruption(callee))
 			return callee;
@@ -121,7 +107,7 @@ static void release_late(struct call *call, struct call **siblings)
 
 	if (!oldest)
 		return;
-	move_time(call, call->parent, reparent(newest, oldest, call->parent, CALL_LATE));
+	reparent(newest, oldest, call->parent, MOVED_LATE);
 	call->callees = oldest->next;
 	oldest->next = call;
 	*siblings = newest;
@@ -140,9 +126,7 @@ void repair_adopt_callees(struct call *call)
 	int64_t room = longest_meant_by(call->duration_ns);
 	struct call *oldest = NULL;
 
-	for (struct call *before = call->next; before; before = before->next) {
-		if (before->flags & CALL_TEXT)
-			continue;
+	call_for_each_real(before, call->next) {
 		room -= before->duration_ns;
 		if (room < 0 || before->depth <= call->depth)
 			break;

@@ -18,7 +18,7 @@ static inline bool repair_may_apply(const struct call *call)
 
 	return call->callees_ns > call->duration_ns ||
 	       (before &&
-		(before->depth > call->depth || before->flags & (CALL_TEXT | CALL_DEPTH_GUESSED)));
+		(before->depth > call->depth || before->is_text || before->depth_guessed));
 }
 
 /* In a trace of exits only, callees come first: @call takes the deeper calls before it. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Follows tasks from CPU to CPU, and drops the stacks that a loss may have changed. */
-#include "graph/build/builder.h"
+#include "graph/build/schedule.h"
 
 #include <errno.h>
 
@@ -8,12 +7,12 @@
 #include "trace/limits.h"
 #include "util/containers/array.h"
 
-static int get_cpu(struct builder *builder, const struct event *event, struct cpu_state **ret)
+/* NULL if out of memory. */
+static struct cpu_state *cpu_of(struct builder *builder, const struct event *event)
 {
 	if (array_reserve(&builder->cpus, &builder->nr_cpus, event->cpu + 1))
-		return -ENOMEM;
-	*ret = &builder->cpus[event->cpu];
-	return 0;
+		return NULL;
+	return &builder->cpus[event->cpu];
 }
 
 static struct cpu_state *cpu_running(const struct builder *builder, const struct task_state *task)
@@ -30,21 +29,21 @@ static void vacate(struct cpu_state *cpu)
 	cpu->dying = cpu->suspect = false;
 }
 
-static int hold_open_calls(struct builder *builder, struct task_state *task)
+static int resume_open_calls(struct builder *builder, struct task_state *task)
 {
-	return task->top && !task->hold ? holds_start(&builder->holds, task, builder->serial) : 0;
+	return task->top && !task->pending ? pending_start(&builder->queue, task, builder->serial) :
+					     0;
 }
 
-static int end_task(struct task_state *task, void *context)
+int schedule_end(struct builder *builder, struct task_state *task)
 {
-	struct builder *builder = context;
 	struct cpu_state *cpu = cpu_running(builder, task);
-	int err = hold_open_calls(builder, task);
+	int err = resume_open_calls(builder, task);
 
 	if (err)
 		return err;
 	stack_unwind(task, 0);
-	err = holds_release(&builder->holds, task);
+	err = pending_flush(&builder->queue, task);
 	if (err)
 		return err;
 
@@ -53,22 +52,22 @@ static int end_task(struct task_state *task, void *context)
 	if (cpu)
 		vacate(cpu);
 	annotations_forget(&builder->annotations, task);
-	if (builder->migration)
-		migration_forget(builder->migration, task);
+	if (builder->tracks)
+		tracks_forget(builder->tracks, task);
 	tasks_remove(&builder->tasks, task);
 	return 0;
 }
 
 /* Text does not say when a task ends, so one of which nothing is left to remember is let go. */
-static int leave(struct builder *builder, struct cpu_state *cpu)
+int schedule_leave(struct builder *builder, struct cpu_state *cpu)
 {
 	struct task_state *task = cpu->task;
 
 	if (!task)
 		return 0;
 	if (cpu->dying ||
-	    (!task->top && !task->hold && !annotations_any_open(&builder->annotations, task)))
-		return end_task(task, builder);
+	    (!task->top && !task->pending && !annotations_any_open(&builder->annotations, task)))
+		return schedule_end(builder, task);
 	vacate(cpu);
 	return 0;
 }
@@ -81,21 +80,11 @@ void schedule_break(struct builder *builder, struct task_state *task, struct cpu
 	cpu->break_serial = builder->serial;
 }
 
-static int add_task(struct builder *builder, const struct event *event, int pid,
-		    struct task_state **ret)
-{
-	int err = tasks_add(&builder->tasks, pid, event->cpu, ret);
-
-	if (err != -E2BIG)
-		return err;
-	return builder_past_limit(builder, event, "live tasks", MAX_LIVE_TASKS);
-}
-
 static int put_on_cpu(struct builder *builder, struct task_state *task, const struct event *event)
 {
 	struct cpu_state *cpu = &builder->cpus[event->cpu], *from = cpu_running(builder, task);
 	bool suspect = from && from->suspect;
-	int err = hold_open_calls(builder, task);
+	int err = resume_open_calls(builder, task);
 
 	if (err)
 		return err;
@@ -108,34 +97,26 @@ static int put_on_cpu(struct builder *builder, struct task_state *task, const st
 	return 0;
 }
 
-int schedule_arrive(struct builder *builder, const struct event *event, struct task_state **ret)
+int schedule_arrive(struct builder *builder, const struct event *event)
 {
+	struct cpu_state *cpu = cpu_of(builder, event);
+	int err = cpu ? schedule_leave(builder, cpu) : -ENOMEM;
 	struct task_state *task;
-	struct cpu_state *cpu;
-	int err = get_cpu(builder, event, &cpu) ?: leave(builder, cpu);
 
 	if (err)
 		return err;
 	task = tasks_find(&builder->tasks, event->pid, event->cpu);
-	err = task ? 0 : add_task(builder, event, event->pid, &task);
-	*ret = task;
-	return err ?: put_on_cpu(builder, task, event);
-}
-
-int schedule_drop(struct builder *builder, struct task_state *task)
-{
-	return end_task(task, builder);
-}
-
-int schedule_leave(struct builder *builder, unsigned int cpu)
-{
-	return leave(builder, &builder->cpus[cpu]);
+	if (!task && builder->tasks.count >= MAX_LIVE_TASKS)
+		return builder_past_limit(builder, event, "live tasks", MAX_LIVE_TASKS);
+	if (!task)
+		task = tasks_add(&builder->tasks, event->pid, event->cpu);
+	return task ? put_on_cpu(builder, task, event) : -ENOMEM;
 }
 
 void schedule_park(struct builder *builder, struct task_state *task)
 {
 	vacate(&builder->cpus[task->task.cpu]);
-	tasks_park(&builder->tasks, task);
+	tasks_identify(&builder->tasks, task, PID_UNKNOWN, task->task.cpu, true);
 }
 
 int schedule_move(struct builder *builder, struct task_state *task, const struct event *event)
@@ -145,7 +126,7 @@ int schedule_move(struct builder *builder, struct task_state *task, const struct
 	if (task->task.pid == PID_UNKNOWN) {
 		if (from)
 			vacate(from);
-		tasks_identify(&builder->tasks, task, event->pid, event->cpu);
+		tasks_identify(&builder->tasks, task, event->pid, event->cpu, false);
 	}
 	return put_on_cpu(builder, task, event);
 }
@@ -157,41 +138,40 @@ static int name_unknown_task(struct builder *builder, struct task_state *task,
 	struct task_state *stale = tasks_find(&builder->tasks, event->pid, event->cpu);
 	int err;
 
+	if (task->pending)
+		task->pending->comm = event->comm;
 	/* A banner comes with the next task's first line, when this one may have moved on. */
-	if (stale && builder->migration && migration_is_newer(builder->migration, stale, task)) {
-		if (task->hold)
-			task->hold->comm = event->comm;
-		return end_task(task, builder);
-	}
-	err = stale ? end_task(stale, builder) : 0;
-	if (err)
-		return err;
-	tasks_identify(&builder->tasks, task, event->pid, event->cpu);
-	if (task->hold)
-		task->hold->comm = event->comm;
-	return 0;
+	if (stale && builder->tracks && tracks_is_newer(builder->tracks, stale, task))
+		return schedule_end(builder, task);
+	err = stale ? schedule_end(builder, stale) : 0;
+	if (!err)
+		tasks_identify(&builder->tasks, task, event->pid, event->cpu, false);
+	return err;
 }
 
 int schedule_switch(struct builder *builder, const struct event *event)
 {
+	struct cpu_state *cpu = cpu_of(builder, event);
 	struct task_state *task;
-	struct cpu_state *cpu;
-	int err = get_cpu(builder, event, &cpu);
+	int err;
 
-	if (!err && cpu->task && cpu->task->task.pid == PID_UNKNOWN && event->pid != PID_UNKNOWN)
+	if (!cpu)
+		return -ENOMEM;
+	if (cpu->task && cpu->task->task.pid == PID_UNKNOWN && event->pid != PID_UNKNOWN) {
 		err = name_unknown_task(builder, cpu->task, event);
-	if (err)
-		return err;
+		if (err)
+			return err;
+	}
 	cpu->last_serial = builder->serial;
 	if (!(event->flags & EVENT_HAS_TIME))
-		return leave(builder, cpu);
+		return schedule_leave(builder, cpu);
 
 	task = tasks_find(&builder->tasks, event->pid, event->cpu);
 	if (task && task->top) {
 		task->top->sleep_ns += cpu->task == task ? cpu->slept_ns : 0;
 		task->left_ns = event->time_ns;
 	}
-	err = leave(builder, cpu);
+	err = schedule_leave(builder, cpu);
 	task = tasks_find(&builder->tasks, event->other_pid, event->cpu);
 	if (err || !task || !task->top)
 		return err;
@@ -203,49 +183,35 @@ int schedule_switch(struct builder *builder, const struct event *event)
 	return err;
 }
 
-int schedule_end_task(struct builder *builder, const struct event *event)
-{
-	struct task_state *task = tasks_find(&builder->tasks, event->pid, event->cpu);
-
-	return task ? end_task(task, builder) : 0;
-}
-
 int schedule_gap(struct builder *builder, const struct event *event)
 {
-	struct cpu_state *cpu;
-	int err = get_cpu(builder, event, &cpu);
+	struct cpu_state *cpu = cpu_of(builder, event);
 
-	if (err)
-		return err;
+	if (!cpu)
+		return -ENOMEM;
 	builder->nr_gaps += !cpu->in_gap;
 	cpu->in_gap = true;
-	return cpu->task ? end_task(cpu->task, builder) : 0;
+	return cpu->task ? schedule_end(builder, cpu->task) : 0;
 }
 
-struct loss {
-	struct builder *builder;
-	const struct cpu_state *cpu;
-};
-
 /* Any task may have run where the records are missing, unless it was seen elsewhere throughout. */
-static int apply_loss(struct task_state *task, void *context)
+static int apply_loss(struct builder *builder, struct task_state *task,
+		      const struct cpu_state *losing)
 {
-	const struct loss *loss = context;
-	struct builder *builder = loss->builder;
 	struct cpu_state *cpu = cpu_running(builder, task);
-	uint64_t gap_start = loss->cpu->last_serial;
+	uint64_t gap_start = losing->last_serial;
 	int err;
 
 	/* An idle task never leaves its CPU. */
-	if (task->task.pid == 0 && &builder->cpus[task->task.cpu] != loss->cpu)
+	if (task->task.pid == 0 && &builder->cpus[task->task.cpu] != losing)
 		return 0;
-	if (!cpu || cpu == loss->cpu || cpu->last_serial < gap_start)
-		return end_task(task, builder);
+	if (!cpu || cpu == losing || cpu->last_serial < gap_start)
+		return schedule_end(builder, task);
 
 	cpu->suspect = true;
-	if (cpu->break_serial < gap_start || loss->cpu->in_gap)
+	if (cpu->break_serial < gap_start || losing->in_gap)
 		return 0;
-	err = hold_open_calls(builder, task);
+	err = resume_open_calls(builder, task);
 	if (!err && task->top)
 		stack_disown(task);
 	return err;
@@ -253,21 +219,29 @@ static int apply_loss(struct task_state *task, void *context)
 
 int schedule_loss(struct builder *builder, const struct event *event)
 {
-	struct loss loss = { .builder = builder };
-	struct cpu_state *cpu;
-	int err = get_cpu(builder, event, &cpu);
+	struct cpu_state *cpu = cpu_of(builder, event);
 
-	if (err)
-		return err;
-	loss.cpu = cpu;
-	err = tasks_for_each(&builder->tasks, apply_loss, &loss);
+	if (!cpu)
+		return -ENOMEM;
+	tasks_for_each(task, &builder->tasks) {
+		int err = apply_loss(builder, task, cpu);
+
+		if (err)
+			return err;
+	}
 	builder->nr_gaps -= cpu->in_gap;
 	cpu->in_gap = false;
 	cpu->last_serial = builder->serial;
-	return err;
+	return tasks_shrink(&builder->tasks);
 }
 
 int schedule_end_all(struct builder *builder)
 {
-	return tasks_for_each(&builder->tasks, end_task, builder);
+	tasks_for_each(task, &builder->tasks) {
+		int err = schedule_end(builder, task);
+
+		if (err)
+			return err;
+	}
+	return tasks_shrink(&builder->tasks);
 }

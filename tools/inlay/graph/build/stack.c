@@ -1,20 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/build/stack.h"
 
-bool stack_unwind(struct task_state *task, int depth)
+void stack_unwind(struct task_state *task, int depth)
 {
-	const struct call *top = task->top;
-
 	while (task->top && task->top->depth >= depth)
 		stack_close(task, NULL);
-	return task->top != top;
 }
 
 void stack_mark_break(struct call *call)
 {
-	call->flags |= CALL_AFTER_BREAK;
+	call->after_break = true;
 	for (struct call *open = call->parent; open; open = open->parent)
-		open->flags |= CALL_SPANS_BREAK;
+		open->spans_break = true;
 }
 
 /* Takes from @parent the callees that it made after a break, and returns the newest of them. */
@@ -23,11 +20,11 @@ static struct call *detach_after_break(struct call *parent)
 	struct call *newest = parent->callees, **cut = NULL;
 
 	for (struct call **link = &parent->callees; *link; link = &(*link)->next) {
-		if ((*link)->flags & CALL_SPANS_BREAK)
+		if ((*link)->spans_break)
 			cut = link;
-		if ((*link)->flags & CALL_EMITTED)
+		if ((*link)->emitted)
 			break;
-		if ((*link)->flags & CALL_AFTER_BREAK)
+		if ((*link)->after_break)
 			cut = &(*link)->next;
 	}
 	if (!cut || cut == &parent->callees)
@@ -44,7 +41,7 @@ void stack_disown(struct task_state *task)
 {
 	struct call *top = task->top, *trusted = NULL, *freed = NULL, **end = &freed;
 
-	for (; task->top && !(task->top->flags & CALL_SPANS_BREAK); task->top = task->top->parent)
+	for (; task->top && !task->top->spans_break; task->top = task->top->parent)
 		trusted = task->top;
 	while (task->top) {
 		*end = detach_after_break(task->top);
@@ -60,7 +57,7 @@ void stack_disown(struct task_state *task)
 			end = &(*end)->next;
 		stack_close(task, NULL);
 	}
-	*end = task->hold->roots;
-	task->hold->roots = freed;
+	*end = task->pending->roots;
+	task->pending->roots = freed;
 	task->top = trusted ? top : NULL;
 }

@@ -7,11 +7,11 @@
 #include "graph/build/tasks.h"
 #include "trace/limits.h"
 
-/* Each of these needs a task with a hold. */
+/* Each of these needs a task whose pending calls have been started. */
 
 static inline struct call **callees_of(struct task_state *task, struct call *parent)
 {
-	return parent ? &parent->callees : &task->hold->roots;
+	return parent ? &parent->callees : &task->pending->roots;
 }
 
 /* Makes @call the newest callee of the innermost open call. It is not open yet. */
@@ -22,7 +22,7 @@ static inline void stack_add(struct task_state *task, struct call *call)
 	call->parent = task->top;
 	call->next = *siblings;
 	*siblings = call;
-	task->hold->nr_roots += !task->top;
+	task->pending->nr_roots += !task->top;
 }
 
 /* Closes the innermost open call. @exit is NULL if it is missing. */
@@ -31,9 +31,10 @@ static inline void stack_close(struct task_state *task, const struct event *exit
 	struct call *call = task->top;
 
 	task->top = call->parent;
-	call->flags |= CALL_CLOSED | (exit ? CALL_HAS_EXIT : 0);
+	call->closed = true;
+	call->has_exit = exit;
 	if (exit && exit->flags & EVENT_HAS_DURATION) {
-		call->flags |= CALL_HAS_DURATION;
+		call->has_duration = true;
 		/* Sums of durations must not overflow, whatever the input claims. */
 		call->duration_ns = min(exit->duration_ns, MAX_DURATION_NS);
 		if (unlikely(repair_may_apply(call)))
@@ -45,8 +46,8 @@ static inline void stack_close(struct task_state *task, const struct event *exit
 		call->parent->callees_ns += call->duration_ns;
 }
 
-/* Closes the open calls at @depth and deeper, whose exits are missing. Returns whether any were. */
-bool stack_unwind(struct task_state *task, int depth);
+/* Closes the open calls at @depth and deeper, whose exits are missing. */
+void stack_unwind(struct task_state *task, int depth);
 /* The open call that an exit at @depth closes, or NULL. @func is NULL if the exit has no name. */
 static inline struct call *stack_match(const struct task_state *task, int depth,
 				       const struct func_ref *func)
@@ -54,10 +55,10 @@ static inline struct call *stack_match(const struct task_state *task, int depth,
 	for (struct call *call = task->top; call; call = call->parent) {
 		bool same_name = !func || func == call->func || func->name == call->func->name;
 
-		if (depth == DEPTH_UNKNOWN ? same_name : call->depth <= depth)
-			return same_name && (depth == DEPTH_UNKNOWN || call->depth == depth) ?
-				       call :
-				       NULL;
+		if (depth == DEPTH_UNKNOWN && same_name)
+			return call;
+		if (depth != DEPTH_UNKNOWN && call->depth <= depth)
+			return same_name && call->depth == depth ? call : NULL;
 	}
 	return NULL;
 }

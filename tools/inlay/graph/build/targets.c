@@ -10,14 +10,6 @@
 /* The task column of the kernel's text keeps this much of a name. */
 #define SHORT_COMM_LENGTH 7
 
-void targets_init(struct targets *targets, const struct selection *selection)
-{
-	*targets = (struct targets){
-		.selection = selection,
-		.everything = !selection_has_targets(selection),
-	};
-}
-
 void targets_clear(struct targets *targets)
 {
 	idset_clear(&targets->processes);
@@ -66,15 +58,15 @@ static bool comm_matches(const struct strlist *globs, const char *comm)
 
 static bool has_comm(struct targets *targets, const char *comm)
 {
-	static bool verdicts[] = { false, true };
-	bool *verdict = map_get(&targets->comms, map_key(comm), 0);
+	static bool answers[] = { false, true };
+	bool *answer = map_get(&targets->comms, map_key(comm), 0);
 
-	if (!verdict) {
-		verdict = &verdicts[comm && comm_matches(&targets->selection->comms, comm)];
+	if (!answer) {
+		answer = &answers[comm && comm_matches(&targets->selection->comms, comm)];
 		/* Without memory the answer is still right, only not kept. */
-		map_put(&targets->comms, map_key(comm), 0, verdict);
+		map_put(&targets->comms, map_key(comm), 0, answer);
 	}
-	return *verdict;
+	return *answer;
 }
 
 bool targets_match(struct targets *targets, const struct event *event)

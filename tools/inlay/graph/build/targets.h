@@ -7,16 +7,16 @@
 #include "trace/selection.h"
 #include "util/containers/map.h"
 
+/* Set the first two fields, and zero the rest. */
 struct targets {
 	const struct selection *selection;
 	bool everything;
 	struct idset processes; /* threads of -p, and with --inherit their children */
 	struct idset threads; /* the children of --tid */
-	struct map comms; /* the verdict for each name seen */
+	struct map comms; /* whether each name that was seen matches */
 	uint64_t start_ns;
 };
 
-void targets_init(struct targets *targets, const struct selection *selection);
 void targets_clear(struct targets *targets);
 /* Takes an EVENT_TASK_NEW. */
 int targets_follow(struct targets *targets, const struct event *event);

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "trace/limits.h"
 #include "util/containers/hash.h"
 
 #define MIN_BUCKETS 64
@@ -53,55 +52,42 @@ static void unlink_task(struct tasks *tasks, const struct task_state *task)
 
 static int resize(struct tasks *tasks, size_t nr_buckets)
 {
-	struct task_state **old = tasks->buckets, **buckets = calloc(nr_buckets, sizeof(*buckets));
-	size_t nr_old = tasks->nr_buckets;
+	struct task_state **buckets = calloc(nr_buckets, sizeof(*buckets));
+	struct tasks old = *tasks;
 
 	if (!buckets)
 		return -ENOMEM;
 	tasks->buckets = buckets;
 	tasks->nr_buckets = nr_buckets;
-	for (size_t i = 0; i < nr_old; i++) {
-		for (struct task_state *task = old[i], *next; task; task = next) {
-			next = task->next;
-			insert(tasks, task);
-		}
-	}
-	free(old);
+	tasks_for_each(task, &old)
+		insert(tasks, task);
+	free(old.buckets);
 	return 0;
 }
 
-int tasks_add(struct tasks *tasks, int pid, unsigned int cpu, struct task_state **ret)
+struct task_state *tasks_add(struct tasks *tasks, int pid, unsigned int cpu)
 {
 	struct task_state *task;
 
-	if (tasks->count >= MAX_LIVE_TASKS)
-		return -E2BIG;
 	if (tasks->count >= TASKS_PER_BUCKET * tasks->nr_buckets &&
 	    resize(tasks, max(2 * tasks->nr_buckets, (size_t)MIN_BUCKETS)))
-		return -ENOMEM;
+		return NULL;
 	task = pool_get(&tasks->pool, sizeof(*task));
 	if (!task)
-		return -ENOMEM;
+		return NULL;
 	*task = (struct task_state){ .task = { .pid = pid, .cpu = cpu } };
 	insert(tasks, task);
 	tasks->count++;
-	*ret = task;
-	return 0;
+	return task;
 }
 
-void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu)
+void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu,
+		    bool parked)
 {
 	unlink_task(tasks, task);
 	task->task.pid = pid;
 	task->task.cpu = cpu;
-	task->parked = false;
-	insert(tasks, task);
-}
-
-void tasks_park(struct tasks *tasks, struct task_state *task)
-{
-	unlink_task(tasks, task);
-	task->parked = true;
+	task->parked = parked;
 	insert(tasks, task);
 }
 
@@ -112,20 +98,8 @@ void tasks_remove(struct tasks *tasks, struct task_state *task)
 	tasks->count--;
 }
 
-int tasks_for_each(struct tasks *tasks, int (*visit)(struct task_state *task, void *context),
-		   void *context)
+int tasks_shrink(struct tasks *tasks)
 {
-	for (size_t i = 0; i < tasks->nr_buckets; i++) {
-		for (struct task_state *task = tasks->buckets[i], *next; task; task = next) {
-			int err;
-
-			next = task->next;
-			err = visit(task, context);
-			if (err)
-				return err;
-		}
-	}
-	/* Each loss visits all tasks, and should not pay for those that are long gone. */
 	if (tasks->nr_buckets > MIN_BUCKETS && tasks->count < MIN_BUCKETS)
 		return resize(tasks, MIN_BUCKETS);
 	return 0;
@@ -135,5 +109,4 @@ void tasks_clear(struct tasks *tasks)
 {
 	free(tasks->buckets);
 	pool_clear(&tasks->pool);
-	*tasks = (struct tasks){};
 }

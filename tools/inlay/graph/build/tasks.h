@@ -8,8 +8,8 @@
 #include "util/containers/pool.h"
 
 /* The calls of a task that no sink has seen yet. */
-struct hold {
-	struct list node; /* among all holds, the oldest first */
+struct pending {
+	struct list node; /* in the queue, the oldest first */
 	struct task_state *task;
 	struct call *roots; /* in the order of call.callees */
 	const char *comm; /* the latest */
@@ -23,29 +23,34 @@ struct task_state {
 	struct task_state *next; /* in its bucket */
 	struct call *top; /* the innermost open call */
 	struct frame *shown; /* the innermost frame that is open in the sink */
-	struct hold *hold; /* NULL if nothing is held */
+	struct pending *pending; /* NULL if nothing is pending */
 	uint64_t left_ns : 63; /* when a recorded switch took it off the CPU; 0 while it runs */
 	bool parked : 1; /* it has no pid and has left its CPU, so that tasks_find() cannot find it */
 };
 
-/* A zeroed table is empty. */
+/* A zeroed table is empty. It chains its tasks, as a struct map of MAX_LIVE_TASKS would add 300 MB. */
 struct tasks {
 	struct task_state **buckets;
 	size_t nr_buckets, count;
 	struct pool pool;
 };
 
+/* The body may remove the task at hand, but must not break. */
+#define tasks_for_each(task, tasks)                                                 \
+	for (size_t bucket = 0; bucket < (tasks)->nr_buckets; bucket++)             \
+		for (struct task_state * (task) = (tasks)->buckets[bucket], *later; \
+		     (task) && (later = (task)->next, true); (task) = later)
+
 /* @cpu matters only for the pids that stand for one task on each CPU. */
 struct task_state *tasks_find(const struct tasks *tasks, int pid, unsigned int cpu);
-/* Returns 0, -ENOMEM, or -E2BIG at MAX_LIVE_TASKS. */
-int tasks_add(struct tasks *tasks, int pid, unsigned int cpu, struct task_state **ret);
-/* tasks_find() must find no other task for @pid and @cpu. */
-void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu);
-void tasks_park(struct tasks *tasks, struct task_state *task);
+/* NULL if out of memory. */
+struct task_state *tasks_add(struct tasks *tasks, int pid, unsigned int cpu);
+/* Files @task anew. Unless it is @parked, tasks_find() must find no other for @pid and @cpu. */
+void tasks_identify(struct tasks *tasks, struct task_state *task, int pid, unsigned int cpu,
+		    bool parked);
 void tasks_remove(struct tasks *tasks, struct task_state *task);
-/* @visit may remove the task that it is given. Stops at its first error. */
-int tasks_for_each(struct tasks *tasks, int (*visit)(struct task_state *task, void *context),
-		   void *context);
+/* Each loss visits all tasks, and should not pay for those that are long gone. */
+int tasks_shrink(struct tasks *tasks);
 void tasks_clear(struct tasks *tasks);
 
 #endif

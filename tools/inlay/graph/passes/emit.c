@@ -3,31 +3,12 @@
 
 #include <errno.h>
 
-#include "graph/build/records.h"
-
-/* Calls that are printed apart from each other cannot share a frame. */
-#define PRINTED_APART (CALL_EARLY | CALL_LATE)
-
-/*
- * Nearly every call is "usual": whole, shown, under a parent that is shown, and without records.
- * The path of a call is compiled twice, and with @usual true the tests for all else fall away.
- */
-#define USUAL_FLAGS                                                                        \
-	(CALL_CLOSED | CALL_HAS_EXIT | CALL_HAS_DURATION | CALL_SHOWN | CALL_CHAIN_SHOWN | \
-	 CALL_IN_ROOT)
-#define UNUSUAL_FLAGS (CALL_TEXT | CALL_UNSELECTED | CALL_INTERRUPT | CALL_EMITTED | PRINTED_APART)
-
-static __always_inline unsigned int flags_of(const struct call *call, bool usual)
-{
-	return usual ? USUAL_FLAGS : call->flags;
-}
-
 struct added_frame {
 	struct frame frame;
 	struct frame *below; /* what was innermost before; the parent, but for a marker */
 	const struct chain *chain;
 	int depth; /* of the calls in it, */
-	unsigned int apart; /* and their PRINTED_APART */
+	unsigned int moved; /* and their call.moved: calls that are printed apart share no frame */
 	int nr_levels; /* of indentation that the chain takes up to here */
 };
 
@@ -41,7 +22,7 @@ static struct frame *base_of(struct call *parent)
 {
 	if (!parent)
 		return NULL;
-	return parent->flags & CALL_SHOWN ? &parent->frame : parent->frame.parent;
+	return parent->filter.shown ? &parent->frame : parent->frame.parent;
 }
 
 static inline int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
@@ -64,23 +45,22 @@ static inline int close_added(struct emitter *emitter, struct task_state *task)
 	return err;
 }
 
-static inline bool holds(const struct added_frame *added, const struct call *call)
+static inline bool contains(const struct added_frame *added, const struct call *call)
 {
 	const struct chain *chain = call->link->chain;
 
 	while (chain && chain->length > added->chain->length)
 		chain = chain->outer;
-	return chain == added->chain && added->depth == call->depth &&
-	       added->apart == (call->flags & PRINTED_APART);
+	return chain == added->chain && added->depth == call->depth && added->moved == call->moved;
 }
 
 /* Closes the added frames above @base that do not also hold @next, which may be NULL. */
-static __always_inline int close_until(struct emitter *emitter, struct task_state *task,
-				       struct frame *base, const struct call *next)
+static inline int close_until(struct emitter *emitter, struct task_state *task, struct frame *base,
+			      const struct call *next)
 {
 	bool joined = false;
 
-	while (task->shown != base && (joined || !next || !holds(as_added(task->shown), next))) {
+	while (task->shown != base && (joined || !next || !contains(as_added(task->shown), next))) {
 		int err;
 
 		joined = task->shown->flags & FRAME_JOINED;
@@ -103,7 +83,7 @@ static int bare_indent(const struct call *call)
 
 	if (!parent)
 		return call->depth;
-	if (!(parent->flags & CALL_CHAIN_SHOWN))
+	if (!parent->filter.chain_shown)
 		return parent->frame.indent + 1;
 	return max(parent->frame.indent + call->depth - parent->depth, 0);
 }
@@ -111,8 +91,8 @@ static int bare_indent(const struct call *call)
 /* A hidden call needs its chain only for the sake of its callees. */
 static bool opens_frames(const struct call *call)
 {
-	return !(call->flags & CALL_TEXT) &&
-	       (call->flags & (CALL_SHOWN | CALL_SHOWS_CONTENT) || !(call->flags & CALL_CLOSED));
+	return !call->is_text &&
+	       (call->filter.shown || call->filter.shows_content || !call->closed);
 }
 
 static const struct call *next_to_open(const struct call *call)
@@ -125,7 +105,7 @@ static const struct call *next_to_open(const struct call *call)
 /* Frames above a top-level call close with that call, unless they are what -G asks for. */
 static bool closes_its_chain(const struct call *call)
 {
-	return !call->parent || (call->flags & CALL_CHAIN_SHOWN && !call->parent->level &&
+	return !call->parent || (call->filter.chain_shown && !call->parent->filter.level &&
 				 !(call->link->flags & LINK_ROOT_IN_CHAIN));
 }
 
@@ -134,9 +114,9 @@ static bool ends_with_parent(struct added_frame *added, const struct call *call)
 {
 	if (closes_its_chain(call))
 		return true;
-	while (call && holds(added, call))
+	while (call && contains(added, call))
 		call = next_to_open(call->next);
-	return !call || !holds(as_added(added->below), call);
+	return !call || !contains(as_added(added->below), call);
 }
 
 static bool can_join(const struct chain *chain)
@@ -145,6 +125,7 @@ static bool can_join(const struct chain *chain)
 	       chain->flags == chain->outer->flags;
 }
 
+/* What the frames that open for one call have in common. */
 struct opening {
 	struct call *call;
 	struct frame *base;
@@ -187,7 +168,7 @@ static int open_chain(struct emitter *emitter, struct task_state *task, const st
 		.below = task->shown,
 		.chain = chain,
 		.depth = call->depth,
-		.apart = call->flags & PRINTED_APART,
+		.moved = call->moved,
 		.nr_levels = levels_above(opening->base, task->shown),
 	};
 	if (emitter->times.config->join_chains && chain->outer != opening->shared &&
@@ -208,14 +189,14 @@ static const struct record *entry_of(const struct call *call)
 
 static const struct record *exit_of(const struct call *call)
 {
-	if (!call->records || !(call->flags & CALL_HAS_EXIT))
+	if (!call->records || !call->has_exit)
 		return NULL;
 	return &(call->records->next ?: call->records)->record;
 }
 
 static const struct record *first_record(const struct call *call)
 {
-	while (call->callees && (call->callees->flags & CALL_EARLY || !entry_of(call)))
+	while (call->callees && (call->callees->moved & MOVED_EARLY || !entry_of(call)))
 		call = call->callees;
 	return &call->records->record;
 }
@@ -224,11 +205,11 @@ static bool is_leaf(const struct call *call)
 {
 	const struct record *entry = entry_of(call);
 
-	if (!entry || !(call->flags & CALL_HAS_EXIT) || call->flags & CALL_EMITTED)
+	if (!entry || !call->has_exit || call->emitted)
 		return false;
 	/* Text that has an entry and an exit with nothing between stays as it is. */
 	return entry->event.type == EVENT_LEAF ||
-	       (!(call->flags & CALL_SHOWS_CONTENT) && (call->callees || !entry->event.line));
+	       (!call->filter.shows_content && (call->callees || !entry->event.line));
 }
 
 static void count_call(struct graph_stats *stats, const struct link *link)
@@ -240,55 +221,49 @@ static void count_call(struct graph_stats *stats, const struct link *link)
 }
 
 /* @extra_indent is that of the frames which are printed around the call, but do not hold it. */
-static __always_inline int open_call(struct emitter *emitter, struct task_state *task,
-				     struct call *call, int extra_indent, bool leaf, bool usual)
+static int open_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		     int extra_indent, bool leaf)
 {
-	struct frame *frame = &call->frame;
+	struct opening opening = { .call = call, .base = base_of(call->parent) };
 	const struct link *link = call->link;
-	struct opening opening;
+	struct frame *frame = &call->frame;
 	int err;
 
-	if (!usual && !opens_frames(call)) {
+	if (!opens_frames(call)) {
 		frame->parent = task->shown;
 		return 0;
 	}
-	opening.call = call;
-	opening.base = usual ? &call->parent->frame : base_of(call->parent);
 	err = close_until(emitter, task, opening.base, call);
 	if (err)
 		return err;
 
 	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
-	opening.indent = 0;
-	if (!usual)
-		opening.evidence = (struct evidence){};
-	if (!usual && call->records) {
-		if (call->parent || call->flags & CALL_CHAIN_SHOWN)
+	if (call->records) {
+		if (call->parent || call->filter.chain_shown)
 			opening.indent = bare_indent(call) + extra_indent;
 		opening.evidence.record = entry_of(call);
 		opening.evidence.first = first_record(call);
 	}
-	if (link->chain != opening.shared)
+	if (link->chain != opening.shared) {
 		err = open_chain(emitter, task, link->chain, &opening);
-	if (err)
-		return err;
+		if (err)
+			return err;
+	}
 
 	frame->parent = task->shown;
-	if (!usual)
-		frame->indent = opening.indent + levels_above(opening.base, task->shown);
-	if (!(flags_of(call, usual) & CALL_SHOWN)) {
-		frame->indent--;
-		return 0;
+	if (call->records) {
+		frame->indent = opening.indent + levels_above(opening.base, task->shown) -
+				!call->filter.shown;
+		opening.evidence.entry = opening.evidence.record;
+		opening.evidence.symbol = link->symbol;
+		opening.evidence.leaf = leaf;
 	}
+	if (!call->filter.shown)
+		return 0;
 	frame->function = link->function;
 	frame->called_at = link->called_at;
-	frame->flags |= flags_of(call, usual) & CALL_INTERRUPT ? FRAME_INTERRUPT : 0;
+	frame->flags |= call->role.interrupt ? FRAME_INTERRUPT : 0;
 	count_call(emitter->times.stats, link);
-	if (usual)
-		return open_frame(emitter, task, frame, NULL);
-	opening.evidence.entry = opening.evidence.record;
-	opening.evidence.symbol = link->symbol;
-	opening.evidence.leaf = leaf;
 	return open_frame(emitter, task, frame, &opening.evidence);
 }
 
@@ -301,16 +276,9 @@ static struct traced_call describe(const struct call *call)
 				     .caller = is_direct ? call->parent->link->function : NULL,
 				     .called_at = link->called_at,
 				     .symbol = link->symbol,
-				     .interrupt = call->flags & CALL_INTERRUPT,
-				     .shown = call->flags & CALL_SHOWN,
-				     .selected = call->flags & (CALL_SHOWN | CALL_SELECTED) };
-}
-
-static int enter_call(struct emitter *emitter, struct task_state *task, const struct call *call)
-{
-	struct traced_call traced = describe(call);
-
-	return emitter->sink->enter(emitter->sink, &task->task, &traced);
+				     .interrupt = call->role.interrupt,
+				     .shown = call->filter.shown,
+				     .selected = call->filter.selected };
 }
 
 /* Frames hand their totals only to frames, so those of hidden calls are summed here. */
@@ -320,14 +288,14 @@ static int leave_call(struct emitter *emitter, struct task_state *task, struct c
 	struct traced_call traced = describe(call);
 	struct call *parent = call->parent;
 
-	traced.timed = call->flags & CALL_HAS_DURATION;
+	traced.timed = call->has_duration;
 	traced.total_ns = call->frame.total_ns + (traced.shown ? call->frame.self_ns : self_ns);
 	traced.entry = entry_of(call);
 	traced.exit = exit_of(call);
 	traced.leaf = leaf;
-	if (parent && !(parent->flags & CALL_SHOWN) &&
-	    !(emitter->times.config->irqs == IRQS_SEPARATE &&
-	      call->flags & ~parent->flags & CALL_IN_INTERRUPT))
+	if (parent && !parent->filter.shown &&
+	    !(emitter->times.config->irqs == IRQS_SEPARATE && call->role.in_interrupt &&
+	      !parent->role.in_interrupt))
 		parent->frame.total_ns += traced.total_ns;
 	return emitter->sink->leave(emitter->sink, &task->task, &traced);
 }
@@ -335,26 +303,24 @@ static int leave_call(struct emitter *emitter, struct task_state *task, struct c
 /* The traced frame that gets @call's self time: its own, or the nearest caller's that is shown. */
 static struct frame *owner_of_time(const struct emitter *emitter, struct call *call)
 {
-	bool apart = emitter->times.config->irqs == IRQS_SEPARATE &&
-		     call->flags & CALL_IN_INTERRUPT;
+	bool apart = emitter->times.config->irqs == IRQS_SEPARATE && call->role.in_interrupt;
 
-	while (call && !(call->flags & CALL_SHOWN))
+	while (call && !call->filter.shown)
 		call = call->parent;
-	return call && (!apart || call->flags & CALL_IN_INTERRUPT) ? &call->frame : NULL;
+	return call && (!apart || call->role.in_interrupt) ? &call->frame : NULL;
 }
 
-static __always_inline int close_call(struct emitter *emitter, struct task_state *task,
-				      struct call *call, bool leaf, bool usual)
+static int close_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		      bool leaf)
 {
+	struct frame *frame = &call->frame, *owner = owner_of_time(emitter, call);
 	struct graph_stats *stats = emitter->times.stats;
-	struct frame *frame = &call->frame, *owner = usual ? frame : owner_of_time(emitter, call);
-	struct evidence evidence = { .symbol = call->link->symbol, .leaf = leaf };
-	unsigned int flags = flags_of(call, usual);
+	struct evidence evidence;
 	struct self_time self;
-	int err;
+	int err = times_settle(&emitter->times, call, &self);
 
-	err = (usual ? times_settle_usual : times_settle)(&emitter->times, call, &self) ?:
-		      close_until(emitter, task, usual ? frame : base_of(call), NULL);
+	if (!err)
+		err = close_until(emitter, task, base_of(call), NULL);
 	if (err)
 		return err;
 	if (owner) {
@@ -364,118 +330,97 @@ static __always_inline int close_call(struct emitter *emitter, struct task_state
 	}
 	if (owner && self.signed_ns) {
 		stats->nr_charged++;
-		stats->nr_charged_outer += call->nr_callees;
+		stats->nr_charged_outer += call->times.nr_callees;
 	}
 	if (emitter->sink->leave)
 		err = leave_call(emitter, task, call, self.ns, leaf);
-	if (err || !(flags & CALL_SHOWN))
+	if (err || !call->filter.shown)
 		return err;
 
 	frame->total_ns += frame->self_ns;
-	if (!(flags & CALL_HAS_DURATION))
+	if (!call->has_duration)
 		frame->flags |= FRAME_NO_EXIT;
-	stats->nr_unfinished += !(flags & CALL_HAS_EXIT);
-	if (!usual && call->records) {
-		evidence.entry = entry_of(call);
-		evidence.record = exit_of(call);
-	}
+	stats->nr_unfinished += !call->has_exit;
+	if (call->records)
+		evidence = (struct evidence){ .record = exit_of(call),
+					      .entry = entry_of(call),
+					      .symbol = call->link->symbol,
+					      .leaf = leaf };
 	task->shown = frame->parent;
-	return close_frame(emitter, task, frame, usual ? NULL : &evidence);
+	return close_frame(emitter, task, frame, &evidence);
 }
 
 /* The next call to open frames, looked up once for all the comments before it. */
-struct lookahead {
+struct next_opener {
 	const struct call *next;
 	bool known;
 };
 
 /* A comment goes only into the frames that hold the calls on both sides of it. */
 static int emit_text(struct emitter *emitter, struct task_state *task, const struct call *text,
-		     int extra_indent, struct lookahead *ahead)
+		     int extra_indent, struct next_opener *ahead)
 {
 	struct frame *base = base_of(text->parent);
 	int err;
 
-	if (!(text->flags & CALL_SHOWN))
+	if (!text->filter.shown)
 		return 0;
 	if (!ahead->known)
-		*ahead = (struct lookahead){ text->parent ? next_to_open(text) : NULL, true };
+		*ahead = (struct next_opener){ text->parent ? next_to_open(text) : NULL, true };
 	err = close_until(emitter, task, base, ahead->next);
-	return err   ?:
-		       emitter->sink->text(emitter->sink, &task->task, &text->records->record,
-					   bare_indent(text) + extra_indent +
-						   levels_above(base, task->shown));
-}
-
-static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent);
-
-static __always_inline int emit_call(struct emitter *emitter, struct task_state *task,
-				     struct call *call, int extra_indent, bool usual)
-{
-	bool leaf = !usual && call->records && is_leaf(call);
-	int err = 0;
-
-	if (!(flags_of(call, usual) & CALL_EMITTED) && emitter->sink->enter)
-		err = enter_call(emitter, task, call);
-	if (!(flags_of(call, usual) & CALL_EMITTED) && !err)
-		err = open_call(emitter, task, call, extra_indent, leaf, usual);
-	call->flags |= CALL_EMITTED;
-	if (!err && call->callees)
-		err = emit_callees(emitter, task, call);
 	if (err)
 		return err;
-	if (flags_of(call, usual) & CALL_CLOSED)
-		return close_call(emitter, task, call, leaf, usual);
+	return emitter->sink->text(emitter->sink, &task->task, &text->records->record,
+				   bare_indent(text) + extra_indent +
+					   levels_above(base, task->shown));
+}
+
+static int emit_call(struct emitter *emitter, struct task_state *task, struct call *call,
+		     int extra_indent)
+{
+	bool leaf = call->records && is_leaf(call);
+	int err = 0;
+
+	if (!call->emitted && emitter->sink->enter) {
+		struct traced_call traced = describe(call);
+
+		err = emitter->sink->enter(emitter->sink, &task->task, &traced);
+	}
+	if (!err && !call->emitted)
+		err = open_call(emitter, task, call, extra_indent, leaf);
+	call->emitted = true;
+	if (!err && call->callees)
+		err = emit_calls(emitter, task, &call->callees);
+	if (err)
+		return err;
+	if (call->closed)
+		return close_call(emitter, task, call, leaf);
 	/* What the next callee will share is not known, and a sink should not have to wait. */
 	return call->callees ? 0 : close_until(emitter, task, base_of(call), NULL);
 }
 
-static bool is_usual(const struct call *call)
-{
-	return (call->flags & (USUAL_FLAGS | UNUSUAL_FLAGS)) == USUAL_FLAGS;
-}
-
-static int emit_callees(struct emitter *emitter, struct task_state *task, struct call *parent)
-{
-	struct call *call = parent->callees;
-
-	if (emitter->sink->wants_evidence || !(parent->flags & CALL_SHOWN))
-		return emit_calls(emitter, task, &parent->callees);
-	for (; call && is_usual(call); call = parent->callees) {
-		int err = emit_call(emitter, task, call, 0, true);
-
-		if (err)
-			return err;
-		parent->callees = call->next;
-		pool_put(emitter->calls, call);
-	}
-	return call ? emit_calls(emitter, task, &parent->callees) : 0;
-}
-
 int emit_calls(struct emitter *emitter, struct task_state *task, struct call **list)
 {
-	struct lookahead ahead = {};
+	struct next_opener ahead = {};
 	int last_levels = 0;
 
 	for (struct call *call = *list; call; call = *list) {
-		int extra_indent = call->flags & CALL_LATE ? last_levels : 0;
-		int err = call->flags & CALL_TEXT ?
-				  emit_text(emitter, task, call, extra_indent, &ahead) :
-				  emit_call(emitter, task, call, extra_indent, false);
+		int extra_indent = call->moved & MOVED_LATE ? last_levels : 0;
+		int err = call->is_text ? emit_text(emitter, task, call, extra_indent, &ahead) :
+					  emit_call(emitter, task, call, extra_indent);
 
-		if (err || !(call->flags & CALL_CLOSED))
+		if (err || !call->closed)
 			return err;
 		if (call == ahead.next)
-			ahead = (struct lookahead){};
-		if (call->records && !(call->flags & CALL_LATE))
+			ahead = (struct next_opener){};
+		if (call->records && !(call->moved & MOVED_LATE))
 			last_levels = levels_above(base_of(call->parent), task->shown);
 		if (closes_its_chain(call))
 			err = close_until(emitter, task, base_of(call->parent), NULL);
 
 		*list = call->next;
-		if (call->records)
-			records_free(&emitter->records, call->records);
-		pool_put(emitter->calls, call);
+		call_free_records(call);
+		pool_put(&emitter->calls, call);
 		if (err)
 			return err;
 	}

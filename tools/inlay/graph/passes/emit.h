@@ -9,8 +9,8 @@
 struct emitter {
 	struct sink *sink;
 	struct times times;
-	struct pool *calls; /* where closed calls go back to */
-	struct pool frames, records;
+	struct pool calls; /* the builder takes from it, and closed calls go back */
+	struct pool frames;
 };
 
 /* Emits @task's calls in *@list and below, and leaves only the open ones there. */

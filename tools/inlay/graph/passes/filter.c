@@ -7,8 +7,6 @@
 #include "util/containers/arena.h"
 #include "util/containers/map.h"
 
-#define INHERITED (CALL_IN_ROOT | CALL_PRUNED | CALL_CUT_OFF)
-
 /* Where a call stands, as far as that changes its chain. */
 enum situation {
 	PARENT_MISSING = BIT(0),
@@ -17,7 +15,7 @@ enum situation {
 };
 
 /* What the patterns make of one link in one situation. */
-struct verdict {
+struct filtered_link {
 	struct link link;
 	struct link bare; /* for a call that is not shown: the marker at most */
 	bool is_root, pruned, untraced, hidden;
@@ -26,8 +24,8 @@ struct verdict {
 struct filter {
 	const struct graph_config *config;
 	const struct selection *selection;
-	bool has_patterns; /* or anything else that needs verdicts */
-	struct map verdicts;
+	bool has_patterns; /* or anything else that changes links */
+	struct map filtered_links;
 	struct arena arena;
 };
 
@@ -48,25 +46,20 @@ bool filter_takes_all(const struct graph_config *config)
 	       !selection->max_depth && !selection->thresh_ns && config->irqs == IRQS_KEEP;
 }
 
-int filter_new(const struct graph_config *config, struct filter **ret)
+struct filter *filter_new(const struct graph_config *config)
 {
-	const struct selection *selection = config->selection;
-	struct filter *filter = calloc(1, sizeof(*filter));
+	struct filter *filter = malloc(sizeof(*filter));
 
-	if (!filter)
-		return -ENOMEM;
-	filter->config = config;
-	filter->selection = selection;
-	filter->has_patterns = has_patterns(config);
-	*ret = filter;
-	return 0;
+	if (filter)
+		*filter = (struct filter){ config, config->selection, has_patterns(config) };
+	return filter;
 }
 
 void filter_free(struct filter *filter)
 {
 	if (!filter)
 		return;
-	map_clear(&filter->verdicts);
+	map_clear(&filter->filtered_links);
 	arena_clear(&filter->arena);
 	free(filter);
 }
@@ -111,8 +104,8 @@ static int make_marker(const struct chain **ret)
 	return *ret ? 0 : -ENOMEM;
 }
 
-static int judge_link(const struct filter *filter, const struct link *link, unsigned int situation,
-		      struct verdict *verdict)
+static int filter_link(const struct filter *filter, const struct link *link, unsigned int situation,
+		       struct filtered_link *filtered)
 {
 	const struct selection *selection = filter->selection;
 	const struct chain *chain = situation & PARENT_MISSING ? link->lone_chain : link->chain;
@@ -120,135 +113,129 @@ static int judge_link(const struct filter *filter, const struct link *link, unsi
 
 	if (situation & OUTSIDE_ROOTS)
 		root = find_match(&selection->graph, link->chain);
-	verdict->is_root = root || matches(&selection->graph, link->function);
+	filtered->is_root = root || matches(&selection->graph, link->function);
 	if (root)
 		chain = link->chain;
-	verdict->pruned = matches(&selection->nograph, link->function) ||
-			  find_match(&selection->nograph, link->chain);
-	verdict->untraced = matches(&selection->notrace, link->function) ||
-			    (selection->trace.count && !matches(&selection->trace, link->function));
-	verdict->hidden = matches(filter->config->hide, link->function);
+	filtered->pruned = matches(&selection->nograph, link->function) ||
+			   find_match(&selection->nograph, link->chain);
+	filtered->untraced = matches(&selection->notrace, link->function) ||
+			     (selection->trace.count &&
+			      !matches(&selection->trace, link->function));
+	filtered->hidden = matches(filter->config->hide, link->function);
 
-	verdict->bare = *link;
-	verdict->bare.chain = NULL;
-	if (situation & KEPT_APART && make_marker(&verdict->bare.chain))
+	filtered->bare = *link;
+	filtered->bare.chain = NULL;
+	if (situation & KEPT_APART && make_marker(&filtered->bare.chain))
 		return -ENOMEM;
-	verdict->link = verdict->bare;
-	if (append_visible(filter, chain, root ? root->outer : NULL, &verdict->link.chain))
+	filtered->link = filtered->bare;
+	if (append_visible(filter, chain, root ? root->outer : NULL, &filtered->link.chain))
 		return -ENOMEM;
 	if (filter->config->no_inline)
-		verdict->link.flags &= LINK_VIA_UNTRACED;
+		filtered->link.flags &= LINK_VIA_UNTRACED;
 	if (root)
-		verdict->link.flags |= LINK_ROOT_IN_CHAIN;
+		filtered->link.flags |= LINK_ROOT_IN_CHAIN;
 	return 0;
 }
 
-static const struct verdict *verdict_on(struct filter *filter, const struct link *link,
-					unsigned int situation)
+static const struct filtered_link *find_filtered(struct filter *filter, const struct link *link,
+						 unsigned int situation)
 {
-	struct verdict *verdict = map_get(&filter->verdicts, map_key(link), situation);
+	struct filtered_link *filtered = map_get(&filter->filtered_links, map_key(link), situation);
 
-	if (verdict)
-		return verdict;
-	verdict = arena_alloc(&filter->arena, sizeof(*verdict));
-	if (!verdict || judge_link(filter, link, situation, verdict) ||
-	    map_put(&filter->verdicts, map_key(link), situation, verdict))
+	if (filtered)
+		return filtered;
+	filtered = arena_alloc(&filter->arena, sizeof(*filtered));
+	if (!filtered || filter_link(filter, link, situation, filtered) ||
+	    map_put(&filter->filtered_links, map_key(link), situation, filtered))
 		return NULL;
-	return verdict;
+	return filtered;
 }
 
 static unsigned int situation_of(const struct filter *filter, const struct call *call)
 {
-	unsigned int situation = call->flags & CALL_IN_ROOT ? 0 : OUTSIDE_ROOTS;
+	unsigned int situation = call->filter.in_root ? 0 : OUTSIDE_ROOTS;
 
-	if (call->parent && !(call->parent->flags & CALL_CHAIN_SHOWN))
+	if (call->parent && !call->parent->filter.chain_shown)
 		situation |= PARENT_MISSING;
-	if (call->flags & CALL_INTERRUPT && filter->config->irqs == IRQS_SEPARATE &&
-	    !(call->parent && call->parent->flags & CALL_IN_INTERRUPT))
+	if (call->role.interrupt && filter->config->irqs == IRQS_SEPARATE &&
+	    !(call->parent && call->parent->role.in_interrupt))
 		situation |= KEPT_APART;
 	return situation;
 }
 
-/* A call that is still open when it must be judged gets the benefit of the doubt. */
+/* A call that is still open when it must be filtered gets the benefit of the doubt. */
 static bool is_cut_off(const struct filter *filter, const struct call *call)
 {
 	const struct selection *selection = filter->selection;
 
-	return (selection->max_depth && call->level > selection->max_depth) ||
-	       (call->flags & CALL_HAS_DURATION &&
-		(uint64_t)call->duration_ns < selection->thresh_ns);
+	return (selection->max_depth && call->filter.level > selection->max_depth) ||
+	       (call->has_duration && (uint64_t)call->duration_ns < selection->thresh_ns);
 }
 
 static void select_call(const struct filter *filter, struct call *call, bool hidden)
 {
-	call->flags |= CALL_SELECTED;
-	call->level++;
-	if (call->level == 1 && filter->config->keep_outermost)
-		call->flags |= CALL_CHAIN_SHOWN | CALL_SHOWN;
-	else if (call->flags & CALL_CUT_OFF || is_cut_off(filter, call))
-		call->flags |= CALL_CUT_OFF;
-	else
-		call->flags |= CALL_CHAIN_SHOWN | (hidden ? 0 : CALL_SHOWN);
+	struct call_filter *state = &call->filter;
+	bool spared = ++state->level == 1 && filter->config->keep_outermost;
+
+	state->selected = true;
+	state->cut_off |= !spared && is_cut_off(filter, call);
+	state->chain_shown = spared || !state->cut_off;
+	state->shown = spared || (!state->cut_off && !hidden);
 }
 
-static int judge_call(struct filter *filter, struct call *call)
+static int filter_call(struct filter *filter, struct call *call)
 {
-	static const struct verdict plain;
-	const struct verdict *verdict = &plain;
+	static const struct filtered_link plain;
+	const struct filtered_link *filtered = &plain;
 	unsigned int situation = situation_of(filter, call);
 
 	if (filter->has_patterns || situation) {
-		verdict = verdict_on(filter, call->link, situation);
-		if (!verdict)
+		filtered = find_filtered(filter, call->link, situation);
+		if (!filtered)
 			return -ENOMEM;
 	}
-	if (verdict->pruned || (call->flags & CALL_INTERRUPT && filter->config->irqs == IRQS_DROP))
-		call->flags |= CALL_PRUNED;
-	if (verdict->is_root)
-		call->flags |= CALL_IN_ROOT;
+	if (filtered->pruned || (call->role.interrupt && filter->config->irqs == IRQS_DROP))
+		call->filter.pruned = true;
+	if (filtered->is_root)
+		call->filter.in_root = true;
 
-	if ((call->flags & (CALL_IN_ROOT | CALL_PRUNED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
-	    !verdict->untraced)
-		select_call(filter, call, verdict->hidden);
+	if (call->filter.in_root && !call->filter.pruned && !call->off_target &&
+	    !filtered->untraced)
+		select_call(filter, call, filtered->hidden);
 
-	if (verdict != &plain)
-		call->link = call->flags & CALL_CHAIN_SHOWN ? &verdict->link : &verdict->bare;
+	if (filtered != &plain)
+		call->link = call->filter.chain_shown ? &filtered->link : &filtered->bare;
 	return 0;
 }
 
-static void judge_text(struct call *text)
+static bool shows_text(const struct call *text)
 {
-	const struct call *parent = text->parent;
-
-	if ((text->flags & (INHERITED | CALL_UNSELECTED)) == CALL_IN_ROOT &&
-	    (!parent || !(parent->flags & CALL_UNSELECTED)))
-		text->flags |= CALL_SHOWN;
+	return text->filter.in_root && !text->filter.pruned && !text->filter.cut_off &&
+	       !text->off_target && !(text->parent && text->parent->off_target);
 }
 
 int filter_apply(struct filter *filter, struct call *first)
 {
 	struct call *parent = first->parent;
-	unsigned int inherited = filter->selection->graph.count ? 0 : CALL_IN_ROOT;
+	struct call_filter inherited = { .in_root = !filter->selection->graph.count };
 
-	if (parent)
-		inherited = parent->flags & INHERITED;
+	if (parent) {
+		inherited = parent->filter;
+		inherited.shown = inherited.chain_shown = false;
+		inherited.selected = inherited.shows_content = false;
+	}
 	call_for_each_child(call, first) {
-		int err = 0;
-
-		if (!(call->flags & CALL_EMITTED)) {
-			call->flags |= inherited;
-			call->level = parent ? parent->level : 0;
-			if (call->flags & CALL_TEXT)
-				judge_text(call);
-			else
-				err = judge_call(filter, call);
+		if (!call->emitted) {
+			call->filter = inherited;
+			if (call->is_text)
+				call->filter.shown = shows_text(call);
+			else if (filter_call(filter, call))
+				return -ENOMEM;
 		}
-		if (!err && call->callees)
-			err = filter_apply(filter, call->callees);
-		if (err)
-			return err;
-		if (parent && call->flags & (CALL_SHOWN | CALL_SHOWS_CONTENT))
-			parent->flags |= CALL_SHOWS_CONTENT;
+		if (call->callees && filter_apply(filter, call->callees))
+			return -ENOMEM;
+		if (parent && (call->filter.shown || call->filter.shows_content))
+			parent->filter.shows_content = true;
 	}
 	return 0;
 }

@@ -4,18 +4,19 @@
 #define INLAY_GRAPH_PASSES_FILTER_H
 
 #include "graph/call.h"
-#include "graph/graph.h"
+#include "graph/config.h"
 
 struct filter;
 
 /* Whether it would show every call, with its link unchanged. */
 bool filter_takes_all(const struct graph_config *config);
 
-int filter_new(const struct graph_config *config, struct filter **ret);
+/* NULL if out of memory. */
+struct filter *filter_new(const struct graph_config *config);
 void filter_free(struct filter *filter);
 
 /*
- * Judges the linked top-level calls from @first on, and all below them. Each gets its flags, and a
+ * Judges the linked top-level calls from @first on, and all below them. Each gets its filter, and a
  * link whose chain is the one to show.
  */
 int filter_apply(struct filter *filter, struct call *first);

@@ -7,8 +7,6 @@
 #include "infer/infer.h"
 #include "util/containers/map.h"
 
-/* Calls that their parent did not make, though the trace puts them under it. */
-#define FOREIGN (CALL_INTERRUPT | CALL_EARLY | CALL_LATE)
 /* More than the scheduler makes to choose a task and switch to it. */
 #define MAX_SCHEDULER_CALLS 24
 
@@ -49,10 +47,10 @@ void inferred_free(struct inferred *inferred)
 	free(inferred);
 }
 
-static int see_all(struct inference *inference, const struct call *first)
+static int see_all(struct inference *inference, struct call *first)
 {
-	for (const struct call *call = first; call; call = call->next) {
-		int err = call->flags & CALL_TEXT ? 0 : inference_see(inference, call->func);
+	call_for_each_real(call, first) {
+		int err = inference_see(inference, call->func);
 
 		if (!err && call->callees)
 			err = see_all(inference, call->callees);
@@ -85,9 +83,11 @@ static int link_alone(struct inferred *inferred, struct call *call)
 {
 	const struct callees alone = { .funcs = &call->func, .count = 1 };
 	const struct guess *guess;
+	int err = inference_guess(inferred->inference, &alone, &guess);
 
-	return inference_guess(inferred->inference, &alone, &guess) ?:
-		       set_link(inferred, call, guess, false);
+	if (err)
+		return err;
+	return set_link(inferred, call, guess, false);
 }
 
 static int add_callee(struct inferred *inferred, struct call *call, size_t *count)
@@ -107,8 +107,8 @@ static struct call *end_of_switch(struct call *first)
 	struct call *call = first->next;
 
 	for (int i = 0; call && i < MAX_SCHEDULER_CALLS; i++, call = call->next) {
-		if (call->flags & (CALL_SWITCHES_IN | CALL_STARTS_INTERRUPTION))
-			return call->flags & CALL_SWITCHES_IN ? call : NULL;
+		if (call->role.switches_in || call->role.starts_interruption)
+			return call->role.switches_in ? call : NULL;
 	}
 	return NULL;
 }
@@ -122,7 +122,7 @@ static int align_listed(struct inferred *inferred, struct callees *callees)
 	callees->funcs = inferred->funcs;
 	err = inference_guess(inferred->inference, callees, inferred->guesses);
 	for (size_t i = 0; i < callees->count && !err; i++)
-		if (!(inferred->calls[i]->flags & CALL_EMITTED))
+		if (!(inferred->calls[i]->emitted))
 			err = set_link(inferred, inferred->calls[i], inferred->guesses[i], true);
 	return err;
 }
@@ -151,15 +151,16 @@ static int align_callees(struct inferred *inferred, const struct call *parent)
 {
 	struct callees callees = {
 		.parent = parent->link->symbol,
-		.from_entry = !(parent->flags & CALL_EMITTED),
+		.from_entry = !parent->emitted,
 	};
 
-	call_for_each_child(call, parent->callees) {
+	call_for_each_real(call, parent->callees) {
 		int is_own = true, err;
 
-		if (call->flags & (FOREIGN | CALL_TEXT))
+		/* The parent did not make these, though the trace puts them under it. */
+		if (call->role.interrupt || call->moved)
 			continue;
-		if (call->flags & CALL_STARTS_INTERRUPTION && callees.parent)
+		if (call->role.starts_interruption && callees.parent)
 			is_own = inference_can_call(inferred->inference, callees.parent,
 						    call->func);
 		if (is_own < 0)
@@ -169,20 +170,19 @@ static int align_callees(struct inferred *inferred, const struct call *parent)
 		if (err)
 			return err;
 	}
-	callees.to_exit = parent->flags & CALL_HAS_EXIT;
+	callees.to_exit = parent->has_exit;
 	return align_listed(inferred, &callees);
 }
 
 static int link_calls(struct inferred *inferred, struct call *first)
 {
-	call_for_each_child(call, first) {
-		int err;
+	call_for_each_real(call, first) {
+		int err = call->link ? 0 : link_alone(inferred, call);
 
-		if (call->flags & CALL_TEXT)
-			continue;
-		err = call->link ? 0 : link_alone(inferred, call);
 		if (!err && call->callees)
-			err = align_callees(inferred, call) ?: link_calls(inferred, call->callees);
+			err = align_callees(inferred, call);
+		if (!err)
+			err = link_calls(inferred, call->callees);
 		if (err)
 			return err;
 	}
@@ -192,8 +192,11 @@ static int link_calls(struct inferred *inferred, struct call *first)
 int inferred_link(struct inferred *inferred, struct call *first)
 {
 	bool was_filtered = inference_is_filtered(inferred->inference);
-	int err = see_all(inferred->inference, first) ?: link_calls(inferred, first);
+	int err = see_all(inferred->inference, first);
 
+	if (!err)
+		err = link_calls(inferred, first);
+	/* The calls may have shown that the trace is filtered, which changes the guesses. */
 	if (!err && was_filtered != inference_is_filtered(inferred->inference))
 		err = link_calls(inferred, first);
 	return err;

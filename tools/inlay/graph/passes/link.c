@@ -7,14 +7,10 @@
 #include "util/containers/intern.h"
 #include "util/text/prefix.h"
 
-struct link *link_copy(struct arena *arena, const struct link *original,
-		       const struct func_ref *func, const struct symbol *symbol)
+int link_set_function(struct link *link, const struct func_ref *func, const struct symbol *symbol)
 {
 	struct function named = { .name = func->name, .module = func->module };
-	struct link *link = arena_copy(arena, original, sizeof(*link));
 
-	if (!link)
-		return NULL;
 	/* The trace's name stands, unless it is only an address: a symbol may have several. */
 	if (symbol) {
 		named = *symbol->function;
@@ -23,12 +19,15 @@ struct link *link_copy(struct arena *arena, const struct link *original,
 	}
 	link->function = function_get(&named);
 	link->symbol = symbol;
-	return link->function ? link : NULL;
+	return link->function ? 0 : -ENOMEM;
 }
 
 struct link *link_new(struct arena *arena, const struct func_ref *func, const struct symbol *symbol)
 {
-	return link_copy(arena, &(struct link){ .called_at = &unknown_position }, func, symbol);
+	struct link *link = arena_copy(arena, &(struct link){ .called_at = &unknown_position },
+				       sizeof(*link));
+
+	return link && !link_set_function(link, func, symbol) ? link : NULL;
 }
 
 static int add_inlined(const struct chain **chain, const struct inlined *inlined,
@@ -50,6 +49,8 @@ static int add_inlined(const struct chain **chain, const struct inlined *inlined
 static int add_untraced(const struct chain **chain, const struct function *function,
 			const struct position *called_at, unsigned int flags)
 {
+	struct chain key = { *chain, function, .kind = FRAME_UNTRACED, .flags = flags };
+
 	/* Routes that begin alike have copies of a position, and must still share this frame. */
 	if (called_at && called_at->file) {
 		struct position copy;
@@ -57,17 +58,11 @@ static int add_untraced(const struct chain **chain, const struct function *funct
 		memset(&copy, 0, sizeof(copy));
 		copy.file = called_at->file;
 		copy.line = called_at->line;
-		called_at = (const void *)intern_bytes(&copy, sizeof(copy));
-		if (!called_at)
+		key.called_at = (const void *)intern_bytes(&copy, sizeof(copy));
+		if (!key.called_at)
 			return -ENOMEM;
-	} else {
-		called_at = NULL;
 	}
-	*chain = chain_get(&(struct chain){ .outer = *chain,
-					    .function = function,
-					    .called_at = called_at,
-					    .kind = FRAME_UNTRACED,
-					    .flags = flags });
+	*chain = chain_get(&key);
 	return *chain ? 0 : -ENOMEM;
 }
 
@@ -107,6 +102,7 @@ int link_add_parent(struct link *link, const struct function *parent)
 {
 	const struct chain *outer = NULL;
 
-	return add_untraced(&outer, parent, NULL, 0) ?:
-		       chain_join(outer, link->chain, &link->lone_chain);
+	if (add_untraced(&outer, parent, NULL, 0))
+		return -ENOMEM;
+	return chain_join(outer, link->chain, &link->lone_chain);
 }

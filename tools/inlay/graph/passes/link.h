@@ -10,9 +10,7 @@
 /* A link without frames. @symbol may be NULL. NULL if out of memory. */
 struct link *link_new(struct arena *arena, const struct func_ref *func,
 		      const struct symbol *symbol);
-/* The same, with the frames of @original. */
-struct link *link_copy(struct arena *arena, const struct link *original,
-		       const struct func_ref *func, const struct symbol *symbol);
+int link_set_function(struct link *link, const struct func_ref *func, const struct symbol *symbol);
 
 /* Adds the frames of a route from the parent, each with @flags. */
 int link_add_route(struct link *link, const struct route *route, unsigned int flags);

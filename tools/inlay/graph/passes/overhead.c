@@ -30,22 +30,21 @@
 #define CHEAP_PERCENT 50
 
 /* The calls of one function that made the same number of traced calls. */
-struct group {
+struct call_group {
 	uint64_t nr_calls;
 	uint32_t number; /* in the order of first calls */
-	uint32_t *samples; /* a uniform choice of MAX_SAMPLES among their self times */
+	uint32_t samples[MAX_SAMPLES]; /* a uniform choice among their self times */
 };
 
 struct overhead {
 	struct map groups; /* by function and number of callees */
 	struct arena arena;
-	struct arena samples; /* apart, so that the counts of all groups fit the cache */
 	uint64_t random;
 };
 
-struct summary {
+struct group_summary {
 	double median, scatter;
-	const struct group *group;
+	const struct call_group *group;
 };
 
 /* What a call with a given number of callees usually takes if it does no work. */
@@ -61,12 +60,8 @@ struct extras {
 
 int overhead_new(struct overhead **ret)
 {
-	struct overhead *overhead = calloc(1, sizeof(*overhead));
-
-	if (!overhead)
-		return -ENOMEM;
-	*ret = overhead;
-	return 0;
+	*ret = calloc(1, sizeof(**ret));
+	return *ret ? 0 : -ENOMEM;
 }
 
 void overhead_free(struct overhead *overhead)
@@ -75,12 +70,11 @@ void overhead_free(struct overhead *overhead)
 		return;
 	map_clear(&overhead->groups);
 	arena_clear(&overhead->arena);
-	arena_clear(&overhead->samples);
 	free(overhead);
 }
 
 /* Reservoir sampling. Every n-th call would not do: workloads and page turns are periodic. */
-static void group_add(struct overhead *overhead, struct group *group, uint32_t self_ns)
+static void group_add(struct overhead *overhead, struct call_group *group, uint32_t self_ns)
 {
 	uint64_t slot = group->nr_calls++;
 
@@ -92,44 +86,42 @@ static void group_add(struct overhead *overhead, struct group *group, uint32_t s
 		group->samples[slot] = self_ns;
 }
 
-static noinline int add_group(struct overhead *overhead, const struct func_ref *func,
-			      uint32_t self_ns, uint32_t nr_callees)
+/* NULL if out of memory. */
+static noinline struct call_group *new_group(struct overhead *overhead, const struct func_ref *func,
+					     uint32_t nr_callees)
 {
-	struct group *group;
+	struct call_group *group = arena_alloc(&overhead->arena, sizeof(*group));
 
-	if (overhead->groups.count >= MAX_GROUPS)
-		return 0;
-	group = arena_alloc(&overhead->arena, sizeof(*group));
-	if (!group)
-		return -ENOMEM;
-	group->samples = arena_alloc(&overhead->samples, MAX_SAMPLES * sizeof(*group->samples));
-	if (!group->samples || map_put(&overhead->groups, map_key(func), nr_callees, group))
-		return -ENOMEM;
+	if (!group || map_put(&overhead->groups, map_key(func), nr_callees, group))
+		return NULL;
 	group->number = overhead->groups.count;
-	group_add(overhead, group, self_ns);
-	return 0;
+	return group;
 }
 
 int overhead_observe(struct overhead *overhead, const struct func_ref *func, int64_t self_ns,
 		     uint32_t nr_callees)
 {
-	struct group *group;
+	struct call_group *group;
 
 	if (nr_callees > MAX_CALLEES || self_ns < 0 || self_ns > UINT32_MAX)
 		return 0;
 	group = map_get(&overhead->groups, map_key(func), nr_callees);
-	if (unlikely(!group))
-		return add_group(overhead, func, (uint32_t)self_ns, nr_callees);
+	if (!group && overhead->groups.count >= MAX_GROUPS)
+		return 0;
+	if (!group)
+		group = new_group(overhead, func, nr_callees);
+	if (!group)
+		return -ENOMEM;
 	group_add(overhead, group, (uint32_t)self_ns);
 	return 0;
 }
 
-static size_t group_size(const struct group *group)
+static size_t group_size(const struct call_group *group)
 {
 	return min(group->nr_calls, (uint64_t)MAX_SAMPLES);
 }
 
-static struct summary summarize_group(const struct group *group)
+static struct group_summary summarize_group(const struct call_group *group)
 {
 	size_t size = group_size(group);
 	double values[MAX_SAMPLES], median;
@@ -139,24 +131,27 @@ static struct summary summarize_group(const struct group *group)
 	median = stats_median(values, size);
 	for (size_t i = 0; i < size; i++)
 		values[i] = fabs(values[i] - median);
-	return (struct summary){ median, STATS_SIGMA_PER_MAD * stats_median(values, size), group };
+	return (struct group_summary){ median, STATS_SIGMA_PER_MAD * stats_median(values, size),
+				       group };
 }
 
 static int order_summaries(const void *left, const void *right)
 {
-	const struct summary *a = left, *b = right;
+	const struct group_summary *a = left, *b = right;
 
 	/* The order of the table, which follows addresses, must not show in the result. */
-	return compare(a->median, b->median) ?: compare(a->group->number, b->group->number);
+	if (a->median == b->median)
+		return compare(a->group->number, b->group->number);
+	return compare(a->median, b->median);
 }
 
 static size_t summarize(const struct overhead *overhead, uint32_t nr_callees, uint64_t least_calls,
-			struct summary *summaries)
+			struct group_summary *summaries)
 {
 	size_t count = 0;
 
 	map_for_each(entry, &overhead->groups) {
-		const struct group *group = entry->value;
+		const struct call_group *group = entry->value;
 
 		if (entry->key2 == nr_callees && group->nr_calls >= least_calls)
 			summaries[count++] = summarize_group(group);
@@ -171,7 +166,7 @@ static size_t summarize(const struct overhead *overhead, uint32_t nr_callees, ui
  * they take above their median is the tracer's. A delay that doubles a call is something else,
  * such as a hypervisor: that stays in, as uncertainty.
  */
-static void add_extras(const struct summary *summary, struct extras *extras)
+static void add_extras(const struct group_summary *summary, struct extras *extras)
 {
 	for (size_t i = 0; i < group_size(summary->group); i++) {
 		double above = summary->group->samples[i] - summary->median;
@@ -188,8 +183,8 @@ static void add_extras(const struct summary *summary, struct extras *extras)
 static int find_floor(const struct overhead *overhead, uint32_t nr_callees, struct extras *extras,
 		      struct floor *ret)
 {
-	struct summary *summaries __cleanup(memory_release) = calloc(overhead->groups.count + 1,
-								     sizeof(*summaries));
+	struct group_summary *summaries __cleanup(memory_release) =
+		calloc(overhead->groups.count + 1, sizeof(*summaries));
 	size_t count, floor, above, nr_cheap;
 	double scatter = 0;
 

@@ -82,12 +82,14 @@ static int add_site(struct sites *sites, struct link *link, const struct call *c
 	const struct route *route = NULL;
 	int err = 0;
 
-	if (!in_parent && parent && parent->link->symbol && !(call->flags & CALL_INTERRUPT))
+	if (!in_parent && parent && parent->link->symbol && !call->role.interrupt)
 		err = route_to_caller(sites->symbols, parent->link->symbol, place->host,
 				      sites->filtered, &route);
 	if (!err && route)
 		err = link_add_route(link, route, 0);
-	return err ?: link_add_site(link, place, in_parent);
+	if (err)
+		return err;
+	return link_add_site(link, place, in_parent);
 }
 
 static int link_by_site(struct sites *sites, const struct call *call, struct link **ret)
@@ -123,8 +125,10 @@ static int link_by_site(struct sites *sites, const struct call *call, struct lin
 
 static int make_link(struct sites *sites, const struct call *call, bool tail, struct link **ret)
 {
+	if (sites->symbols && tail && call->parent)
+		return link_tail_call(sites, call, ret);
 	if (sites->symbols)
-		return (tail && call->parent ? link_tail_call : link_by_site)(sites, call, ret);
+		return link_by_site(sites, call, ret);
 	*ret = link_new(&sites->arena, call->func, NULL);
 	return *ret ? 0 : -ENOMEM;
 }
@@ -134,7 +138,7 @@ static bool is_tail_call(const struct call *call)
 {
 	const struct call *parent = call->parent;
 
-	return call->flags & CALL_TAIL ||
+	return call->is_tail ||
 	       (parent && call->site && call->site == parent->site && call->func != parent->func);
 }
 
@@ -155,10 +159,11 @@ static int link_call(struct sites *sites, struct call *call)
 	}
 	link = map_get(&sites->links, what, under);
 	if (!link) {
-		err = make_link(sites, call, tail, &link) ?:
-							    map_put(&sites->links, what, under, link);
+		err = make_link(sites, call, tail, &link);
 		if (err)
 			return err;
+		if (map_put(&sites->links, what, under, link))
+			return -ENOMEM;
 	}
 	call->link = link;
 	return 0;
@@ -192,8 +197,8 @@ static int identify(struct sites *sites, struct call *call)
 		return err;
 	link = map_get(&sites->identified, map_key(call->link), map_key(symbol));
 	if (!link) {
-		link = link_copy(&sites->arena, call->link, call->func, symbol);
-		if (!link ||
+		link = arena_copy(&sites->arena, call->link, sizeof(*link));
+		if (!link || link_set_function(link, call->func, symbol) ||
 		    map_put(&sites->identified, map_key(call->link), map_key(symbol), link))
 			return -ENOMEM;
 	}
@@ -206,7 +211,7 @@ static int link_calls(struct sites *sites, struct call *first)
 	call_for_each_child(call, first) {
 		int err = 0;
 
-		if (!call->link && !(call->flags & CALL_TEXT)) {
+		if (!call->link && !call->is_text) {
 			err = link_call(sites, call);
 			if (!err && !call->link->symbol && sites->symbols)
 				err = identify(sites, call);

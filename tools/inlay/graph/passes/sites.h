@@ -4,7 +4,7 @@
 #define INLAY_GRAPH_PASSES_SITES_H
 
 #include "graph/call.h"
-#include "graph/graph.h"
+#include "graph/config.h"
 
 struct sites;
 
@@ -14,8 +14,8 @@ int sites_new(const struct graph_config *config, const struct trace_info *info,
 void sites_free(struct sites *sites);
 
 /*
- * Links the top-level calls from @first on, and all below them. One that is CALL_EMITTED has its
- * link already, and only the callees that it made since. Skips CALL_TEXT.
+ * Links the top-level calls from @first on, and all below them. One that was emitted has its link
+ * already, and only the callees that it made since.
  */
 int sites_link(struct sites *sites, struct call *first);
 

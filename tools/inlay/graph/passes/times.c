@@ -8,13 +8,6 @@ static bool subtracts(const struct graph_config *config)
 	return config->subtract.inner_ns != 0 || config->subtract.outer_ns != 0;
 }
 
-void times_init(struct times *times, const struct graph_config *config,
-		const struct trace_info *info, struct graph_stats *stats)
-{
-	*times = (struct times){ .config = config, .info = info, .stats = stats };
-	times->as_recorded = !subtracts(config) && config->sleep != SLEEP_ONLY;
-}
-
 void times_clear(struct times *times)
 {
 	map_clear(&times->debts);
@@ -25,24 +18,22 @@ static void tell_parent(struct call *call)
 {
 	struct call *parent = call->parent;
 
-	if (call->flags & CALL_SWITCHES_IN) {
-		if (parent) {
-			parent->flags |= CALL_SLEEPS;
-			parent->sleep_ns += call->sleep_ns;
-		}
-		call->sleep_ns = 0;
+	if (!parent)
+		return;
+	if (call->role.switches_in) {
+		parent->times.sleeps = true;
+		parent->sleep_ns += call->sleep_ns;
 	}
-	if (parent && call->flags & CALL_INTERRUPT)
-		parent->flags |= CALL_INTERRUPTED;
-	if (parent)
-		parent->nr_callees++;
+	parent->times.interrupted |= call->role.interrupt;
+	parent->times.nr_callees++;
 }
 
 /* Whole nanoseconds that add up to the true cost over many calls. */
 static int64_t tracer_cost_in(struct times *times, const struct call *call)
 {
 	const struct tracer_cost *cost = &times->config->subtract;
-	double exact = times->rounding_ns + cost->inner_ns + cost->outer_ns * call->nr_callees;
+	double exact = times->rounding_ns + cost->inner_ns +
+		       cost->outer_ns * call->times.nr_callees;
 	int64_t whole = (int64_t)exact;
 
 	times->rounding_ns = exact - whole;
@@ -50,13 +41,12 @@ static int64_t tracer_cost_in(struct times *times, const struct call *call)
 }
 
 /* The part of @self_ns for which the recorded switches had the task off the CPU. */
-static int64_t recorded_sleep_in(const struct times *times, const struct call *call,
-				 int64_t self_ns)
+static int64_t recorded_sleep_in(const struct times *times, int64_t sleep_ns, int64_t self_ns)
 {
 	if ((times->info->content & (TRACE_NO_SLEEP_TIME | TRACE_HAS_SWITCHES)) !=
 	    TRACE_HAS_SWITCHES)
 		return 0;
-	return min(call->sleep_ns, max(self_ns, (int64_t)0));
+	return min(sleep_ns, max(self_ns, (int64_t)0));
 }
 
 /* Without switches, the scheduler's own time cannot be told from the wait, and is far shorter. */
@@ -64,7 +54,7 @@ static bool is_all_sleep(const struct times *times, const struct call *call)
 {
 	if (times->info->content & (TRACE_NO_SLEEP_TIME | TRACE_HAS_SWITCHES))
 		return false;
-	return call->flags & CALL_SLEEPS || (call->flags & CALL_MAY_SLEEP && !call->nr_callees);
+	return call->times.sleeps || (call->role.may_sleep && !call->times.nr_callees);
 }
 
 /*
@@ -92,37 +82,20 @@ static int subtract_cost(struct times *times, const struct call *call, struct se
 	return 0;
 }
 
-/* Whether the call's time is left out, and not even given to a caller. */
-static bool is_unselected(const struct call *call)
-{
-	return (call->flags & (CALL_IN_ROOT | CALL_UNSELECTED)) != CALL_IN_ROOT;
-}
-
-int times_settle(struct times *times, struct call *call, struct self_time *ret)
+/* Divides *@time into running and asleep, and leaves in it what was asked for. */
+static noinline int apply_options(struct times *times, const struct call *call, int64_t sleep_ns,
+				  struct self_time *time)
 {
 	const struct graph_config *config = times->config;
-	int64_t self_ns = call->duration_ns - call->callees_ns;
-	struct self_time running, asleep;
+	int64_t asleep_ns = recorded_sleep_in(times, sleep_ns, time->ns);
+	struct self_time asleep = { asleep_ns, asleep_ns };
+	struct self_time running = { time->ns - asleep_ns, time->ns - asleep_ns };
 
-	tell_parent(call);
-	*ret = (struct self_time){};
-	if (!(call->flags & CALL_HAS_DURATION))
-		return 0;
-
-	if (config->observer && !call->sleep_ns &&
-	    !(call->flags &
-	      (CALL_SLEEPS | CALL_MAY_SLEEP | CALL_INTERRUPTED | CALL_IN_INTERRUPT))) {
-		int err = overhead_observe(config->observer, call->func, self_ns, call->nr_callees);
-
-		if (err)
-			return err;
-	}
-
-	asleep.ns = asleep.signed_ns = recorded_sleep_in(times, call, self_ns);
-	running.ns = running.signed_ns = self_ns - asleep.ns;
+	time->ns = time->signed_ns = 0;
 	if (subtracts(config) && subtract_cost(times, call, &running))
 		return -ENOMEM;
-	if (is_unselected(call))
+	/* Such time is not even given to a caller. */
+	if (!call->filter.in_root || call->off_target)
 		return 0;
 	if (is_all_sleep(times, call)) {
 		asleep = running;
@@ -130,17 +103,36 @@ int times_settle(struct times *times, struct call *call, struct self_time *ret)
 	}
 
 	times->stats->sleep_ns += asleep.ns;
-	if (call->flags & CALL_IN_INTERRUPT) {
+	if (call->role.in_interrupt) {
 		times->stats->irq_ns += running.ns;
 		if (config->irqs == IRQS_DROP)
 			return 0;
 	}
-
 	if (config->sleep != SLEEP_ONLY)
-		*ret = running;
+		*time = running;
 	if (config->sleep != SLEEP_DROP) {
-		ret->ns += asleep.ns;
-		ret->signed_ns += asleep.signed_ns;
+		time->ns += asleep.ns;
+		time->signed_ns += asleep.signed_ns;
 	}
 	return 0;
+}
+
+int times_settle(struct times *times, struct call *call, struct self_time *ret)
+{
+	const struct graph_config *config = times->config;
+	int64_t self_ns = call->has_duration ? call->duration_ns - call->callees_ns : 0;
+	int64_t sleep_ns = call->role.switches_in ? 0 : call->sleep_ns;
+	bool only_ran = !sleep_ns && !call->times.sleeps && !call->role.may_sleep &&
+			!call->role.in_interrupt;
+
+	tell_parent(call);
+	*ret = (struct self_time){ self_ns, self_ns };
+	if (!call->has_duration)
+		return 0;
+	if (config->observer && only_ran && !call->times.interrupted &&
+	    overhead_observe(config->observer, call->func, self_ns, call->times.nr_callees))
+		return -ENOMEM;
+	if (only_ran && call->filter.selected && !subtracts(config) && config->sleep != SLEEP_ONLY)
+		return 0;
+	return apply_options(times, call, sleep_ns, ret);
 }
