@@ -76,10 +76,10 @@ static enum kind kind_of(const struct event *event, const struct frame *frame,
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct scorer *scorer = container_of(sink, struct scorer, sink);
-	const struct record *record = evidence->record;
+	const struct record *record = records->entry;
 	const struct frame *parent;
 	const char *frames;
 
@@ -103,7 +103,7 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	return 0;
 }
@@ -198,7 +198,7 @@ static void print_scores(const struct scorer *scorer)
 
 int main(int argc, char **argv)
 {
-	struct scorer scorer = { { open_frame, close_frame, .wants_evidence = true } };
+	struct scorer scorer = { { open_frame, close_frame, .wants_records = true } };
 	bool list = argc > 1 && strcmp(argv[1], "--list") == 0;
 	struct debuginfo_config config = { .required = true };
 	struct debuginfo *debuginfo = NULL;

@@ -65,7 +65,7 @@ struct checking_sink {
 };
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	require(task->comm && frame->function->name);
 	container_of(sink, struct checking_sink, sink)->nr_open++;
@@ -73,7 +73,7 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	require(container_of(sink, struct checking_sink, sink)->nr_open--);
 	return 0;
@@ -90,10 +90,10 @@ static uint64_t count_events(struct source *source)
 	return nr_events;
 }
 
-static void read_through_graph(struct source *source, bool wants_evidence)
+static void read_through_graph(struct source *source, bool wants_records)
 {
 	struct checking_sink checking = {
-		.sink = { open_frame, close_frame, .wants_evidence = wants_evidence },
+		.sink = { open_frame, close_frame, .wants_records = wants_records },
 	};
 	const struct selection everything = {};
 	const struct strlist nothing = {};

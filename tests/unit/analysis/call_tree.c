@@ -23,25 +23,25 @@ static void note_record(struct writer *text, const struct record *record)
 }
 
 static int note_open(struct sink *sink, struct task *task, struct frame *frame,
-		     const struct evidence *evidence)
+		     const struct frame_records *records)
 {
 	struct writer *text = &container_of(sink, struct diary, sink)->text;
 
 	writer_printf(text, "%s { kind %d in %s, task %d", frame->function->name, frame->kind,
 		      frame->parent ? frame->parent->function->name : "none", task->pid);
-	if (evidence)
-		note_record(text, frame->kind == FRAME_TRACED ? evidence->entry : evidence->first);
+	if (records)
+		note_record(text, frame->kind == FRAME_TRACED ? records->entry : records->first);
 	return 0;
 }
 
 static int note_close(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct writer *text = &container_of(sink, struct diary, sink)->text;
 
 	writer_printf(text, "} %lld", (long long)frame->total_ns);
-	if (evidence)
-		note_record(text, evidence->record);
+	if (records)
+		note_record(text, records->exit);
 	return 0;
 }
 
@@ -64,28 +64,28 @@ static void make_call(struct sink *sink, struct frame *parent, int depth, uint64
 	const struct record exit = { next_random(random), { .line = &line } };
 	struct frame frame = { parent, &functions[next_random(random) % ARRAY_SIZE(functions)],
 			       .kind = next_random(random) % 2 ? FRAME_TRACED : FRAME_INLINE };
-	struct evidence kept = { .first = &entry };
-	const struct evidence *evidence = sink->wants_evidence ? &kept : NULL;
+	struct frame_records kept = { .first = &entry };
+	const struct frame_records *records = sink->wants_records ? &kept : NULL;
 
 	if (frame.kind == FRAME_TRACED)
 		kept.entry = &entry;
-	sink->open(sink, &task, &frame, evidence);
+	sink->open(sink, &task, &frame, records);
 	for (int left = depth < MAX_DEPTH ? (int)(next_random(random) % 4) : 0; left; left--) {
 		if (next_random(random) % 5)
 			make_call(sink, &frame, depth + 1, random);
-		else if (evidence)
+		else if (records)
 			sink->text(sink, &task, &entry, depth);
 	}
 	frame.total_ns = (int64_t)(next_random(random) % 1000);
-	kept.record = frame.kind == FRAME_TRACED ? &exit : NULL;
-	sink->close(sink, &task, &frame, evidence);
+	kept.exit = frame.kind == FRAME_TRACED ? &exit : NULL;
+	sink->close(sink, &task, &frame, records);
 	data[0] = '?';
 }
 
 static bool replays_alike(uint64_t seed, bool with_records)
 {
 	struct call_tree *tree __cleanup(call_tree_release) = must(call_tree_new());
-	struct diary direct = { { note_open, note_close, .wants_evidence = with_records,
+	struct diary direct = { { note_open, note_close, .wants_records = with_records,
 				  .text = note_text } };
 	struct diary replayed = direct;
 	uint64_t random = seed;

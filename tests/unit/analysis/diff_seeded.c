@@ -89,7 +89,7 @@ static void generate(struct trace *trace)
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct trace *trace = container_of(sink, struct trace, sink);
 	size_t *index = must(malloc(sizeof(*index)));
@@ -107,7 +107,7 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct call *call =
 		&container_of(sink, struct trace, sink)->calls[*(size_t *)frame->cookie];

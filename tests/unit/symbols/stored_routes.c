@@ -12,7 +12,7 @@ struct printer {
 };
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct writer *out = &container_of(sink, struct printer, sink)->out;
 
@@ -22,7 +22,7 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	writer_str(&container_of(sink, struct printer, sink)->out, "}");
 	return 0;

@@ -9,7 +9,7 @@ static struct map *trees_of(struct sink *sink)
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct call_tree *tree = map_get(trees_of(sink), map_key(task), 0);
 
@@ -20,15 +20,15 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 			return -ENOMEM;
 		}
 	}
-	return tree->sink.open(&tree->sink, task, frame, evidence);
+	return tree->sink.open(&tree->sink, task, frame, records);
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct call_collector *collector = container_of(sink, struct call_collector, sink);
 	struct call_tree *tree = map_get(trees_of(sink), map_key(task), 0);
-	int err = tree->sink.close(&tree->sink, task, frame, evidence);
+	int err = tree->sink.close(&tree->sink, task, frame, records);
 
 	if (err || tree->current)
 		return err;
@@ -51,7 +51,7 @@ void call_collector_init(struct call_collector *collector,
 					 struct call_tree **tree))
 {
 	*collector = (struct call_collector){
-		.sink = { open_frame, close_frame, .wants_evidence = true, .text = add_text },
+		.sink = { open_frame, close_frame, .wants_records = true, .text = add_text },
 		.finished = finished,
 	};
 }

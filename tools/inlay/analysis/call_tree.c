@@ -101,7 +101,7 @@ static int keep_record(struct call_tree *tree, const struct record *record,
 }
 
 static int open_node(struct sink *sink, struct task *task, struct frame *frame,
-		     const struct evidence *evidence)
+		     const struct frame_records *records)
 {
 	struct call_tree *tree = container_of(sink, struct call_tree, sink);
 	bool traced = frame->kind == FRAME_TRACED && frame->function;
@@ -115,17 +115,17 @@ static int open_node(struct sink *sink, struct task *task, struct frame *frame,
 		return -ENOMEM;
 	node->parent = tree->current;
 	node->frame = *frame;
-	node->symbol = evidence->symbol;
-	node->leaf = evidence->leaf;
+	node->symbol = records->symbol;
+	node->leaf = records->leaf;
 	*tree->tail = tree->current = node;
 	tree->tail = &node->children;
 	tree->nr_traced_open += traced;
 	tree->task = *task;
 
 	if (traced)
-		err = keep_record(tree, evidence->entry, &node->entry);
+		err = keep_record(tree, records->entry, &node->entry);
 	else
-		err = keep_record(tree, evidence->first, &node->first);
+		err = keep_record(tree, records->first, &node->first);
 	if (err)
 		return err;
 	tree->text_size += opening_size(node);
@@ -133,7 +133,7 @@ static int open_node(struct sink *sink, struct task *task, struct frame *frame,
 }
 
 static int close_node(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct call_tree *tree = container_of(sink, struct call_tree, sink);
 	struct call_node *node = tree->current;
@@ -148,10 +148,10 @@ static int close_node(struct sink *sink, struct task *task, struct frame *frame,
 	if (frame->kind == FRAME_TRACED && frame->function && !--tree->nr_traced_open)
 		tree->call = &node->frame;
 
-	if (evidence->record && evidence->record == evidence->entry)
+	if (records->exit && records->exit == records->entry)
 		node->exit = node->entry;
 	else
-		err = keep_record(tree, evidence->record, &node->exit);
+		err = keep_record(tree, records->exit, &node->exit);
 	if (err)
 		return err;
 	tree->text_size += closing_size(node);
@@ -161,12 +161,12 @@ static int close_node(struct sink *sink, struct task *task, struct frame *frame,
 static int add_text(struct sink *sink, struct task *task, const struct record *record, int indent)
 {
 	struct frame frame = { .indent = indent };
-	const struct evidence evidence = { .first = record };
-	int err = open_node(sink, task, &frame, &evidence);
+	const struct frame_records records = { .first = record };
+	int err = open_node(sink, task, &frame, &records);
 
 	if (err)
 		return err;
-	return close_node(sink, task, &frame, &evidence);
+	return close_node(sink, task, &frame, &records);
 }
 
 struct call_tree *call_tree_new(void)
@@ -175,7 +175,7 @@ struct call_tree *call_tree_new(void)
 
 	if (tree)
 		*tree = (struct call_tree){
-			.sink = { open_node, close_node, .wants_evidence = true, .text = add_text },
+			.sink = { open_node, close_node, .wants_records = true, .text = add_text },
 			.tail = &tree->root,
 		};
 	return tree;
@@ -191,27 +191,26 @@ void call_tree_free(struct call_tree *tree)
 static int replay_node(const struct call_node *node, struct frame *parent, struct task *task,
 		       struct sink *sink)
 {
-	struct evidence kept = { .record = node->entry,
-				 .first = node->first,
-				 .entry = node->entry,
-				 .symbol = node->symbol,
-				 .leaf = node->leaf };
-	const struct evidence *evidence = sink->wants_evidence ? &kept : NULL;
+	struct frame_records kept = { .first = node->first,
+				      .entry = node->entry,
+				      .symbol = node->symbol,
+				      .leaf = node->leaf };
+	const struct frame_records *records = sink->wants_records ? &kept : NULL;
 	struct frame frame = node->frame;
 	int err;
 
 	if (!frame.function)
-		return evidence ? sink->text(sink, task, node->first, frame.indent) : 0;
+		return records ? sink->text(sink, task, node->first, frame.indent) : 0;
 
 	frame.parent = frame.kind == FRAME_MARKER ? NULL : parent;
 	frame.cookie = NULL;
-	err = sink->open(sink, task, &frame, evidence);
+	err = sink->open(sink, task, &frame, records);
 	for (const struct call_node *child = node->children; child && !err; child = child->next)
 		err = replay_node(child, &frame, task, sink);
 	if (err || !node->closed)
 		return err;
-	kept.record = node->exit;
-	return sink->close(sink, task, &frame, evidence);
+	kept.exit = node->exit;
+	return sink->close(sink, task, &frame, records);
 }
 
 int call_tree_replay(const struct call_tree *tree, struct sink *sink)

@@ -10,7 +10,7 @@
 struct call_node {
 	struct call_node *parent, *children, *next; /* children in the order in which they ran */
 	struct frame frame; /* as it was when it closed. Text has an indent, and no function. */
-	/* As in struct evidence. @first is that of an added frame, or the text itself. */
+	/* As in struct frame_records. @first is that of an added frame, or the text itself. */
 	const struct record *first, *entry, *exit;
 	const struct symbol *symbol;
 	bool leaf, closed;

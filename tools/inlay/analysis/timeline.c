@@ -256,7 +256,7 @@ static void correct_starts(struct track_queue *queue, uint64_t next_start_ns)
 }
 
 static int timeline_open(struct sink *sink, struct task *task, struct frame *frame,
-			 const struct evidence *evidence)
+			 const struct frame_records *records)
 {
 	struct timeline *timeline = container_of(sink, struct timeline, sink);
 	struct track_queue *queue = enter_queue(timeline, task, frame);
@@ -317,7 +317,7 @@ static void free_buffers(struct track_queue *queue)
 }
 
 static int timeline_close(struct sink *sink, struct task *task, struct frame *frame,
-			  const struct evidence *evidence)
+			  const struct frame_records *records)
 {
 	struct timeline *timeline = container_of(sink, struct timeline, sink);
 	struct track_queue *queue = task->cookie;

@@ -46,7 +46,7 @@ struct frame {
 	uint16_t cpu; /* where its first call was entered */
 	uint8_t kind; /* enum frame_kind */
 	uint8_t flags; /* enum frame_flags */
-	/* With evidence: the kernel's depth, plus the added frames around, less the hidden ones. */
+	/* With records: the kernel's depth, plus the added frames around, less the hidden ones. */
 	int16_t indent;
 };
 
@@ -69,15 +69,12 @@ struct record {
 };
 
 /* The events behind a frame, for a sink that asks for them. Valid during the callback only. */
-struct evidence {
-	/*
-	 * At open(): the entry of the frame's first traced call. At close(): a traced call's exit,
-	 * which for a leaf is the entry again. NULL if there is none, and for an added frame.
-	 */
-	const struct record *record;
+struct frame_records {
 	/* At open(): the frame's first record. An interrupt in the entry hook precedes the entry. */
 	const struct record *first;
 	const struct record *entry; /* of a traced call; NULL in a trace of exits only */
+	/* At close(): a traced call's exit, which for a leaf is the entry again. NULL if missing. */
+	const struct record *exit;
 	const struct symbol *symbol; /* of a traced call, if debug info knows it */
 	bool leaf; /* the call is one line: it was in the input, or nothing in it is shown */
 };
@@ -95,8 +92,8 @@ struct traced_call {
 	/* Known at leave(). */
 	bool timed; /* it has a duration */
 	int64_t total_ns; /* if selected: what its frame has, or would have */
-	const struct record *entry, *exit; /* for a sink that wants evidence; either may be NULL */
-	bool leaf; /* as in the evidence */
+	const struct record *entry, *exit; /* for a sink that wants records; either may be NULL */
+	bool leaf; /* as in struct frame_records */
 };
 
 /*
@@ -106,9 +103,9 @@ struct traced_call {
  */
 struct sink {
 	int (*open)(struct sink *sink, struct task *task, struct frame *frame,
-		    const struct evidence *evidence);
+		    const struct frame_records *records);
 	int (*close)(struct sink *sink, struct task *task, struct frame *frame,
-		     const struct evidence *evidence);
+		     const struct frame_records *records);
 
 	/* The rest is optional. */
 
@@ -122,7 +119,7 @@ struct sink {
 	int (*enter)(struct sink *sink, struct task *task, const struct traced_call *call);
 	int (*leave)(struct sink *sink, struct task *task, const struct traced_call *call);
 
-	bool wants_evidence; /* else the evidence is NULL, and text() is never called */
+	bool wants_records; /* else @records is NULL, and text() is never called */
 	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */
 	int (*text)(struct sink *sink, struct task *task, const struct record *record, int indent);
 	/*
@@ -136,7 +133,7 @@ struct sink {
 
 /* For a sink that has no use for open(), or for close(). */
 static inline int sink_ignore(struct sink *sink, struct task *task, struct frame *frame,
-			      const struct evidence *evidence)
+			      const struct frame_records *records)
 {
 	return 0;
 }

@@ -81,7 +81,7 @@ static int feed_text(struct builder *builder, const struct event *event)
 	struct record record = { .serial = builder->serial, .event = *event };
 	struct sink *sink = builder->sink;
 
-	return sink->wants_evidence && sink->text ? sink->text(sink, NULL, &record, 0) : 0;
+	return sink->wants_records && sink->text ? sink->text(sink, NULL, &record, 0) : 0;
 }
 
 static int feed_loss(struct builder *builder, const struct event *event)
@@ -155,7 +155,7 @@ static int feed_other(struct graph *graph, const struct event *event)
 		return feed_annotation(builder, event);
 	case EVENT_COMMENT:
 	case EVENT_TRACEPOINT:
-		return builder->sink->wants_evidence ? build_comment(builder, event) : 0;
+		return builder->sink->wants_records ? build_comment(builder, event) : 0;
 	case EVENT_TEXT:
 		return feed_text(builder, event);
 	case EVENT_LOST:

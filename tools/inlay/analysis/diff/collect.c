@@ -16,7 +16,7 @@ struct call_notes {
 };
 
 static int note_call(void *arena, struct tree_node *node, const struct frame *frame,
-		     const struct evidence *evidence)
+		     const struct frame_records *records)
 {
 	struct call_notes *notes = node->data;
 
@@ -26,7 +26,7 @@ static int note_call(void *arena, struct tree_node *node, const struct frame *fr
 		notes = node->data = arena_alloc(arena, sizeof(*notes));
 		if (!notes)
 			return -ENOMEM;
-		notes->symbol = evidence ? evidence->symbol : NULL;
+		notes->symbol = records ? records->symbol : NULL;
 	}
 	notes->squares += (double)frame->self_ns * (double)frame->self_ns;
 	return 0;
@@ -36,7 +36,7 @@ void collect_observe(struct tree *tree)
 {
 	tree->observe = note_call;
 	tree->observer = &tree->arena;
-	tree->sink.wants_evidence = true;
+	tree->sink.wants_records = true;
 }
 
 static double variance_of_one_call(const struct tree_node *node)

@@ -44,11 +44,11 @@ static struct sink *next_of(struct sink *sink)
 }
 
 static int latency_open(struct sink *sink, struct task *task, struct frame *frame,
-			const struct evidence *evidence)
+			const struct frame_records *records)
 {
 	struct sink *next = next_of(sink);
 
-	return next ? next->open(next, task, frame, evidence) : 0;
+	return next ? next->open(next, task, frame, records) : 0;
 }
 
 static int latency_leave(struct sink *sink, struct task *task, const struct traced_call *call)
@@ -69,7 +69,7 @@ static int latency_leave(struct sink *sink, struct task *task, const struct trac
 }
 
 static int latency_close(struct sink *sink, struct task *task, struct frame *frame,
-			 const struct evidence *evidence)
+			 const struct frame_records *records)
 {
 	struct latency *latency = container_of(sink, struct latency, sink);
 	int match = frame->kind == FRAME_INLINE ? matches(latency, frame->function) : 0;
@@ -77,7 +77,7 @@ static int latency_close(struct sink *sink, struct task *task, struct frame *fra
 	if (match < 0)
 		return match;
 	latency->nr_inlined += match;
-	return latency->next ? latency->next->close(latency->next, task, frame, evidence) : 0;
+	return latency->next ? latency->next->close(latency->next, task, frame, records) : 0;
 }
 
 static int latency_text(struct sink *sink, struct task *task, const struct record *record,
@@ -93,7 +93,7 @@ struct sink *latency_sink(struct latency *latency, struct sink *next)
 		.open = latency_open,
 		.close = latency_close,
 		.leave = latency_leave,
-		.wants_evidence = next && next->wants_evidence,
+		.wants_records = next && next->wants_records,
 		.text = latency_text,
 	};
 	return &latency->sink;

@@ -138,7 +138,7 @@ static bool counts_as_call(const struct flat_row *row, enum frame_kind kind)
 }
 
 static int add_duration(void *profile, struct tree_node *node, const struct frame *frame,
-			const struct evidence *evidence)
+			const struct frame_records *records)
 {
 	struct flat_group *group;
 

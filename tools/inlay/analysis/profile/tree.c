@@ -115,7 +115,7 @@ static struct tree_node *get_stack(struct tree *tree, const struct task *task,
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
 	struct tree_node *parent = get_stack(tree, task, frame->parent, frame->cpu);
@@ -132,7 +132,7 @@ static int fail_too_large(void)
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
 	struct tree_node *node = frame->cookie;
@@ -143,7 +143,7 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 	node->values[TRACED_CALLS].self += frame->kind == FRAME_TRACED;
 	if (__builtin_add_overflow(*self_ns, frame->self_ns, self_ns))
 		return fail_too_large();
-	return tree->observe ? tree->observe(tree->observer, node, frame, evidence) : 0;
+	return tree->observe ? tree->observe(tree->observer, node, frame, records) : 0;
 }
 
 int tree_new(const struct tree_config *config, const struct metric_set *metrics, struct tree **ret)

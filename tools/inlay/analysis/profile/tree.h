@@ -64,7 +64,7 @@ struct tree {
 	struct sink sink; /* fills it from a trace */
 	/* If set, it is told of each frame that the sink has added to @node. */
 	int (*observe)(void *observer, struct tree_node *node, const struct frame *frame,
-		       const struct evidence *evidence);
+		       const struct frame_records *records);
 	void *observer;
 
 	struct map children, roots;

@@ -67,7 +67,7 @@ static __always_inline struct call *new_call(struct builder *builder, struct tas
 	call->depth_guessed = event->depth == DEPTH_UNKNOWN;
 	call->role.in_interrupt = task->top && task->top->role.in_interrupt;
 	stack_add(task, call);
-	return builder->sink->wants_evidence && keep_record(builder, call, event) ? NULL : call;
+	return builder->sink->wants_records && keep_record(builder, call, event) ? NULL : call;
 }
 
 /* Whether a later call may yet turn out to hold the top-level calls so far, or to class them. */
@@ -178,7 +178,7 @@ static int add_text(struct builder *builder, struct task_state *task, const stru
 {
 	struct call *text;
 
-	if (!builder->sink->wants_evidence || !builder->sink->text)
+	if (!builder->sink->wants_records || !builder->sink->text)
 		return 0;
 	text = new_call(builder, task, event,
 			depth < 0 ? next_depth(task) : min(depth, MAX_STACK_DEPTH));

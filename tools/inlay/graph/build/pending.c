@@ -15,7 +15,7 @@ int pending_init(struct pending_queue *queue, const struct graph_config *config,
 	queue->unknown_comm = intern("<...>");
 	if (!queue->unknown_comm)
 		return -ENOMEM;
-	if (!filter_takes_all(config) || sink->wants_evidence) {
+	if (!filter_takes_all(config) || sink->wants_records) {
 		queue->filter = filter_new(config);
 		if (!queue->filter)
 			return -ENOMEM;

@@ -26,17 +26,17 @@ static struct frame *base_of(struct call *parent)
 }
 
 static inline int close_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
-			      const struct evidence *evidence)
+			      const struct frame_records *records)
 {
 	if (frame->parent)
 		frame->parent->total_ns += frame->total_ns;
 	return emitter->sink->close(emitter->sink, &task->task, frame,
-				    emitter->sink->wants_evidence ? evidence : NULL);
+				    emitter->sink->wants_records ? records : NULL);
 }
 
 static inline int close_added(struct emitter *emitter, struct task_state *task)
 {
-	static const struct evidence none;
+	static const struct frame_records none;
 	struct added_frame *added = as_added(task->shown);
 	int err = close_frame(emitter, task, &added->frame, &none);
 
@@ -131,15 +131,15 @@ struct opening {
 	struct frame *base;
 	const struct chain *shared; /* the part of its chain that is open already */
 	int indent;
-	struct evidence evidence;
+	struct frame_records records;
 };
 
 static inline int open_frame(struct emitter *emitter, struct task_state *task, struct frame *frame,
-			     const struct evidence *evidence)
+			     const struct frame_records *records)
 {
 	task->shown = frame;
 	return emitter->sink->open(emitter->sink, &task->task, frame,
-				   emitter->sink->wants_evidence ? evidence : NULL);
+				   emitter->sink->wants_records ? records : NULL);
 }
 
 static int open_chain(struct emitter *emitter, struct task_state *task, const struct chain *chain,
@@ -177,7 +177,7 @@ static int open_chain(struct emitter *emitter, struct task_state *task, const st
 	else if (chain->kind != FRAME_MARKER)
 		added->nr_levels++;
 	added->frame.indent = opening->indent + added->nr_levels - 1;
-	return open_frame(emitter, task, &added->frame, &opening->evidence);
+	return open_frame(emitter, task, &added->frame, &opening->records);
 }
 
 static const struct record *entry_of(const struct call *call)
@@ -241,8 +241,8 @@ static int open_call(struct emitter *emitter, struct task_state *task, struct ca
 	if (call->records) {
 		if (call->parent || call->filter.chain_shown)
 			opening.indent = bare_indent(call) + extra_indent;
-		opening.evidence.record = entry_of(call);
-		opening.evidence.first = first_record(call);
+		opening.records.entry = entry_of(call);
+		opening.records.first = first_record(call);
 	}
 	if (link->chain != opening.shared) {
 		err = open_chain(emitter, task, link->chain, &opening);
@@ -254,9 +254,8 @@ static int open_call(struct emitter *emitter, struct task_state *task, struct ca
 	if (call->records) {
 		frame->indent = opening.indent + levels_above(opening.base, task->shown) -
 				!call->filter.shown;
-		opening.evidence.entry = opening.evidence.record;
-		opening.evidence.symbol = link->symbol;
-		opening.evidence.leaf = leaf;
+		opening.records.symbol = link->symbol;
+		opening.records.leaf = leaf;
 	}
 	if (!call->filter.shown)
 		return 0;
@@ -264,7 +263,7 @@ static int open_call(struct emitter *emitter, struct task_state *task, struct ca
 	frame->called_at = link->called_at;
 	frame->flags |= call->role.interrupt ? FRAME_INTERRUPT : 0;
 	count_call(emitter->times.stats, link);
-	return open_frame(emitter, task, frame, &opening.evidence);
+	return open_frame(emitter, task, frame, &opening.records);
 }
 
 static struct traced_call describe(const struct call *call)
@@ -315,7 +314,7 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 {
 	struct frame *frame = &call->frame, *owner = owner_of_time(emitter, call);
 	struct graph_stats *stats = emitter->times.stats;
-	struct evidence evidence;
+	struct frame_records records;
 	struct self_time self;
 	int err = times_settle(&emitter->times, call, &self);
 
@@ -342,12 +341,12 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 		frame->flags |= FRAME_NO_EXIT;
 	stats->nr_unfinished += !call->has_exit;
 	if (call->records)
-		evidence = (struct evidence){ .record = exit_of(call),
-					      .entry = entry_of(call),
-					      .symbol = call->link->symbol,
-					      .leaf = leaf };
+		records = (struct frame_records){ .exit = exit_of(call),
+						  .entry = entry_of(call),
+						  .symbol = call->link->symbol,
+						  .leaf = leaf };
 	task->shown = frame->parent;
-	return close_frame(emitter, task, frame, &evidence);
+	return close_frame(emitter, task, frame, &records);
 }
 
 /* The next call to open frames, looked up once for all the comments before it. */

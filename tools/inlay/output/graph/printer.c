@@ -114,16 +114,16 @@ static int print_closing(struct graph_printer *printer, struct task *task, struc
 	return end_line(printer, task, ROLE_OTHER);
 }
 
-static int get_signature(const struct graph_printer *printer, const struct evidence *evidence,
+static int get_signature(const struct graph_printer *printer, const struct frame_records *records,
 			 const struct signature **ret)
 {
 	bool needed = printer->config.style.typed_retval ||
-		      (evidence->entry && evidence->entry->event.args);
+		      (records->entry && records->entry->event.args);
 
 	*ret = NULL;
-	if (!needed || !evidence->symbol)
+	if (!needed || !records->symbol)
 		return 0;
-	return symbols_signature(printer->config.symbols, evidence->symbol, ret);
+	return symbols_signature(printer->config.symbols, records->symbol, ret);
 }
 
 /* Without @exit it is an entry, without @entry an exit, else a leaf. */
@@ -159,23 +159,23 @@ static int print_call(struct graph_printer *printer, struct task *task, const st
 }
 
 static int open_traced(struct graph_printer *printer, struct task *task, const struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct printed_task *state = task->cookie;
 	const struct signature *signature;
 	int err;
 
 	state->nr_traced_open++;
-	if (evidence->leaf || !evidence->entry)
+	if (records->leaf || !records->entry)
 		return 0;
-	err = get_signature(printer, evidence, &signature);
+	err = get_signature(printer, records, &signature);
 	if (err)
 		return err;
-	return print_call(printer, task, frame, evidence->entry, NULL, signature);
+	return print_call(printer, task, frame, records->entry, NULL, signature);
 }
 
 static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
-		      const struct evidence *evidence)
+		      const struct frame_records *records)
 {
 	struct graph_printer *printer = printer_of(sink);
 	struct printed_task *state = state_of(printer, task);
@@ -188,42 +188,42 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 	if (err || frame->kind == FRAME_MARKER)
 		return err;
 	if (frame->kind == FRAME_TRACED)
-		return open_traced(printer, task, frame, evidence);
+		return open_traced(printer, task, frame, records);
 	/* A kept call may have lost its start. */
-	if (!evidence->first)
+	if (!records->first)
 		return 0;
-	move_to(printer, state, evidence->first);
+	move_to(printer, state, records->first);
 	state->unprinted = frame;
 	return 0;
 }
 
 static int close_traced(struct graph_printer *printer, struct task *task, const struct frame *frame,
-			const struct evidence *evidence)
+			const struct frame_records *records)
 {
 	struct printed_task *state = task->cookie;
 	const struct signature *signature;
-	int err = get_signature(printer, evidence, &signature);
+	int err = get_signature(printer, records, &signature);
 
-	if (!err && evidence->record)
-		err = print_call(printer, task, frame, evidence->leaf ? evidence->entry : NULL,
-				 evidence->record, signature);
+	if (!err && records->exit)
+		err = print_call(printer, task, frame, records->leaf ? records->entry : NULL,
+				 records->exit, signature);
 	else
 		state->serial = state->greatest_serial;
 
 	if (!--state->nr_traced_open)
-		state->cut = !evidence->record;
+		state->cut = !records->exit;
 	return err;
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct graph_printer *printer = printer_of(sink);
 	struct printed_task *state = task->cookie;
 	int err = 0;
 
 	if (frame->kind == FRAME_TRACED)
-		err = close_traced(printer, task, frame, evidence);
+		err = close_traced(printer, task, frame, records);
 	else if (frame->kind != FRAME_MARKER)
 		err = print_closing(printer, task, frame);
 	if (err || --state->nr_open)
@@ -297,7 +297,7 @@ static void printer_init(struct graph_printer *printer, const struct graph_print
 		.sink = { .open = open_frame,
 			  .close = close_frame,
 			  .forget = forget_task,
-			  .wants_evidence = true,
+			  .wants_records = true,
 			  .text = print_text,
 			  .advance = advance,
 			  .idle = show },

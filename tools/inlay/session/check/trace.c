@@ -20,7 +20,7 @@ struct trace_census {
 };
 
 static int count_frame(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	struct trace_census *census = container_of(sink, struct trace_census, sink);
 	unsigned int cpu = is_per_cpu(task->pid) ? task->cpu : 0;

@@ -31,13 +31,13 @@ static void final_read_clear(struct final_read *reading)
 }
 
 static int ignore_open(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct evidence *evidence)
+		       const struct frame_records *records)
 {
 	return 0;
 }
 
 static int note_task(struct sink *sink, struct task *task, struct frame *frame,
-		     const struct evidence *evidence)
+		     const struct frame_records *records)
 {
 	struct map *comms = &container_of(sink, struct final_read, sink)->comms;
 
