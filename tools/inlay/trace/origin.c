@@ -2,9 +2,10 @@
 #include "trace/origin.h"
 
 #include <stdbool.h>
+#include <string.h>
 
+#include "util/compiler.h"
 #include "util/containers/intern.h"
-#include "util/io/writer.h"
 #include "util/text/prefix.h"
 
 /* Whether @path is in a directory whose subdirectories are subsystems of their own. */
@@ -21,14 +22,10 @@ static bool has_subsystems(const char *path)
 
 const char *function_origin(const struct function *function)
 {
-	struct writer name __cleanup(writer_clear) = {};
 	const char *file = function->file, *end;
 
-	if (function->module) {
-		writer_printf(&name, "[%s]", function->module);
-		return writer_string(&name) ? intern(name.data) : NULL;
-	}
-
+	if (function->module)
+		return intern_printf("[%s]", function->module);
 	end = file ? strchr(file, '/') : NULL;
 	if (!end || end == file)
 		return intern(ORIGIN_UNKNOWN);

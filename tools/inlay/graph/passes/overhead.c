@@ -86,18 +86,6 @@ static void group_add(struct overhead *overhead, struct call_group *group, uint3
 		group->samples[slot] = self_ns;
 }
 
-/* NULL if out of memory. */
-static noinline struct call_group *new_group(struct overhead *overhead, const struct func_ref *func,
-					     uint32_t nr_callees)
-{
-	struct call_group *group = arena_alloc(&overhead->arena, sizeof(*group));
-
-	if (!group || map_put(&overhead->groups, map_key(func), nr_callees, group))
-		return NULL;
-	group->number = overhead->groups.count;
-	return group;
-}
-
 int overhead_observe(struct overhead *overhead, const struct func_ref *func, int64_t self_ns,
 		     uint32_t nr_callees)
 {
@@ -106,12 +94,15 @@ int overhead_observe(struct overhead *overhead, const struct func_ref *func, int
 	if (nr_callees > MAX_CALLEES || self_ns < 0 || self_ns > UINT32_MAX)
 		return 0;
 	group = map_get(&overhead->groups, map_key(func), nr_callees);
-	if (!group && overhead->groups.count >= MAX_GROUPS)
-		return 0;
-	if (!group)
-		group = new_group(overhead, func, nr_callees);
-	if (!group)
-		return -ENOMEM;
+	if (unlikely(!group)) {
+		if (overhead->groups.count >= MAX_GROUPS)
+			return 0;
+		group = map_get_or_new(&overhead->groups, map_key(func), nr_callees,
+				       &overhead->arena, sizeof(*group));
+		if (!group)
+			return -ENOMEM;
+		group->number = overhead->groups.count;
+	}
 	group_add(overhead, group, (uint32_t)self_ns);
 	return 0;
 }

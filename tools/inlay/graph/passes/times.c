@@ -71,12 +71,10 @@ static int subtract_cost(struct times *times, const struct call *call, struct se
 	if (times->config->signed_times)
 		return 0;
 
-	debt_ns = map_get(&times->debts, map_key(call->func), 0);
-	if (!debt_ns) {
-		debt_ns = arena_alloc(&times->arena, sizeof(*debt_ns));
-		if (!debt_ns || map_put(&times->debts, map_key(call->func), 0, debt_ns))
-			return -ENOMEM;
-	}
+	debt_ns = map_get_or_new(&times->debts, map_key(call->func), 0, &times->arena,
+				 sizeof(*debt_ns));
+	if (!debt_ns)
+		return -ENOMEM;
 	time->ns = max(time->signed_ns - min(*debt_ns, cost_ns), (int64_t)0);
 	*debt_ns += time->ns - time->signed_ns;
 	return 0;
