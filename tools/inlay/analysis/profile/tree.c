@@ -138,8 +138,7 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 	struct tree_node *node = frame->cookie;
 	int64_t *self_ns = &node->values[TRACED_TIME].self;
 
-	node->nr_frames++;
-	node->flags |= frame->flags;
+	tree_count_frames(node, 1, frame->flags);
 	node->values[TRACED_CALLS].self += frame->kind == FRAME_TRACED;
 	if (__builtin_add_overflow(*self_ns, frame->self_ns, self_ns))
 		return fail_too_large();

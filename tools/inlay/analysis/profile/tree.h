@@ -41,7 +41,7 @@ struct tree_node {
 	uint32_t id; /* its place in tree->nodes */
 	uint32_t depth; /* 0 for the top */
 	uint8_t kind; /* enum frame_kind; the top and the roots are markers */
-	uint8_t flags; /* enum frame_flags: those that any of its frames had */
+	uint8_t flags; /* enum frame_flags: see tree_count_frames() */
 	const struct task *root_of; /* in a root, the first task that it stood for; else NULL */
 	struct position called_at; /* of its first frame, so of all if positions are kept apart */
 	void *data; /* the observer's; starts as NULL */
@@ -98,6 +98,15 @@ static inline const struct metric *tree_weight_metric(const struct tree *tree)
 static inline struct metric_value tree_weight(const struct tree *tree, const struct tree_node *node)
 {
 	return node->values[tree->metrics.weight];
+}
+
+/* Adds @count frames that have @flags. A node is an interrupt only if all its frames are. */
+static inline void tree_count_frames(struct tree_node *node, uint64_t count, uint8_t flags)
+{
+	uint8_t not_in_all = node->nr_frames ? (node->flags ^ flags) & FRAME_INTERRUPT : 0;
+
+	node->flags = (node->flags | flags) & ~not_in_all;
+	node->nr_frames += count;
 }
 
 /* The top and the roots are no frames. */
