@@ -54,7 +54,7 @@ has "a prefix is shown" err "columns start after 'trace:'"
 has "and one that names another file is a warning" err "warning: two:[0-9]+: the prefix changes to 'other:'"
 
 run fold --no-inline - < <(cat mangled/gzip)
-if grep -q "was built without" err; then
+if ! can_unpack gzip; then
 	skip "a compressed pipe" "built without zlib"
 else
 	same "a compressed pipe" out clean.folded

@@ -15,7 +15,7 @@ static uint32_t check_word(const uint8_t *bytes)
 
 void part_signature_encode(uint32_t version, uint8_t bytes[PART_SIGNATURE_SIZE])
 {
-	memcpy(bytes, PART_MAGIC, PART_MAGIC_SIZE);
+	memcpy(bytes, PART_MAGIC, sizeof(PART_MAGIC)); /* the version overwrites its NUL */
 	store_uint(bytes + PART_MAGIC_SIZE, version, 4, false);
 }
 
