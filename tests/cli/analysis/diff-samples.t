@@ -13,8 +13,10 @@ median=$(for trace in "$hunt"/A/*; do
 	"$INLAY" fold -q --no-inline --overhead=subtract --irqs=drop --sleep=drop "$trace" |
 		awk '{ sum += $NF } END { print sum }'
 done | sort -n | sed -n 2p)
-ok "the true time, $median ns, is within 10% of the untraced 730 us" \
-	test "$median" -gt 657000 -a "$median" -lt 803000
+# The samples of scripts/make-samples bring their own figure.
+untraced=$(cat "$hunt/A.untraced_ns" 2>/dev/null || echo 730000)
+ok "the true time, $median ns, is within 10% of the untraced $untraced ns" \
+	test $((median * 10)) -gt $((untraced * 9)) -a $((median * 10)) -lt $((untraced * 11))
 
 run diff --json --all --fail-above 15% "${A[@]}" "${B[@]}" "$hunt/A" "$hunt/B-slow"
 is "the slow function is first, by far" \
