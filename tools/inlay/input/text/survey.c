@@ -18,7 +18,7 @@
 #define FOREIGN_PATIENCE_NS (2 * NSEC_PER_SEC)
 
 /* What the first line of a trace is compared by. */
-struct sample {
+struct specimen {
 	uint64_t number, cpu, time_ns;
 	unsigned int columns;
 	bool starts_with_digit;
@@ -29,7 +29,7 @@ struct frame_tally {
 	uint64_t count, nr_entries, nr_named_exits, nr_like_c, nr_unknown_depths;
 	unsigned int content, columns;
 	bool has_tabs;
-	struct sample first, second;
+	struct specimen first, second;
 
 	/* Pairs of neighbours in one task: all, and where the braces go a level down, or up. */
 	uint64_t nr_steps, nr_bad_steps, nr_descents, nr_ascents;
@@ -90,11 +90,11 @@ static void tally_frame(struct frame_tally *tally, const struct text_line *line,
 			uint64_t number)
 {
 	const struct line_body *body = &line->body;
-	struct sample sample = { number, line->cpu, line->time_ns, line->columns,
-				 is_digit(*raw.at) };
+	struct specimen specimen = { number, line->cpu, line->time_ns, line->columns,
+				     is_digit(*raw.at) };
 
 	if (tally->count < 2)
-		*(tally->count ? &tally->second : &tally->first) = sample;
+		*(tally->count ? &tally->second : &tally->first) = specimen;
 	tally->count++;
 	tally->nr_entries += body->kind == LINE_ENTRY || body->kind == LINE_LEAF;
 	tally->nr_named_exits += body->kind == LINE_EXIT && !slice_empty(body->function);
@@ -339,7 +339,7 @@ static bool is_tail_of(uint64_t part, uint64_t whole)
 }
 
 /* The rest of a line may well parse: with fewer columns, or with a shorter first number. */
-static bool is_cut(const struct sample *first, const struct sample *second)
+static bool is_cut(const struct specimen *first, const struct specimen *second)
 {
 	if (!second->number || (first->columns & COLUMN_EVENT))
 		return false;
