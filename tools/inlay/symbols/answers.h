@@ -9,6 +9,10 @@
 enum question_kind {
 	QUESTION_TAIL_JUMP, /* where does the symbol jump to func? */
 	QUESTION_ONLY_CALL, /* which is the only place where the symbol calls other? */
+	/* In these, func stands for a site on a stack: see infer/site_question.h. */
+	QUESTION_SKIPPED, /* through which places did its call get to the symbol? */
+	QUESTION_SKIPPED_TO_INTERRUPTED, /* the same, if the symbol may not have had a frame yet */
+	QUESTION_IRQ_ENABLE, /* have interrupts just been turned on there? Any answer is a yes */
 	NR_QUESTION_KINDS,
 };
 

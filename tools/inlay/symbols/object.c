@@ -317,6 +317,7 @@ static int new_place(struct object *object, const struct symbol *host, uint64_t 
 	if (!code)
 		return -ENOMEM;
 	code->place.host = host;
+	code->address = address;
 	err = find_chain(object, address, &code->place);
 	if (!err)
 		err = branch_read(&object->symtab, &object->relocations, address, &code->branch);

@@ -50,6 +50,7 @@ struct code_symbol {
 struct code_place {
 	struct place place;
 	struct branch branch;
+	uint64_t address; /* as object_place_at() got it; 0 if stored */
 };
 
 /* What every struct inlined is part of. */
