@@ -4,25 +4,10 @@
 #include <errno.h>
 #include <string.h>
 
+#include "capture/counters/counter_types.h"
 #include "capture/counters/perf_event.h"
 #include "util/compiler.h"
 #include "util/containers/array.h"
-
-/* Where a generic event's config names its PMU. Headers have this since Linux 5.13. */
-#define PMU_TYPE_SHIFT 32
-
-static const struct generic_event {
-	const char *name;
-	uint32_t type;
-	uint64_t config;
-} generic_events[] = {
-	{ "cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES },
-	{ "instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS },
-	{ "cache-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES },
-	{ "task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK },
-	{ "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
-	{ "context-switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES },
-};
 
 /* Its events count on different CPUs, so a task runs at most one of them at a time. */
 struct counter {
@@ -34,20 +19,17 @@ struct counter {
 static int parse_name(const char *name, struct perf_event_attr *attr)
 {
 	size_t len = strcspn(name, ":");
+	const struct counter_type *type;
+	char bare[32];
 
-	if (name[len] && strcmp(name + len, ":k") != 0)
+	snprintf(bare, sizeof(bare), "%.*s", (int)len, name);
+	type = counter_type_find(bare);
+	if (!type || (name[len] && strcmp(name + len, ":k") != 0))
 		return -EINVAL;
-	for (size_t i = 0; i < ARRAY_SIZE(generic_events); i++) {
-		const struct generic_event *event = &generic_events[i];
-
-		if (strlen(event->name) != len || strncmp(event->name, name, len) != 0)
-			continue;
-		attr->type = event->type;
-		attr->config = event->config;
-		attr->exclude_user = name[len] != '\0';
-		return 0;
-	}
-	return -EINVAL;
+	attr->type = type->type;
+	attr->config = type->config;
+	attr->exclude_user = name[len] != '\0';
+	return 0;
 }
 
 static int add_event(struct counter *counter, struct perf_event_attr attr, pid_t pid, int cpu)
@@ -104,9 +86,9 @@ int counter_open(const char *name, const struct pmus *pmus, pid_t pid, struct co
 		return err;
 	if (!counter)
 		return -ENOMEM;
-	counter->partial = attr.type == PERF_TYPE_HARDWARE && pmus->partial;
+	counter->partial = attr.type != PERF_TYPE_SOFTWARE && pmus->partial;
 	/* A hardware event that names no PMU goes to just one of them. */
-	if (attr.type == PERF_TYPE_HARDWARE && pmus->count > 1) {
+	if (attr.type != PERF_TYPE_SOFTWARE && pmus->count > 1) {
 		for (size_t i = 0; !err && i < pmus->count; i++)
 			err = add_pmu(counter, attr, pid, &pmus->items[i]);
 	} else {
