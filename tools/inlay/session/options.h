@@ -42,6 +42,7 @@ struct session_options {
 	enum inline_mode inline_mode;
 	enum call_sites call_sites;
 	bool force;
+	struct strlist source_dirs; /* --source */
 
 	/* What to trace or show */
 	struct selection selection;
@@ -84,6 +85,7 @@ static inline void options_clear(struct session_options *options)
 {
 	strlist_clear(&options->inputs);
 	strlist_clear(&options->debuginfo.modules);
+	strlist_clear(&options->source_dirs);
 	strlist_clear(&options->hide);
 	selection_clear(&options->selection);
 }

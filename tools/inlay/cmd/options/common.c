@@ -148,6 +148,12 @@ const struct option_spec debuginfo_options[] = {
 	{},
 };
 
+const struct option_spec source_options[] = {
+	{ 0, "source", "DIR", OPTION_LIST, FIELD(source_dirs),
+	  "the top of the source tree (default: where the kernel was built); may repeat" },
+	{},
+};
+
 const struct option_spec selection_options[] = {
 	{ 'p', "pid", "LIST", OPTION_CUSTOM, FIELD(selection.pids),
 	  "these processes with their threads, such as 12,34", parse_ids },

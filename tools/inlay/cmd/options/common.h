@@ -8,6 +8,7 @@
 
 /* Tables whose fields are those of struct session_options. */
 extern const struct option_spec debuginfo_options[];
+extern const struct option_spec source_options[]; /* for the commands that show source code */
 extern const struct option_spec selection_options[];
 extern const struct option_spec live_options[];
 extern const struct option_spec view_options[];
