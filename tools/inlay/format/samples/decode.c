@@ -49,7 +49,7 @@ static int scan_site(struct sample_decoder *decoder)
 {
 	struct scanner *in = &decoder->block;
 	const struct site_ref *site;
-	struct site_ref key;
+	struct site_ref key = {};
 
 	if (!scan_optional(in, &key.symbol) || !scan_optional(in, &key.module))
 		return -ENOMEM;
