@@ -6,6 +6,7 @@
 #include "graph/chain.h"
 #include "graph/frame.h"
 #include "symbols/symbols.h"
+#include "util/containers/pool.h"
 
 enum link_flags {
 	LINK_UNDER_INLINED = BIT(0), /* the chain has an inline frame */
@@ -103,14 +104,21 @@ struct call {
 struct kept_record {
 	struct record record;
 	struct kept_record *next;
+	bool is_pooled;
 	uint64_t room[]; /* for event_copy() */
 };
 
-static inline void call_free_records(struct call *call)
+/* Records with at most this much room come from a pool, which is several times as fast as malloc(). */
+#define POOLED_RECORD_ROOM 48
+
+static inline void call_free_records(struct call *call, struct pool *pool)
 {
 	for (struct kept_record *next; call->records; call->records = next) {
 		next = call->records->next;
-		free(call->records);
+		if (call->records->is_pooled)
+			pool_put(pool, call->records);
+		else
+			free(call->records);
 	}
 }
 

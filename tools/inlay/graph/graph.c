@@ -51,7 +51,7 @@ void graph_free(struct graph *graph)
 		return;
 	builder = &graph->builder;
 	tasks_for_each(task, &builder->tasks)
-		pending_abandon(task);
+		pending_abandon(&builder->queue, task);
 	backlog_clear(&graph->backlog);
 	migration_free(graph->migration);
 	tasks_clear(&builder->tasks);

@@ -36,32 +36,49 @@ static struct tree_node *add_node(struct tree *tree, struct tree_node *parent,
 	return node;
 }
 
-/* Most nodes have one child. So the first is kept out of the table, which then stays small. */
-struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
-			     const struct function *function, enum frame_kind kind,
-			     const struct position *called_at)
+static noinline struct tree_node *add_child(struct tree *tree, struct tree_node *parent,
+					    const struct function *function, enum frame_kind kind,
+					    const struct position *called_at, uint64_t who,
+					    uint64_t how)
 {
-	uint64_t who = (uint64_t)parent->id << 32 | intern_id(function), how = kind;
-	struct position at = called_at ? *called_at : (struct position){};
-	struct tree_node *first = parent->first_child, *node;
+	bool is_first = !parent->first_child;
+	struct tree_node *node = add_node(tree, parent, function, kind);
+
+	if (!node || (!is_first && map_put(&tree->children, who, how, node)))
+		return NULL;
+	if (called_at)
+		node->called_at = *called_at;
+	return node;
+}
+
+/* Most nodes have one child. So the first is kept out of the table, which then stays small. */
+static __always_inline struct tree_node *get_child(struct tree *tree, struct tree_node *parent,
+						   const struct function *function,
+						   enum frame_kind kind,
+						   const struct position *called_at)
+{
 	bool by_position = tree->config.positions;
+	struct position at = by_position && called_at ? *called_at : (struct position){};
+	struct tree_node *first = parent->first_child, *node;
+	uint64_t who, how = kind;
 
 	if (first && first->function == function && first->kind == kind &&
 	    (!by_position ||
 	     (first->called_at.file == at.file && (!at.file || first->called_at.line == at.line))))
 		return first;
 
-	if (by_position && at.file)
+	who = (uint64_t)parent->id << 32 | intern_id(function);
+	if (at.file)
 		how |= (intern_id(at.file) + 1ULL) << 34 | (uint64_t)at.line << 2;
 	node = first ? map_get(&tree->children, who, how) : NULL;
-	if (node)
-		return node;
+	return node ? node : add_child(tree, parent, function, kind, called_at, who, how);
+}
 
-	node = add_node(tree, parent, function, kind);
-	if (!node || (first && map_put(&tree->children, who, how, node)))
-		return NULL;
-	node->called_at = at;
-	return node;
+struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
+			     const struct function *function, enum frame_kind kind,
+			     const struct position *called_at)
+{
+	return get_child(tree, parent, function, kind, called_at);
 }
 
 static const struct function *name_root(enum tree_root root, const char *comm, int number)
@@ -118,11 +135,15 @@ static int open_frame(struct sink *sink, struct task *task, struct frame *frame,
 		      const struct frame_records *records)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
-	struct tree_node *parent = get_stack(tree, task, frame->parent, frame->cpu);
+	struct tree_node *parent;
 
+	if (frame->parent && tree->config.root != ROOT_CPU)
+		parent = frame->parent->cookie;
+	else
+		parent = get_stack(tree, task, frame->parent, frame->cpu);
 	if (parent)
-		frame->cookie = tree_child(tree, parent, frame->function, frame->kind,
-					   frame->called_at);
+		frame->cookie = get_child(tree, parent, frame->function, frame->kind,
+					  frame->called_at);
 	return frame->cookie ? 0 : -ENOMEM;
 }
 

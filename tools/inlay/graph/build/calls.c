@@ -40,10 +40,17 @@ static int next_depth(const struct task_state *task)
 
 static int keep_record(struct builder *builder, struct call *call, const struct event *event)
 {
-	struct kept_record *kept = malloc(sizeof(*kept) + event_extra_size(event));
+	size_t room = event_extra_size(event);
+	struct kept_record *kept;
 
+	if (room <= POOLED_RECORD_ROOM)
+		kept = pool_get(&builder->queue.emitter.records,
+				sizeof(*kept) + POOLED_RECORD_ROOM);
+	else
+		kept = malloc(sizeof(*kept) + room);
 	if (!kept)
 		return -ENOMEM;
+	kept->is_pooled = room <= POOLED_RECORD_ROOM;
 	kept->record.serial = builder->serial;
 	kept->next = NULL;
 	event_copy(&kept->record.event, event, kept->room);

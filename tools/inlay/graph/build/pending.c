@@ -35,6 +35,7 @@ void pending_clear(struct pending_queue *queue)
 	filter_free(queue->filter);
 	times_clear(&queue->emitter.times);
 	pool_clear(&queue->emitter.frames);
+	pool_clear(&queue->emitter.records);
 	pool_clear(&queue->emitter.calls);
 	pool_clear(&queue->pool);
 }
@@ -110,15 +111,16 @@ struct pending *pending_oldest(const struct pending_queue *queue)
 	return list_empty(&queue->all) ? NULL : container_of(queue->all.next, struct pending, node);
 }
 
-static void free_records(struct call *first)
+static void free_records(struct call *first, struct pool *pool)
 {
 	call_for_each_child(call, first) {
-		call_free_records(call);
-		free_records(call->callees);
+		call_free_records(call, pool);
+		free_records(call->callees, pool);
 	}
 }
 
-void pending_abandon(struct task_state *task)
+void pending_abandon(struct pending_queue *queue, struct task_state *task)
 {
-	free_records(task->pending ? task->pending->roots : outermost(task->top));
+	free_records(task->pending ? task->pending->roots : outermost(task->top),
+		     &queue->emitter.records);
 }

@@ -68,6 +68,6 @@ static inline int pending_limit(struct pending_queue *queue, struct task_state *
 }
 
 /* Frees what @task's calls own, without a word to the sink. For after an error. */
-void pending_abandon(struct task_state *task);
+void pending_abandon(struct pending_queue *queue, struct task_state *task);
 
 #endif

@@ -418,7 +418,7 @@ int emit_calls(struct emitter *emitter, struct task_state *task, struct call **l
 			err = close_until(emitter, task, base_of(call->parent), NULL);
 
 		*list = call->next;
-		call_free_records(call);
+		call_free_records(call, &emitter->records);
 		pool_put(&emitter->calls, call);
 		if (err)
 			return err;

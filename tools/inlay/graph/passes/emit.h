@@ -10,6 +10,7 @@ struct emitter {
 	struct sink *sink;
 	struct times times;
 	struct pool calls; /* the builder takes from it, and closed calls go back */
+	struct pool records; /* likewise */
 	struct pool frames;
 };
 

@@ -40,24 +40,30 @@ static int parse(struct text_bodies *bodies, struct slice text, struct meaning *
 	return 1;
 }
 
-/* The same, but parses only text that is new. */
-static int look_up(struct text_bodies *bodies, struct slice text, struct meaning *ret)
+static noinline int learn(struct text_bodies *bodies, struct slice text, struct meaning *ret)
 {
-	size_t len = slice_len(text);
-	struct meaning *known = memo_get(&bodies->meanings, text.at, len, sizeof(*known));
-	int result;
+	int result = parse(bodies, text, ret);
+	struct meaning *known;
 
-	if (known) {
-		*ret = *known;
-		return 1;
-	}
-	result = parse(bodies, text, ret);
-	if (result <= 0 || len > MAX_BODY)
+	if (result <= 0 || slice_len(text) > MAX_BODY)
 		return result;
-	known = memo_add(&bodies->meanings, text.at, len, sizeof(*known));
+	known = memo_add(&bodies->meanings, text.at, slice_len(text), sizeof(*known));
 	if (!known)
 		return -ENOMEM;
 	*known = *ret;
+	return 1;
+}
+
+/* As parse(), but parses only text that is new. */
+static __always_inline int look_up(struct text_bodies *bodies, struct slice text,
+				   struct meaning *ret)
+{
+	struct meaning *known = memo_get(&bodies->meanings, text.at, slice_len(text),
+					 sizeof(*known));
+
+	if (unlikely(!known))
+		return learn(bodies, text, ret);
+	*ret = *known;
 	return 1;
 }
 
@@ -115,8 +121,8 @@ static struct slice find_hex_value(struct slice text, uint64_t *ret)
  * Arguments and return values differ from call to call. Without the former, and with 0x0 for the
  * latter, a body is familiar again. Returns 0 if those were not the parts taken out.
  */
-static int read_with_values(struct text_bodies *bodies, struct slice text, struct event *event,
-			    struct event_line *line)
+static noinline int read_with_values(struct text_bodies *bodies, struct slice text,
+				     struct event *event, struct event_line *line)
 {
 	uint64_t value = 0;
 	struct slice args = find_args(text), digits = find_hex_value(text, &value);
