@@ -274,23 +274,28 @@ static void explain_loss(uint64_t count, const char *what, uint64_t buffer_size)
 			    count, what, format_size(buffer_size).text, larger_mb);
 }
 
+void capture_explain_end(const struct capture_config *config, const struct capture_result *result,
+			 const char *activity, const char *name)
+{
+	if (result->end == CAPTURE_DISK_FULL)
+		log_error("%s stopped early: the disk that holds %s is almost full\n"
+			  "make room, use another disk (-o, or TMPDIR), or set --max-size",
+			  activity, name);
+	else if (result->end == CAPTURE_MAX_SIZE)
+		log_warning("%s stopped early, at --max-size %s", activity,
+			    format_size(config->max_size).text);
+	else if (result->end == CAPTURE_COMPLETE && result->exit_status > 0)
+		log_warning("%s exited with status %d", config->workload[0], result->exit_status);
+}
+
 void capture_explain(struct capture *capture)
 {
 	const struct capture_result *result = capture_result(capture);
-	const struct capture_config *config = &capture->plan.config;
 
 	if (capture->explained)
 		return;
 	capture->explained = true;
-	if (result->end == CAPTURE_DISK_FULL)
-		log_error("tracing stopped early: the disk that holds %s is almost full\n"
-			  "make room, use another disk (-o, or TMPDIR), or set --max-size",
-			  capture->name);
-	else if (result->end == CAPTURE_MAX_SIZE)
-		log_warning("tracing stopped early, at --max-size %s",
-			    format_size(config->max_size).text);
-	else if (result->end == CAPTURE_COMPLETE && result->exit_status > 0)
-		log_warning("%s exited with status %d", config->workload[0], result->exit_status);
+	capture_explain_end(&capture->plan.config, result, "tracing", capture->name);
 
 	explain_loss(result->nr_lost, "events were lost", result->buffer_size);
 	explain_loss(result->nr_lost_sites, "records of call sites were lost", result->buffer_size);

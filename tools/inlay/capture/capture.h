@@ -16,6 +16,9 @@ int capture_open_symbols(struct debuginfo *debuginfo, bool debuginfod,
 /* Prints the functions that match @pattern, inlined ones too if there is debug info. */
 int capture_list_functions(const struct capture_config *config, const char *pattern,
 			   struct writer *out);
+/* Tells if @activity, such as "tracing", into the file @name ended early, or the workload failed. */
+void capture_explain_end(const struct capture_config *config, const struct capture_result *result,
+			 const char *activity, const char *name);
 
 struct capture;
 

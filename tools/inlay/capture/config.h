@@ -18,6 +18,10 @@ struct capture_config {
 	bool args, no_sleep_time, no_irqs;
 	bool calibrate; /* measure and store the tracer's cost */
 
+	/* For a sampled run. */
+	const struct strlist *counters; /* may be NULL */
+	uint64_t sample_hz; /* 0 for the default */
+
 	uint64_t buffer_size; /* bytes for each CPU; 0 to choose */
 	uint64_t max_size; /* of the stream; 0 for no limit */
 	uint64_t duration_ns; /* 0 for no limit */

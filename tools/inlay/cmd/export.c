@@ -28,6 +28,7 @@ static int run(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "Output", export_options, &export },
 		{ "Stacks, for callgrind and pprof", stacks_options, &export.stacks },
+		{ "Sampling", sampling_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};

@@ -41,6 +41,7 @@ static int run(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "The picture", flame_options, &flame },
 		{ "Stacks", stacks_options, &flame.stacks },
+		{ "Sampling", sampling_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};

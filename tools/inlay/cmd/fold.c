@@ -16,6 +16,7 @@ static int run(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "Output", fold_options, &fold.output },
 		{ "Stacks", stacks_options, &fold.stacks },
+		{ "Sampling", sampling_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};

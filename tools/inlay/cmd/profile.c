@@ -43,6 +43,11 @@ static const struct option_spec profile_options[] = {
 	{},
 };
 
+static const struct option_spec weight_options[] = {
+	WEIGHT_OPTION("what --sort total and self go by (default: time)"),
+	{},
+};
+
 static int check_options(const struct command *command, const struct flat_config *config)
 {
 	if (config->callers_of && (config->by == BY_FILE || config->by == BY_TASK))
@@ -57,6 +62,8 @@ static int run(const struct command *command, int argc, char **argv)
 	struct profile_options profile = {};
 	const struct option_group groups[] = {
 		{ "Profile", profile_options, &profile },
+		{ "Weight", weight_options, &profile.flat.stacks },
+		{ "Sampling", sampling_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};
@@ -76,7 +83,7 @@ const struct command cmd_profile = {
 	.summary = "print a table of calls and times, by function",
 	.usage = "[OPTION...] FILE\n"
 		 "[OPTION...] -- COMMAND\n",
-	.examples = "inlay profile --sort self --overhead=subtract -- ./workload\n"
+	.examples = "inlay profile --sample --sort self -- ./workload\n"
 		    "inlay profile -k vmlinux --callers _raw_spin_lock --by site trace.txt\n"
 		    "inlay profile --by task --json inlay.dat\n",
 	.run = run,

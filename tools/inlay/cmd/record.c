@@ -17,7 +17,7 @@ static const struct option_spec recording_options[] = {
 	  "write FILE (" RECORD_DEFAULT_FILE
 	  "); with --repeat, a directory (" RECORD_DEFAULT_DIRECTORY ")" },
 	{ 0, "repeat", "COUNT", OPTION_CUSTOM, offsetof(struct record_options, repeat),
-	  "record COUNT runs for inlay diff, each after an untraced one", parse_count },
+	  "record COUNT runs for inlay diff, each after a sampled one", parse_count },
 	{ 0, "warmup", "COUNT", OPTION_UINT, offsetof(struct record_options, warmup),
 	  "first run the command COUNT times, and keep nothing" },
 	{},
@@ -31,6 +31,7 @@ static void record_clear(struct record_options *record)
 static int check_usage(const struct command *command, const struct record_options *record)
 {
 	const struct session_options *options = &record->common;
+	const struct selection *selection = &options->selection;
 	const char *vmlinux = options->debuginfo.vmlinux;
 
 	if (options->inputs.count)
@@ -48,6 +49,10 @@ static int check_usage(const struct command *command, const struct record_option
 	/* Debug info is read after the run, which is late to hear of a slip. */
 	if (vmlinux && access(vmlinux, R_OK))
 		return log_errno("cannot read %s", vmlinux);
+	if (options->sample && (selection->nograph.count || selection->trace.count ||
+				selection->notrace.count || selection->max_depth))
+		log_note("a recording keeps the frames that -g, -T, -N and depth= would hide from "
+			 "samples: give those when you read it");
 	if (options->selection.thresh_ns || options->selection.comms.count)
 		log_note("a recording keeps the calls that thresh= and --comm would hide: "
 			 "give those when you read it");
@@ -61,6 +66,7 @@ static int run(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "Recording", recording_options, &record },
 		{ "What to trace", selection_options, options },
+		{ "Sampling", sampling_options, options },
 		{ "Live tracing", live_options, options },
 		{ "Debug info", debuginfo_options, options },
 		{},
@@ -69,6 +75,7 @@ static int run(const struct command *command, int argc, char **argv)
 
 	if (err)
 		return err;
+	options->sample |= options->counters.count && !record.repeat;
 	err = check_usage(command, &record);
 	if (err)
 		return err;
@@ -77,12 +84,13 @@ static int run(const struct command *command, int argc, char **argv)
 
 const struct command cmd_record = {
 	.name = "record",
-	.summary = "trace into a trace.dat file",
+	.summary = "trace or sample into a trace.dat file",
 	.usage = "[-o FILE] [OPTION...] -- COMMAND\n"
 		 "[-o FILE] [OPTION...] -p PID | --tid TID | -C CPUS | -a | -G FUNCTION\n"
 		 "--repeat COUNT [--warmup COUNT] [-o DIRECTORY] [OPTION...] -- COMMAND",
 	.examples = "inlay record -- sync\n"
 		    "inlay record -G vfs_read --duration 2 -o reads.dat\n"
+		    "inlay record --sample -a --duration 10\n"
 		    "inlay record --repeat 5 --warmup 1 -o base -- ./benchmark\n",
 	.run = run,
 };

@@ -36,6 +36,7 @@ static int run(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "The tree", tree_options, &tree },
 		{ "Stacks", stacks_options, &tree.stacks },
+		{ "Sampling", sampling_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};

@@ -177,6 +177,11 @@ static int ahead_read(struct source *source, const struct event **events)
 	return parcel->count;
 }
 
+static int ahead_read_sample(struct source *source, struct sample *ret)
+{
+	return source_read_sample(ahead_of(source)->inner, ret);
+}
+
 static int ahead_rewind(struct source *source)
 {
 	struct ahead *ahead = ahead_of(source);
@@ -213,12 +218,14 @@ static void ahead_free(struct source *source)
 
 int source_read_ahead(struct source **source)
 {
-	static const struct source_ops ops = { ahead_read, ahead_rewind, ahead_free };
+	static const struct source_ops ops = { ahead_read, ahead_rewind, ahead_free,
+					       ahead_read_sample };
 	enum trace_format format = (*source)->info.format;
 	struct ahead *ahead;
 
 	/* A stream must not wait for a parcel to fill, and a .part moves its info's arrays. */
-	if ((*source)->is_stream || (format != FORMAT_TEXT && format != FORMAT_TRACE_DAT))
+	if ((*source)->is_stream || (format != FORMAT_TEXT && format != FORMAT_TRACE_DAT) ||
+	    (*source)->info.content & TRACE_SAMPLES_ONLY)
 		return 0;
 	ahead = malloc(sizeof(*ahead));
 	if (!ahead)

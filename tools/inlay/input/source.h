@@ -23,6 +23,7 @@ struct source_ops {
 	int (*read)(struct source *source, const struct event **events);
 	int (*rewind)(struct source *source);
 	void (*free)(struct source *source);
+	int (*read_sample)(struct source *source, struct sample *ret); /* if it can have any */
 };
 
 struct source {
@@ -47,6 +48,16 @@ int source_open(const char *path, const struct source_config *config, struct sou
 static inline int source_read(struct source *source, const struct event **events)
 {
 	return source->ops->read(source, events);
+}
+
+/*
+ * For a source whose info has a sampling. Returns 1, 0 at the end, or a negative errno. The stack
+ * stays valid until the next call. A recording starts again after its end; its samples and its
+ * events are read apart, but not in turns.
+ */
+static inline int source_read_sample(struct source *source, struct sample *ret)
+{
+	return source->ops->read_sample(source, ret);
 }
 
 /* Starts again from the first event. Not for a stream. */

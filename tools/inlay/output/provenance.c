@@ -41,11 +41,21 @@ static int add_tracer_cost(struct strlist *list, const struct provenance *run)
 	return add(list, "the tracer's share in this time is not known");
 }
 
+static int add_sampling(struct strlist *list, const struct sampling *sampling)
+{
+	if (!sampling->hz)
+		return add(list, "sampled by %s", sampling->counters[0].name);
+	return add(list, "sampled by %s at %" PRIu64 " Hz", sampling->counters[0].name,
+		   sampling->hz);
+}
+
 int provenance_conditions(const struct provenance *run, bool timed, struct strlist *list)
 {
 	int err = 0;
 
-	if (timed && run->sleep != SLEEP_ONLY)
+	if (run->samples)
+		err = add_sampling(list, &run->info->sampling);
+	else if (timed && run->sleep != SLEEP_ONLY)
 		err = add_tracer_cost(list, run);
 	if (!err && run->irqs == IRQS_DROP)
 		err = add(list, "without interrupts");
@@ -56,6 +66,20 @@ int provenance_conditions(const struct provenance *run, bool timed, struct strli
 	if (!err && run->info->release)
 		err = add(list, "Linux %s", run->info->release);
 	return err;
+}
+
+static int add_sampling_faults(const struct provenance *run, struct strlist *list)
+{
+	const struct sampling *sampling = &run->info->sampling;
+
+	if (add_count(list, sampling->nr_lost, "sample", "lost: times are too low") ||
+	    add_count(list, sampling->nr_throttles, "pause",
+		      "in sampling, made by the kernel: times are too low") ||
+	    add_count(list, run->samples->nr_truncated, "stack", "cut: outer frames are missing") ||
+	    add_count(list, run->samples->nr_unresolved, "sample",
+		      "unresolved: inlined frames may be missing"))
+		return -ENOMEM;
+	return 0;
 }
 
 int provenance_faults(const struct provenance *run, bool timed, struct strlist *list)
@@ -76,7 +100,7 @@ int provenance_faults(const struct provenance *run, bool timed, struct strlist *
 		{ stats->nr_ambiguous, "call", "of an ambiguous task: callers may be missing" },
 		{ run->info->nr_unknown_lines, "line", "of the input not understood" },
 	};
-	int err = 0;
+	int err = run->samples ? add_sampling_faults(run, list) : 0;
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(faults); i++)
 		err = add_count(list, faults[i].count, faults[i].thing, faults[i].rest);

@@ -4,10 +4,12 @@
 #define INLAY_OUTPUT_PROVENANCE_H
 
 #include "graph/graph.h"
+#include "stacks/stack.h"
 
 struct provenance {
 	const struct trace_info *info;
 	const struct graph_stats *stats;
+	const struct sample_stats *samples; /* NULL unless the times come from samples */
 	const struct tracer_cost *subtracted; /* NULL if the tracer's cost was kept */
 	double tracer_share; /* from 0 to 1; negative if not known */
 	enum irq_mode irqs;

@@ -20,11 +20,11 @@ static int list_functions(const struct capture_config *config, const char *patte
 	return writer_flush(&out);
 }
 
-static int prepare(const struct session_options *options, const struct selection *selection,
-		   struct debuginfo *debuginfo, bool recording, struct capture **ret)
+static struct capture_config configure(const struct session_options *options,
+				       const struct selection *selection,
+				       struct debuginfo *debuginfo, bool recording)
 {
-	struct capture *capture __cleanup(capture_release) = NULL;
-	const struct capture_config config = {
+	return (struct capture_config){
 		.selection = selection,
 		.workload = options->workload,
 		.keep_stdout = recording,
@@ -34,6 +34,8 @@ static int prepare(const struct session_options *options, const struct selection
 		.no_sleep_time = options->graph_opts & GRAPH_OPT_NOSLEEP_TIME,
 		.no_irqs = options->graph_opts & GRAPH_OPT_NOIRQS,
 		.calibrate = recording || options->overhead == OVERHEAD_SUBTRACT,
+		.counters = &options->counters,
+		.sample_hz = options->sample_hz,
 		.buffer_size = options->buffer_size,
 		.max_size = options->max_size,
 		.duration_ns = min(options->duration * NSEC_PER_SEC, (double)INT64_MAX),
@@ -43,6 +45,13 @@ static int prepare(const struct session_options *options, const struct selection
 				     NULL,
 		.debuginfod = options->debuginfo.debuginfod,
 	};
+}
+
+static int prepare(const struct session_options *options, const struct selection *selection,
+		   struct debuginfo *debuginfo, bool recording, struct capture **ret)
+{
+	struct capture *capture __cleanup(capture_release) = NULL;
+	const struct capture_config config = configure(options, selection, debuginfo, recording);
 	int err;
 
 	*ret = NULL;
@@ -98,6 +107,34 @@ int live_open(const struct session_options *options, const struct selection *sel
 	if (!err)
 		capture = NULL;
 	return err;
+}
+
+int live_prepare_sampling(const struct session_options *options, struct debuginfo *debuginfo,
+			  bool recording, struct sampled_run **ret)
+{
+	const struct capture_config config = configure(options, &options->selection, debuginfo,
+						       recording);
+
+	return sampled_run_new(&config, ret);
+}
+
+int live_sample(const struct session_options *options, struct debuginfo *debuginfo,
+		const struct source_config *config, struct source **ret)
+{
+	struct sampled_run *run __cleanup(sampled_run_release) = NULL;
+	int fd __cleanup(fd_release) = -1;
+	struct capture_result result;
+	int err = live_prepare_sampling(options, debuginfo, false, &run);
+
+	if (err)
+		return err;
+	fd = file_open_temporary();
+	if (fd < 0)
+		return fd;
+	err = sampled_run_record(run, fd, "the temporary file of the samples", NULL, &result);
+	if (err)
+		return err;
+	return binary_open(fd, "the sampled run", config, ret);
 }
 
 int live_reset(void)

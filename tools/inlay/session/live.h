@@ -4,6 +4,7 @@
 #define INLAY_SESSION_LIVE_H
 
 #include "capture/capture.h"
+#include "capture/sampled_run.h"
 #include "session/options.h"
 #include "input/source.h"
 
@@ -24,6 +25,16 @@ int live_open(const struct session_options *options, const struct selection *sel
  */
 int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret);
+
+/*
+ * Samples until the run ends, and returns the samples as a file. The kernel applies the task and CPU
+ * selection and -D.
+ */
+int live_sample(const struct session_options *options, struct debuginfo *debuginfo,
+		const struct source_config *config, struct source **ret);
+/* The same for record, which then calls sampled_run_record() with its own file. */
+int live_prepare_sampling(const struct session_options *options, struct debuginfo *debuginfo,
+			  bool recording, struct sampled_run **ret);
 
 /* inlay reset: undoes what killed runs have left in tracefs, and says what it found. */
 int live_reset(void);

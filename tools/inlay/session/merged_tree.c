@@ -10,7 +10,7 @@ static int read_in_order(struct session *session, const struct tree_config *conf
 {
 	int err;
 
-	if (session->source->info.format == FORMAT_FOLDED)
+	if (session->source->info.format == FORMAT_FOLDED || session->sampled)
 		return stacks_read(session, config, ret);
 	if (tree_new(config, NULL, ret))
 		return -ENOMEM;

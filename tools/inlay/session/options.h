@@ -55,6 +55,11 @@ struct session_options {
 	const char *list_functions; /* -F: a pattern, or NULL */
 	bool dry_run;
 
+	/* Sampling */
+	bool sample, no_sample; /* at most one is set */
+	uint64_t sample_hz; /* 0 for the default */
+	struct strlist counters; /* -e */
+
 	/* Frames and times */
 	struct strlist hide;
 	enum overhead_mode overhead;
@@ -86,6 +91,7 @@ static inline void options_clear(struct session_options *options)
 	strlist_clear(&options->inputs);
 	strlist_clear(&options->debuginfo.modules);
 	strlist_clear(&options->source_dirs);
+	strlist_clear(&options->counters);
 	strlist_clear(&options->hide);
 	selection_clear(&options->selection);
 }

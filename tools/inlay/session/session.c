@@ -24,7 +24,7 @@ static int check_fit_first(struct session *session)
 	int err;
 
 	symbols_get_fit(session->symbols, &fit);
-	if (fit.build_id_checked || fit.stored || session->source->is_stream ||
+	if (fit.build_id_checked || fit.stored || session->source->is_stream || session->sampled ||
 	    !(fit.guessed || session->needs & NEEDS_EARLY_CHECK))
 		return 0;
 	err = pass_survey(session->source, session->symbols, session->infers, NULL);
@@ -55,6 +55,8 @@ static int open_symbols(struct session *session)
 	ret = symbols_open(session->debuginfo, info, &session->symbols);
 	if (ret || !session->symbols)
 		return ret;
+	if (info->content & TRACE_SAMPLES_ONLY)
+		return 0;
 	ret = call_sites_choose(options->call_sites, info, session->symbols);
 	if (ret < 0)
 		return ret;
@@ -97,10 +99,33 @@ static int open_file(struct session *session, const char *path, const struct sou
 	return source_read_ahead(&session->source);
 }
 
+static int check_sample_options(const struct session_options *options)
+{
+	if (options->sleep == SLEEP_ONLY)
+		return log_fail(-EINVAL,
+				"samples are of time on a CPU, so --sleep=only leaves none");
+	if (options->selection.thresh_ns)
+		return log_fail(-EINVAL, "samples know no single calls, so thresh= cannot apply");
+	if (options->overhead == OVERHEAD_SUBTRACT)
+		log_note("samples have no tracer's cost in them, so nothing is subtracted");
+	return 0;
+}
+
+static int open_sampled(struct session *session, const struct source_config *config)
+{
+	int err = check_sample_options(session->options);
+
+	if (err)
+		return err;
+	return live_sample(session->options, session->debuginfo, config, &session->source);
+}
+
 static int open_live(struct session *session, const struct source_config *config)
 {
 	struct selection *traced = &session->traced;
 
+	if (session->options->sample)
+		return open_sampled(session, config);
 	*traced = session->options->selection;
 	if (session->needs & (NEEDS_WHOLE_CALLS | NEEDS_EVERY_CALL))
 		traced->max_depth = 0;
@@ -112,6 +137,29 @@ static int open_live(struct session *session, const struct source_config *config
 	}
 	signals_catch();
 	return live_open(session->options, traced, session->debuginfo, config, &session->source);
+}
+
+static int choose_instrument(struct session *session)
+{
+	const struct trace_info *info = &session->source->info;
+
+	session->sampled = session->options->sample || info->content & TRACE_SAMPLES_ONLY;
+	if (!session->sampled || info->format == FORMAT_FOLDED) {
+		session->sampled = false;
+		return 0;
+	}
+	if (!info->sampling.nr_counters)
+		return log_fail(
+			-ENODATA,
+			"%s has no samples, which --sample needs, as does any --weight but time and calls\n"
+			"record some with inlay record --sample, or with --repeat",
+			info->name);
+	if (!(session->needs & NEEDS_SAMPLES) || session->options->no_sample)
+		return log_fail(-ENODATA,
+				"%s has only samples, which know no single calls\n"
+				"read it with profile, tree, flame or fold, or record a trace",
+				info->name);
+	return session->live ? 0 : check_sample_options(session->options);
 }
 
 static int start(struct session *session, const char *path)
@@ -126,6 +174,9 @@ static int start(struct session *session, const char *path)
 	int err = session->live ? open_live(session, &config) : open_file(session, path, &config);
 
 	if (err || !session->source)
+		return err;
+	err = choose_instrument(session);
+	if (err)
 		return err;
 	if (session->source->is_stream)
 		signals_catch();
@@ -183,18 +234,29 @@ static struct selection remaining_selection(const struct session *session)
 					.nograph = asked->nograph,
 					.max_depth = asked->max_depth,
 					.thresh_ns = asked->thresh_ns };
-	if (session->needs & NEEDS_WHOLE_CALLS) {
+	if (session->needs & NEEDS_WHOLE_CALLS || session->sampled) {
 		remaining.trace = asked->trace;
 		remaining.notrace = asked->notrace;
 	}
 	return remaining;
 }
 
+int session_selection(const struct session *session, struct strlist *roots, struct selection *ret)
+{
+	*ret = remaining_selection(session);
+	if (ret->graph.count || session->live || !(session->symbols || session->sampled))
+		return 0;
+	if (add_recorded_roots(&session->source->info, roots))
+		return -ENOMEM;
+	ret->graph = *roots;
+	return 0;
+}
+
 static int run_graph(struct session *session, struct overhead *observer, struct sink *sink)
 {
 	const struct session_options *options = session->options;
 	struct strlist roots __cleanup(strlist_clear) = {};
-	struct selection selection = remaining_selection(session);
+	struct selection selection;
 	const struct graph_config config = {
 		.selection = &selection,
 		.hide = &options->hide,
@@ -211,11 +273,8 @@ static int run_graph(struct session *session, struct overhead *observer, struct 
 	struct symbols_fit fit = {};
 	int err;
 
-	if (!selection.graph.count && !session->live && session->symbols) {
-		if (add_recorded_roots(&session->source->info, &roots))
-			return -ENOMEM;
-		selection.graph = roots;
-	}
+	if (session_selection(session, &roots, &selection))
+		return -ENOMEM;
 	err = pass_run(session->source, &config, session->symbols, sink, &session->stats);
 	if (session->symbols)
 		symbols_get_fit(session->symbols, &fit);

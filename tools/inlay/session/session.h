@@ -5,6 +5,7 @@
 
 #include "input/source.h"
 #include "session/options.h"
+#include "stacks/stack.h"
 
 /* What the user of a session needs of it. */
 enum session_needs {
@@ -20,12 +21,14 @@ enum session_needs {
 	/* It counts calls at any depth, and shows the outermost whatever thresh= and --hide say. */
 	NEEDS_EVERY_CALL = BIT(7),
 	NEEDS_SIGNED_TIMES = BIT(8), /* it weighs noise, and so needs graph_config.signed_times */
+	NEEDS_SAMPLES = BIT(12), /* it can show samples: see session.sampled */
 };
 
 struct session {
 	struct session_options *options;
 	unsigned int needs;
 	bool live;
+	bool sampled; /* its samples are to be shown: they were asked for, or are all that there is */
 	bool infers; /* call sites, for want of return addresses or on request */
 	struct source *source; /* NULL if -F or --dry-run has left nothing to do */
 	struct debuginfo *debuginfo;
@@ -33,6 +36,7 @@ struct session {
 	/* What the tracer costs. Zero if not known; an estimate is known only after session_run(). */
 	struct tracer_cost cost;
 	struct graph_stats stats; /* after session_run() */
+	struct sample_stats sample_stats; /* after samples_run() */
 
 	bool owns_debuginfo;
 	struct selection traced; /* live: the part of the selection that the kernel applies */
@@ -45,6 +49,11 @@ int session_open_file(struct session *session, struct session_options *options, 
 		      const char *path, struct debuginfo *debuginfo);
 /* A caller that estimates one cost for several traces sets each session's cost before this. */
 int session_run(struct session *session, struct sink *sink);
+/*
+ * What the kernel has left for inlay to select. *@ret borrows from the options, and from @roots,
+ * which must be empty. Returns 0 or -ENOMEM.
+ */
+int session_selection(const struct session *session, struct strlist *roots, struct selection *ret);
 /* Accepts a zeroed session, so it is usable as a guard. Ends a live trace. */
 void session_close(struct session *session);
 

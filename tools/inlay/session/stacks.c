@@ -3,6 +3,7 @@
 
 #include "analysis/profile/clamp.h"
 #include "analysis/profile/tree_folded.h"
+#include "session/samples.h"
 #include "util/log.h"
 #include "util/text/units.h"
 
@@ -67,6 +68,8 @@ int stacks_read(struct session *session, const struct tree_config *config, struc
 
 	if (session->source->info.format == FORMAT_FOLDED)
 		return read_folded(session, config, ret);
+	if (session->sampled)
+		return samples_read_tree(session, config, ret);
 	if (tree_new(config, NULL, &tree))
 		return -ENOMEM;
 	err = stacks_fill(session, tree);

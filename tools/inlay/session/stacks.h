@@ -9,13 +9,14 @@
 /* The enum session_needs that follow from @config. */
 static inline unsigned int stacks_needs(const struct tree_config *config)
 {
-	return config->weight == WEIGHT_TIME ? NEEDS_TIMES : 0;
+	return NEEDS_SAMPLES | (config->weight == WEIGHT_TIME ? NEEDS_TIMES : 0);
 }
 
 /*
  * Runs @session, which must have a source, or with NEEDS_FOLDED reads its folded text. The result is
  * finished and clamped. Its weight may differ from @config's: calls for a trace without durations,
- * which gets a warning, and samples for folded text, whose stacks get no root.
+ * which gets a warning, and samples for folded text, whose stacks get no root. A sampled session
+ * gives the tree of its samples.
  */
 int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret);
 /* The same for a trace, into the caller's empty @tree. */

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "session/sample_summary.h"
 #include "trace/facts.h"
 #include "util/log.h"
 #include "util/text/units.h"
@@ -64,7 +65,7 @@ static double tracer_share(const struct session *session)
 {
 	double cost_ns = tracer_ns(session);
 
-	if (session->options->overhead == OVERHEAD_SUBTRACT || cost_ns <= 0 ||
+	if (session->sampled || session->options->overhead == OVERHEAD_SUBTRACT || cost_ns <= 0 ||
 	    session->stats.total_ns <= 0 || session->options->sleep == SLEEP_ONLY)
 		return -1;
 	return min(cost_ns / session->stats.total_ns, 1.0);
@@ -77,7 +78,10 @@ struct provenance session_provenance(const struct session *session)
 	return (struct provenance){
 		.info = &session->source->info,
 		.stats = &session->stats,
-		.subtracted = options->overhead == OVERHEAD_SUBTRACT ? &session->cost : NULL,
+		.samples = session->sampled ? &session->sample_stats : NULL,
+		.subtracted = options->overhead == OVERHEAD_SUBTRACT && !session->sampled ?
+				      &session->cost :
+				      NULL,
 		.tracer_share = tracer_share(session),
 		.irqs = options->irqs,
 		.sleep = options->sleep,
@@ -176,7 +180,11 @@ int session_summarize(const struct session *session)
 	const char *stopped = trace_info_fact(&session->source->info, FACT_STOPPED);
 
 	session_note_fit(session);
-	note_times(session);
-	summarize_stats(&session->stats);
+	if (!session->sampled)
+		note_times(session);
+	if (!session->sampled || session->stats.nr_entries)
+		summarize_stats(&session->stats);
+	if (session->sampled)
+		summarize_samples(&session->source->info.sampling, &session->sample_stats);
 	return session->live && stopped && strcmp(stopped, "disk full") == 0 ? -ENOSPC : 0;
 }

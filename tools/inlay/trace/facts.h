@@ -19,6 +19,7 @@
 #define FACT_EXIT_STATUS "exit_status" /* as a shell gives it: 128 + N after signal N */
 #define FACT_STOPPED "stopped" /* why the recording ended before its workload did */
 #define FACT_ROOTS "roots" /* the -G patterns, one a line */
+#define FACT_PRUNED "pruned" /* "1" if -g or depth= hid some calls of a function, and not others */
 
 /* The untraced run that "record --repeat" made just before this one. Decimal integers. */
 #define FACT_UNTRACED_EXIT_STATUS "untraced.exit_status"

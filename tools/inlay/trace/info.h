@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "trace/sample.h"
 #include "util/compiler.h"
 
 /* FTRACE_RETFUNC_DEPTH: no kernel records fewer frames of a stack. */
@@ -35,6 +36,7 @@ enum trace_content {
 	TRACE_NO_SLEEP_TIME = BIT(11), /* durations leave out time off the CPU */
 	TRACE_FILTERED = BIT(12), /* recorded with -T, -N, -g or depth=: callees may be missing */
 	TRACE_NO_MODULE_NAMES = BIT(13), /* a function without one may still be in a module */
+	TRACE_SAMPLES_ONLY = BIT(14), /* there are no events */
 };
 
 /* Where return addresses come from. */
@@ -87,6 +89,7 @@ struct trace_info {
 	size_t nr_modules;
 
 	struct tracer_cost cost; /* as calibrated when recording */
+	struct sampling sampling; /* beside a trace, of the untraced run before it */
 	struct fact *facts;
 	size_t nr_facts;
 	void *stored_symbols; /* from symbols_export(); opaque to all but symbols/ */

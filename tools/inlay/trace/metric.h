@@ -5,8 +5,9 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
-#define MAX_METRICS 10
+#define MAX_METRICS 12
 
 enum metric_unit {
 	UNIT_NS,
@@ -47,6 +48,16 @@ static inline int metric_find(const struct metric_set *set, enum metric_unit uni
 {
 	for_each_metric(i, set) {
 		if (set->items[i].unit == unit)
+			return (int)i;
+	}
+	return -1;
+}
+
+/* The place of the metric @name, or -1. */
+static inline int metric_named(const struct metric_set *set, const char *name)
+{
+	for_each_metric(i, set) {
+		if (strcmp(set->items[i].name, name) == 0)
 			return (int)i;
 	}
 	return -1;

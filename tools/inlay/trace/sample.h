@@ -51,6 +51,7 @@ struct sample {
 	enum sample_type type;
 	unsigned int counter; /* its place in sampling.counters */
 	uint64_t period; /* how much of the counter it stands for */
+	uint64_t nr_more; /* so many more samples had this stack; the period is that of all */
 	uint64_t time_ns; /* on the trace's clock */
 	unsigned int cpu;
 	int32_t pid, tgid;

@@ -2,7 +2,9 @@
 #include "analysis/profile/flat.h"
 
 #include <errno.h>
+#include <math.h>
 
+#include "analysis/profile/tree_samples.h"
 #include "trace/pattern.h"
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
@@ -21,6 +23,8 @@ struct flat_group {
 	uint64_t rank; /* the figure to sort by */
 	size_t first_node; /* breaks ties, whatever the order of the input */
 	size_t outermost_end; /* the nodes before this one are in the total already */
+	/* What the cost of a call comes from. */
+	uint64_t costed_calls, costed_ns, costed_samples;
 };
 
 /* The copies of an inlined function are one, whichever modules hold them. */
@@ -60,7 +64,9 @@ static int describe(const struct flat_config *config, const struct tree_node *no
 		return 0;
 	}
 	if (config->by == BY_FILE) {
-		row->name = node->function->file ?: "[unknown]";
+		row->name = node->kind == FRAME_MARKER ? node->function->name :
+			    node->function->file       ?:
+							 "[unknown]";
 		return 0;
 	}
 
@@ -101,12 +107,15 @@ static struct flat_group *get_group(struct flat_profile *profile, const struct f
 	return group;
 }
 
-static bool is_wanted(const struct flat_config *config, const struct tree_node *node)
+static bool is_wanted(const struct flat_profile *profile, const struct tree_node *node)
 {
+	const struct flat_config *config = &profile->config;
+
 	if (config->callers_of)
 		return pattern_matches(config->callers_of, node->function->name,
 				       node->function->module);
-	return config->by != BY_FILE || node->kind == FRAME_TRACED || node->function->file;
+	return config->by != BY_FILE || node->kind == FRAME_TRACED || node->function->file ||
+	       (node->kind == FRAME_MARKER && flat_is_sampled(profile));
 }
 
 /* Sets *@ret to the group of @node, or to NULL if the profile leaves it out. */
@@ -114,7 +123,7 @@ static int find_group(struct flat_profile *profile, struct tree_node *node, stru
 {
 	static char left_out;
 
-	if (!node->data && tree_is_frame(node) && is_wanted(&profile->config, node)) {
+	if (!node->data && tree_is_frame(node) && is_wanted(profile, node)) {
 		struct flat_row row = {};
 
 		if (describe(&profile->config, node, &row))
@@ -152,6 +161,8 @@ static int add_duration(void *profile, struct tree_node *node, const struct fram
 int flat_init(struct flat_profile *profile, const struct flat_config *config)
 {
 	struct tree_config tree_config = {
+		.weight = config->stacks.weight,
+		.counter = config->stacks.counter,
 		.root = config->by == BY_TASK ? ROOT_TASK : ROOT_NONE,
 		.positions = config->by == BY_SITE,
 	};
@@ -159,6 +170,7 @@ int flat_init(struct flat_profile *profile, const struct flat_config *config)
 	if (tree_new(&tree_config, NULL, &profile->tree))
 		return -ENOMEM;
 	profile->config = *config;
+	profile->has_calls = true;
 	profile->tree->observe = add_duration;
 	profile->tree->observer = profile;
 	return 0;
@@ -189,7 +201,7 @@ static void add_node(struct flat_group *group, const struct tree *tree,
 	struct flat_row *row = &group->row;
 
 	group->first_node = group->first_node ?: node->id;
-	row->measured |= node->kind == FRAME_TRACED;
+	row->measured |= node->kind == FRAME_TRACED || tree->metrics.items[0].sampled;
 	row->inferred |= node->flags & FRAME_INFERRED;
 	if (counts_as_call(row, node->kind))
 		row->calls += node->nr_frames;
@@ -199,6 +211,98 @@ static void add_node(struct flat_group *group, const struct tree *tree,
 	}
 	if (is_outermost)
 		group->outermost_end = subtree_end(tree, node);
+}
+
+void flat_use_samples(struct flat_profile *profile, struct tree *samples)
+{
+	tree_free(profile->tree);
+	profile->tree = samples;
+	profile->has_calls = profile->joined;
+}
+
+/*
+ * Adds up what the cost of a call comes from. A call inside another of the same function is part of
+ * that one. Interrupts are left out: the traced run took longer, and so had more of them.
+ */
+static int add_costs(struct flat_profile *profile)
+{
+	const struct tree *tree = profile->tree;
+	int time = metric_find(&tree->metrics, UNIT_NS);
+
+	for (size_t i = 0; i < tree->nr_nodes; i++) {
+		struct tree_node *node = tree->nodes[i];
+		struct flat_group *group;
+
+		if (node->flags & FRAME_INTERRUPT) {
+			i = subtree_end(tree, node) - 1;
+			continue;
+		}
+		if (node->kind != FRAME_TRACED)
+			continue;
+		if (find_group(profile, node, &group))
+			return -ENOMEM;
+		if (node->id < group->outermost_end)
+			continue;
+		group->outermost_end = subtree_end(tree, node);
+		group->costed_calls += node->nr_frames;
+		if (flat_is_sampled(profile)) {
+			group->costed_ns += node->values[time].total;
+			group->costed_samples += node->values[SAMPLED_COUNT].total;
+		}
+	}
+	for (size_t i = 0; i < profile->nr_rows; i++)
+		container_of(profile->rows[i], struct flat_group, row)->outermost_end = 0;
+	return 0;
+}
+
+/* The samples that a function gets are a Poisson count, which may be 0. */
+static void set_costs(struct flat_profile *profile, double ns_per_sample)
+{
+	for (size_t i = 0; i < profile->nr_rows; i++) {
+		struct flat_group *group = container_of(profile->rows[i], struct flat_group, row);
+		double error = 1.96 * sqrt(group->costed_samples + 1.0) + 1;
+
+		if (!group->costed_calls)
+			continue;
+		group->row.has_cost = true;
+		group->row.cost_ns = llround((double)group->costed_ns / group->costed_calls);
+		group->row.cost_error_ns = ceil(error * ns_per_sample / group->costed_calls);
+	}
+}
+
+/* What the tracer could not see has no calls, and gets its row from the samples. */
+static int keep_calls(struct flat_profile *profile)
+{
+	for (size_t i = 0; i < profile->tree->nr_nodes; i++) {
+		struct tree_node *node = profile->tree->nodes[i];
+		struct flat_group *group;
+
+		if (node->kind != FRAME_TRACED && node->kind != FRAME_INLINE)
+			continue;
+		if (find_group(profile, node, &group))
+			return -ENOMEM;
+		group->row.calls += node->nr_frames;
+		group->row.measured = true;
+	}
+	return 0;
+}
+
+int flat_join(struct flat_profile *profile, struct tree *samples, bool complete)
+{
+	const struct metric_value *top = samples->top->values;
+	int time = metric_find(&samples->metrics, UNIT_NS);
+	bool costs = complete && time >= 0 && top[SAMPLED_COUNT].total;
+	int err = keep_calls(profile);
+
+	if (!err && costs)
+		err = add_costs(profile);
+	profile->joined = true;
+	flat_use_samples(profile, samples);
+	if (!err && costs)
+		err = add_costs(profile);
+	if (!err && costs)
+		set_costs(profile, (double)top[time].total / top[SAMPLED_COUNT].total);
+	return err;
 }
 
 /* Marks @function, and the first that was seen of its name and form, if the two differ. */
@@ -235,6 +339,8 @@ bool flat_has_figure(const struct flat_row *row, enum flat_order figure)
 		return row->calls;
 	if (figure == SORT_SELF)
 		return row->measured;
+	if (figure == SORT_MEAN && row->has_cost)
+		return true;
 	return figure == SORT_TOTAL || row->durations.moments.count;
 }
 
@@ -243,7 +349,7 @@ uint64_t flat_figure(const struct flat_row *row, enum flat_order figure, unsigne
 	const uint64_t figures[] = {
 		[SORT_TOTAL] = row->values[metric].total,
 		[SORT_SELF] = row->values[metric].self,
-		[SORT_MEAN] = moments_mean(&row->durations.moments),
+		[SORT_MEAN] = row->has_cost ? row->cost_ns : moments_mean(&row->durations.moments),
 		[SORT_P50] = row->p50_ns,
 		[SORT_P99] = row->p99_ns,
 		[SORT_MAX] = row->durations.moments.max_ns,
@@ -285,7 +391,7 @@ int flat_finish(struct flat_profile *profile)
 	for (size_t i = 0; i < profile->nr_rows; i++) {
 		struct flat_row *row = profile->rows[i];
 
-		if (profile->time >= 0)
+		if (profile->time >= 0 && !flat_is_sampled(profile))
 			row->nr_unfinished = row->calls - row->durations.moments.count;
 		row->p50_ns = distribution_percentile(&row->durations, 50);
 		row->p99_ns = distribution_percentile(&row->durations, 99);

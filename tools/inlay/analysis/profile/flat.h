@@ -33,6 +33,7 @@ struct flat_config {
 	enum flat_order order;
 	/* A pattern: take only its frames, with a row for each caller. Not by file or by task. */
 	const char *callers_of;
+	struct tree_config stacks; /* only its weight counts */
 };
 
 /* A function in one of its forms. */
@@ -60,16 +61,24 @@ struct flat_row {
 	struct metric_value values[MAX_METRICS];
 	struct distribution durations; /* of those calls that have one */
 	uint64_t p50_ns, p99_ns;
+
+	/* With the calls of a trace and the time of samples: see flat_join(). */
+	bool has_cost;
+	uint64_t cost_ns, cost_error_ns; /* of one call; the error is for 95% confidence */
 };
 
 struct flat_profile {
 	struct flat_config config;
-	struct tree *tree; /* for the caller to fill and finish */
+	struct tree
+		*tree; /* for the caller to fill and finish, or to replace with one of samples */
 
 	/* Complete after flat_finish(). */
 	struct flat_row **rows;
 	size_t nr_rows;
 	int time; /* the place of that metric, or -1 for a trace without durations */
+
+	bool has_calls; /* samples alone have none */
+	bool joined;
 
 	size_t capacity;
 	struct map groups;
@@ -79,10 +88,22 @@ struct flat_profile {
 /* @profile must be zeroed. */
 int flat_init(struct flat_profile *profile, const struct flat_config *config);
 void flat_clear(struct flat_profile *profile);
+/* Puts the finished tree of @samples, which it takes, in the place of the profile's unfilled one. */
+void flat_use_samples(struct flat_profile *profile, struct tree *samples);
+/*
+ * The same, but the profile's own tree is finished, and the rows keep its calls. If those are
+ * @complete, the rows of traced functions get the cost of a call. Only by function. 0 or -ENOMEM.
+ */
+int flat_join(struct flat_profile *profile, struct tree *samples, bool complete);
 /* Sums and sorts the rows. Call it once, after tree_finish(). */
 int flat_finish(struct flat_profile *profile);
 /* The figure of @row that --sort would go by. For self and total, it is that of @metric. */
 uint64_t flat_figure(const struct flat_row *row, enum flat_order figure, unsigned int metric);
 bool flat_has_figure(const struct flat_row *row, enum flat_order figure);
+
+static inline bool flat_is_sampled(const struct flat_profile *profile)
+{
+	return profile->tree->metrics.items[0].sampled;
+}
 
 #endif

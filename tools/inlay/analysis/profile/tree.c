@@ -92,7 +92,7 @@ static const struct function *name_root(enum tree_root root, const char *comm, i
 	return name ? function_named(name) : NULL;
 }
 
-static struct tree_node *get_root(struct tree *tree, const struct task *task, unsigned int cpu)
+struct tree_node *tree_root(struct tree *tree, const struct task *task, unsigned int cpu)
 {
 	enum tree_root root = tree->config.root;
 	const char *comm = root == ROOT_CPU ? NULL : task->comm;
@@ -122,7 +122,7 @@ static struct tree_node *get_stack(struct tree *tree, const struct task *task,
 	struct tree_node *parent;
 
 	if (!frame)
-		return get_root(tree, task, cpu);
+		return tree_root(tree, task, cpu);
 	if (tree->config.root != ROOT_CPU || frame->cpu == cpu)
 		return frame->cookie;
 	parent = get_stack(tree, task, frame->parent, cpu);

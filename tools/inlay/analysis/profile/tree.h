@@ -12,6 +12,8 @@
 enum tree_weight {
 	WEIGHT_TIME,
 	WEIGHT_CALLS,
+	WEIGHT_SAMPLES,
+	WEIGHT_COUNTER,
 };
 
 enum tree_root {
@@ -32,6 +34,7 @@ struct tree_config {
 	enum tree_weight weight;
 	enum tree_root root;
 	bool positions; /* calls from different lines get different nodes */
+	const char *counter; /* the name of the WEIGHT_COUNTER */
 };
 
 struct tree_node {
@@ -81,6 +84,8 @@ DEFINE_RELEASE(tree_release, struct tree *, tree_free)
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			     const struct function *function, enum frame_kind kind,
 			     const struct position *called_at);
+/* Finds or adds the root of what @task does on @cpu; the top if there are none. Or NULL. */
+struct tree_node *tree_root(struct tree *tree, const struct task *task, unsigned int cpu);
 /* The order of siblings, but for the place of the call. */
 int tree_order_frames(const struct tree_node *a, const struct tree_node *b);
 /* Sorts the nodes, and sums their values. Those may be negative: see clamp.h. */

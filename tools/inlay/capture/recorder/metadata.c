@@ -79,11 +79,27 @@ static int set_text_fact(struct trace_info *info, const char *key, struct writer
 	return text->len ? trace_info_set_fact(info, key, text->data) : 0;
 }
 
+int metadata_describe_run(const struct capture_config *config, struct trace_info *info)
+{
+	const struct selection *selection = config->selection;
+	struct writer command __cleanup(writer_clear) = {};
+	struct writer roots __cleanup(writer_clear) = {};
+
+	for (char **word = config->workload; word && *word; word++) {
+		writer_str(&command, command.len ? " " : "");
+		put_shell_word(&command, *word);
+	}
+	for (size_t i = 0; i < selection->graph.count; i++)
+		writer_printf(&roots, i ? "\n%s" : "%s", selection->graph.items[i]);
+	if (trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION) ||
+	    set_text_fact(info, FACT_COMMAND, &command) || set_text_fact(info, FACT_ROOTS, &roots))
+		return -ENOMEM;
+	return 0;
+}
+
 static int describe_run(const struct ftrace *ftrace, struct trace_info *info)
 {
 	const struct selection *selection = ftrace->config->selection;
-	struct writer command __cleanup(writer_clear) = {};
-	struct writer roots __cleanup(writer_clear) = {};
 
 	if (ftrace->retaddr)
 		info->call_sites = CALL_SITES_RETADDR;
@@ -99,16 +115,10 @@ static int describe_run(const struct ftrace *ftrace, struct trace_info *info)
 	    selection->max_depth)
 		info->content |= TRACE_FILTERED;
 
-	for (char **word = ftrace->config->workload; word && *word; word++) {
-		writer_str(&command, command.len ? " " : "");
-		put_shell_word(&command, *word);
-	}
-	for (size_t i = 0; i < selection->graph.count; i++)
-		writer_printf(&roots, i ? "\n%s" : "%s", selection->graph.items[i]);
-	if (trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION) ||
-	    set_text_fact(info, FACT_COMMAND, &command) || set_text_fact(info, FACT_ROOTS, &roots))
+	if ((selection->nograph.count || selection->max_depth) &&
+	    trace_info_set_fact(info, FACT_PRUNED, "1"))
 		return -ENOMEM;
-	return 0;
+	return metadata_describe_run(ftrace->config, info);
 }
 
 int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms)
@@ -131,4 +141,28 @@ int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms
 	if (machine_describe(&info) || describe_run(ftrace, &info))
 		return -ENOMEM;
 	return spool_report(spool, part_write_info(spool->part, &info));
+}
+
+int metadata_write_ending(struct spool *spool, const struct capture_config *config,
+			  const struct capture_result *result)
+{
+	static const char *const reasons[] = {
+		[CAPTURE_STOPPED] = "signal",
+		[CAPTURE_DURATION] = "duration",
+		[CAPTURE_MAX_SIZE] = "max size",
+		[CAPTURE_DISK_FULL] = "disk full",
+	};
+	struct part_writer *part = spool->part;
+	/* Without a workload, a signal or --duration is how a run is meant to end. */
+	bool cut_short = config->workload || spool_is_closed(spool);
+	int err = 0;
+
+	if (result->exit_status >= 0)
+		err = part_write_fact(part, FACT_EXIT_STATUS,
+				      tracing_path("%d", result->exit_status).text);
+	if (!err && cut_short && reasons[result->end])
+		err = part_write_fact(part, FACT_STOPPED, reasons[result->end]);
+	if (!err)
+		err = part_write_end(part);
+	return spool_report(spool, err);
 }

@@ -11,9 +11,9 @@
 
 #include "capture/ftrace/task_filter.h"
 #include "capture/machine.h"
+#include "capture/recorder/metadata.h"
 #include "capture/recorder/relay.h"
 #include "capture/target/workload.h"
-#include "trace/facts.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/signals.h"
@@ -213,30 +213,6 @@ static int trace(struct recorder *recorder)
 	return target_watch_cpus(&recorder->plan->target);
 }
 
-static int write_ending(struct recorder *recorder)
-{
-	static const char *const reasons[] = {
-		[CAPTURE_STOPPED] = "signal",
-		[CAPTURE_DURATION] = "duration",
-		[CAPTURE_MAX_SIZE] = "max size",
-		[CAPTURE_DISK_FULL] = "disk full",
-	};
-	const struct capture_result *result = &recorder->status->result;
-	struct part_writer *part = recorder->spool.part;
-	/* Without a workload, a signal or --duration is how a run is meant to end. */
-	bool cut_short = recorder->workload || spool_is_closed(&recorder->spool);
-	int err = 0;
-
-	if (result->exit_status >= 0)
-		err = part_write_fact(part, FACT_EXIT_STATUS,
-				      tracing_path("%d", result->exit_status).text);
-	if (!err && cut_short && reasons[result->end])
-		err = part_write_fact(part, FACT_STOPPED, reasons[result->end]);
-	if (!err)
-		err = part_write_end(part);
-	return spool_report(&recorder->spool, err);
-}
-
 static int record(struct recorder *recorder)
 {
 	int err, restore_err;
@@ -252,7 +228,8 @@ static int record(struct recorder *recorder)
 	if (recorder->workload)
 		recorder->status->result.exit_status = workload_reap(recorder->workload);
 	if (!err)
-		err = write_ending(recorder);
+		err = metadata_write_ending(&recorder->spool, &recorder->plan->config,
+					    &recorder->status->result);
 	return err ? err : restore_err;
 }
 

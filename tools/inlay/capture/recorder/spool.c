@@ -109,3 +109,17 @@ int spool_pages(struct spool *spool, struct spool_lane *lane, const void *pages,
 	}
 	return 0;
 }
+
+int spool_samples(struct spool *spool, const void *block, size_t len)
+{
+	int64_t cost = CHUNK_HEADER_SIZE + len;
+
+	if (!len || spool_is_closed(spool))
+		return 0;
+	if (!disk_has_room(spool->fd, len))
+		return spool_check(spool, -ENOSPC);
+	spool->at_max_size = atomic_fetch_sub(&spool->room, cost) < cost;
+	if (spool->at_max_size)
+		return 0;
+	return spool_check(spool, part_write_samples(spool->part, block, len));
+}

@@ -80,6 +80,27 @@ static bool describe_task(pid_t tid, struct part_task *task)
 	return true;
 }
 
+pid_t task_process(pid_t tid)
+{
+	struct part_task task;
+
+	return describe_task(tid, &task) && task.tgid ? task.tgid : tid;
+}
+
+/* Its first thread may have ended long before the others. */
+bool process_is_alive(pid_t pid)
+{
+	struct idset tids __cleanup(idset_clear) = {};
+
+	if (task_is_alive(pid) || tasks_add_threads(&tids, pid))
+		return true;
+	for (long tid = -1; (tid = idset_next(&tids, tid + 1)) >= 0;) {
+		if (task_is_alive(tid))
+			return true;
+	}
+	return false;
+}
+
 int tasks_write(struct part_writer *part, const struct idset *tids)
 {
 	struct part_task *tasks __cleanup(memory_release) = NULL;

@@ -9,6 +9,10 @@
 
 /* False for a zombie, and true if it cannot be told. */
 bool task_is_alive(pid_t tid);
+/* Whether any of its threads is. */
+bool process_is_alive(pid_t pid);
+/* The process that @tid belongs to; @tid itself if it is gone. */
+pid_t task_process(pid_t tid);
 /* Adds the threads of the process that @pid belongs to; none if it is gone. Reports its errors. */
 int tasks_add_threads(struct idset *tids, pid_t pid);
 int tasks_add_all(struct idset *tids);

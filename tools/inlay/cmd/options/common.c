@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/profile/tree.h"
+#include "cmd/options/sampling.h"
 #include "trace/limits.h"
 #include "trace/pattern_expr.h"
 #include "util/clock.h"
@@ -211,8 +212,7 @@ const struct option_spec view_options[] = {
 };
 
 const struct option_spec stacks_options[] = {
-	{ 0, "weight", "time|calls", OPTION_CHOICE, offsetof(struct tree_config, weight),
-	  "what a stack counts: self time in ns (default), or traced calls" },
+	WEIGHT_OPTION("what a stack counts (default: time)"),
 	{ 0, "root", "comm|task|cpu|none", OPTION_CHOICE, offsetof(struct tree_config, root),
 	  "the first frame of each stack (default: comm)" },
 	{},
@@ -226,6 +226,9 @@ int common_options_parse(struct session_options *options, const struct command *
 
 	options->inputs = arguments.operands;
 	options->workload = arguments.workload;
+	if (err)
+		return err;
+	err = sampling_options_settle(options, command, groups);
 	if (err)
 		return err;
 	if (options->graph_opts & GRAPH_OPT_RETVAL_HEX)

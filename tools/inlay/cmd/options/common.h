@@ -4,6 +4,7 @@
 #define INLAY_CMD_OPTIONS_COMMON_H
 
 #include "cmd/options/parse.h"
+#include "cmd/options/sampling.h"
 #include "session/options.h"
 
 /* Tables whose fields are those of struct session_options. */

@@ -301,7 +301,7 @@ int dat_open(struct recording *recording)
 		err = apply_cmdlines(file);
 	if (err)
 		return err;
-	if (file->cut)
+	if (file->cut || recording->samples_end > recording->size)
 		log_warning("%s: the file is cut short; what is missing counts as lost",
 			    recording->info->name);
 	return describe(reader);

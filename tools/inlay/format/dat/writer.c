@@ -27,6 +27,7 @@ struct conversion {
 	struct writer stats; /* whole options */
 	uint8_t watermark[8];
 	struct page_mover mover;
+	uint64_t samples_start, samples_size; /* of the CHUNK_SAMPLES, which follow the pages */
 };
 
 static void conversion_clear(struct conversion *conversion)
@@ -104,6 +105,10 @@ static int gather(struct conversion *conversion, const struct chunk_header *head
 	if (header->type == CHUNK_PAGES) {
 		conversion->has_function_stream |= header->stream == STREAM_FUNCTION;
 		return recording_count_cpus(conversion->part, header->cpu + 1, offset);
+	}
+	if (header->type == CHUNK_SAMPLES) {
+		conversion->samples_size += CHUNK_HEADER_SIZE + header->size;
+		return 0;
 	}
 	err = recording_load(conversion->part, header->size, offset, &body);
 	if (err)
@@ -216,6 +221,22 @@ static void put_metadata(struct writer *out, const struct conversion *conversion
 	put_uint(out, conversion->info.nr_cpus, 4, layout->big_endian);
 }
 
+/* Adds the chunk that says where the samples lie, or rewrites it. */
+static void place_samples(struct conversion *conversion, bool again)
+{
+	uint8_t place[16];
+
+	if (!conversion->samples_size)
+		return;
+	store_uint(place, conversion->samples_start, 8, false);
+	store_uint(place + 8, conversion->samples_start + conversion->samples_size, 8, false);
+	if (again && !conversion->inlay_option.err)
+		conversion->inlay_option.len -= CHUNK_HEADER_SIZE + sizeof(place);
+	inlay_option_add(&conversion->inlay_option,
+			 (struct chunk_header){ CHUNK_SAMPLES_PLACE, .size = sizeof(place) },
+			 place);
+}
+
 /* Returns where in @out the offset of the function stream's table belongs. */
 static size_t put_options(struct writer *out, struct conversion *conversion)
 {
@@ -265,14 +286,17 @@ static int write_header(struct conversion *conversion, const char *cmdlines)
 	struct writer out __cleanup(writer_clear) = {};
 	uint32_t page_size = conversion->layout.page_size;
 	uint64_t start = 0, offset;
-	size_t instance_place, tables;
+	size_t options;
 
 	put_metadata(&out, conversion, cmdlines);
-	instance_place = put_options(&out, conversion);
-	tables = out.len;
-	/* The first round only finds where the pages start. */
-	for (int round = 0; round < 2; round++) {
-		out.len = tables;
+	options = out.len;
+	/* Two rounds find where the pages start, and where they end. */
+	for (int round = 0; round < 3; round++) {
+		size_t instance_place;
+
+		out.len = options;
+		place_samples(conversion, round > 0);
+		instance_place = put_options(&out, conversion);
 		offset = start;
 		put_cpu_table(&out, conversion, STREAM_GRAPH, &offset);
 		if (conversion->has_function_stream && !out.err) {
@@ -281,6 +305,7 @@ static int write_header(struct conversion *conversion, const char *cmdlines)
 			put_cpu_table(&out, conversion, STREAM_FUNCTION, &offset);
 		}
 		start = (out.len + page_size - 1) / page_size * page_size;
+		conversion->samples_start = offset;
 	}
 	writer_repeat(&out, '\0', start - out.len);
 	if (out.err || conversion->kallsyms.err)
@@ -307,6 +332,19 @@ static int move_pages(struct conversion *conversion)
 					      &conversion->mover);
 	}
 	return err;
+}
+
+static int move_samples(struct conversion *conversion, const struct chunk_header *header,
+			uint64_t offset)
+{
+	char *chunk __cleanup(memory_release) = NULL;
+	size_t size = CHUNK_HEADER_SIZE + header->size;
+	int err;
+
+	if (header->type != CHUNK_SAMPLES)
+		return 0;
+	err = recording_load(conversion->part, size, offset - CHUNK_HEADER_SIZE, &chunk);
+	return err ? err : file_write_all(conversion->mover.dat_fd, chunk, size);
 }
 
 /* The tables come first, and only a trial tells how many pages are left after joining. */
@@ -352,5 +390,10 @@ int dat_write(int part_fd, const char *cmdlines, int dat_fd)
 	err = write_header(&conversion, cmdlines);
 	if (err)
 		return err;
-	return move_pages(&conversion);
+	err = move_pages(&conversion);
+	if (err || !conversion.samples_size)
+		return err;
+	if (lseek(dat_fd, conversion.samples_start, SEEK_SET) < 0)
+		return -errno;
+	return for_each_chunk(&conversion, move_samples);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "format/lane.h"
+#include "format/samples/samples.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 
@@ -18,6 +19,7 @@ enum kernel_flags {
 	KERNEL_ARGS = 1 << 3,
 	KERNEL_NO_SLEEP_TIME = 1 << 4,
 	KERNEL_FILTERED = 1 << 5,
+	KERNEL_SAMPLES_ONLY = 1 << 8,
 };
 
 struct chunk {
@@ -157,7 +159,8 @@ static uint32_t kernel_flags(const struct trace_info *info)
 	       (info->content & TRACE_HAS_SWITCHES ? KERNEL_SWITCHES : 0) |
 	       (info->content & TRACE_HAS_ARGS ? KERNEL_ARGS : 0) |
 	       (info->content & TRACE_NO_SLEEP_TIME ? KERNEL_NO_SLEEP_TIME : 0) |
-	       (info->content & TRACE_FILTERED ? KERNEL_FILTERED : 0);
+	       (info->content & TRACE_FILTERED ? KERNEL_FILTERED : 0) |
+	       (info->content & TRACE_SAMPLES_ONLY ? KERNEL_SAMPLES_ONLY : 0);
 }
 
 int part_write_info(struct part_writer *part, const struct trace_info *info)
@@ -196,7 +199,8 @@ static int apply_kernel(struct chunk *chunk)
 	info->content |= (flags & KERNEL_SWITCHES ? TRACE_HAS_SWITCHES : 0) |
 			 (flags & KERNEL_ARGS ? TRACE_HAS_ARGS : 0) |
 			 (flags & KERNEL_NO_SLEEP_TIME ? TRACE_NO_SLEEP_TIME : 0) |
-			 (flags & KERNEL_FILTERED ? TRACE_FILTERED : 0);
+			 (flags & KERNEL_FILTERED ? TRACE_FILTERED : 0) |
+			 (flags & KERNEL_SAMPLES_ONLY ? TRACE_SAMPLES_ONLY : 0);
 	info->stext = scan_uint(&chunk->body, 8);
 	if (scan_name(&chunk->body, &info->release) || scan_name(&chunk->body, &info->build_id))
 		return -ENOMEM;
@@ -399,6 +403,35 @@ static int apply_stats(struct chunk *chunk)
 	return err;
 }
 
+int part_write_sampling(struct part_writer *part, const struct sampling *sampling)
+{
+	struct writer body = {};
+
+	sampling_encode(&body, sampling);
+	return append_body(part, CHUNK_SAMPLING, &body);
+}
+
+static int apply_sampling(struct chunk *chunk)
+{
+	int err = sampling_decode(&chunk->body, &chunk->recording->info->sampling);
+
+	if (err == -EBADMSG)
+		return recording_invalid(chunk->recording, chunk->offset, "impossible counters");
+	return err;
+}
+
+int part_write_samples(struct part_writer *part, const void *block, size_t len)
+{
+	return append_bytes(part, CHUNK_SAMPLES, block, len);
+}
+
+static int apply_samples_place(struct chunk *chunk)
+{
+	chunk->recording->samples_start = scan_uint(&chunk->body, 8);
+	chunk->recording->samples_end = scan_uint(&chunk->body, 8);
+	return 0;
+}
+
 int part_write_start(struct part_writer *part)
 {
 	return append_bytes(part, CHUNK_START, NULL, 0);
@@ -431,6 +464,8 @@ int part_apply_chunk(struct recording *recording, const struct chunk_header *hea
 		[CHUNK_TASKS] = apply_tasks,
 		[CHUNK_WATERMARK] = apply_watermark,
 		[CHUNK_STATS] = apply_stats,
+		[CHUNK_SAMPLING] = apply_sampling,
+		[CHUNK_SAMPLES_PLACE] = apply_samples_place,
 	};
 	struct chunk chunk = { recording, header, { body, header->size }, offset };
 	int err;

@@ -51,8 +51,8 @@ int part_write_symbols(struct part_writer *part, enum symbol_list kind, uint64_t
 /*
  * The CPUs, release, build ID, _stext, modules, cost, facts and stored symbols, as far as they are
  * set. Of the content, what the formats cannot tell: TRACE_HAS_SWITCHES, TRACE_HAS_ARGS,
- * TRACE_NO_SLEEP_TIME and TRACE_FILTERED. call_sites is RETADDR if the graph's entries have return
- * addresses, whether there is a function stream or not; else FUNCTION if there is one.
+ * TRACE_NO_SLEEP_TIME, TRACE_FILTERED and TRACE_SAMPLES_ONLY. call_sites is RETADDR if the graph's
+ * entries have return addresses, whether there is a function stream or not; else FUNCTION if there is one.
  */
 int part_write_info(struct part_writer *part, const struct trace_info *info);
 /* These add to the info, or replace a part of it. */
@@ -89,6 +89,11 @@ int part_write_watermark(struct part_writer *part, uint64_t time_ns);
  */
 int part_write_stats(struct part_writer *part, enum part_stream stream, unsigned int cpu,
 		     const char *text);
+
+/* How the samples were taken. A later one replaces an earlier one. */
+int part_write_sampling(struct part_writer *part, const struct sampling *sampling);
+/* The next block of a sample_encoder. Samples may also follow the end. */
+int part_write_samples(struct part_writer *part, const void *block, size_t len);
 
 /* No more pages will come, and none is missing that the stats do not count. Info may follow. */
 int part_write_end(struct part_writer *part);

@@ -53,6 +53,9 @@ enum chunk_type {
 	CHUNK_STATS = 14,
 	CHUNK_END = 15,
 	CHUNK_SYMBOLS_SLICE = 16, /* in a trace.dat: CHUNK_SYMBOLS, with its text in the kallsyms */
+	CHUNK_SAMPLING = 24,
+	CHUNK_SAMPLES = 25,
+	CHUNK_SAMPLES_PLACE = 26, /* in a trace.dat: where its CHUNK_SAMPLES lie */
 };
 
 #define CHUNK_HEADER_SIZE 16

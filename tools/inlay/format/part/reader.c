@@ -58,6 +58,8 @@ static int take_chunk(struct recording *recording, const struct chunk_header *he
 
 	if (header->type == CHUNK_PAGES)
 		return take_pages(recording, header, offset, pass);
+	if (header->type == CHUNK_SAMPLES)
+		return 0;
 	if (header->type != CHUNK_WATERMARK && !(pass & PASS_METADATA))
 		return 0;
 	reader->started |= header->type == CHUNK_START;
@@ -230,6 +232,8 @@ int part_open(struct recording *recording, const struct part_feed *feed)
 	recording->info->description = feed ? "live capture" : "inlay .part recording";
 	if (feed)
 		return 0;
+	recording->samples_start = PART_SIGNATURE_SIZE;
+	recording->samples_end = min(reader->next, recording->size);
 	if (!reader->ended)
 		log_warning("%s: the recording did not finish; its last moments are missing",
 			    recording->info->name);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "format/open.h"
+#include "format/samples/reader.h"
 #include "input/binary/decoder.h"
 #include "util/clock.h"
 #include "util/containers/array.h"
@@ -27,6 +28,7 @@ struct binary_source {
 	bool finished; /* once, so the warnings were given */
 
 	struct raw_decoder decoder;
+	struct sample_reader samples;
 };
 
 /* At equal times, a function record precedes the entry that it belongs to. */
@@ -202,6 +204,14 @@ static int binary_read(struct source *source, const struct event **events)
 	return decoder->nr_events;
 }
 
+static int binary_read_sample(struct source *source, struct sample *ret)
+{
+	struct binary_source *binary = container_of(source, struct binary_source, source);
+
+	source->bytes_done = binary->samples.next;
+	return sample_reader_next(&binary->samples, binary->recording, ret);
+}
+
 static int binary_rewind(struct source *source)
 {
 	struct binary_source *binary = container_of(source, struct binary_source, source);
@@ -224,6 +234,7 @@ static void binary_free(struct source *source)
 	struct binary_source *binary = container_of(source, struct binary_source, source);
 
 	raw_decoder_clear(&binary->decoder);
+	sample_reader_clear(&binary->samples);
 	if (binary->feed.close)
 		binary->feed.close(binary->feed.context);
 	recording_close(binary->recording);
@@ -232,7 +243,8 @@ static void binary_free(struct source *source)
 	free(binary);
 }
 
-static const struct source_ops binary_ops = { binary_read, binary_rewind, binary_free };
+static const struct source_ops binary_ops = { binary_read, binary_rewind, binary_free,
+					      binary_read_sample };
 
 static enum call_sites choose_call_sites(const struct recording *recording, enum call_sites wanted)
 {
@@ -255,7 +267,8 @@ static void complete_info(struct binary_source *binary, const struct source_conf
 			 (exit[FIELD_RETVAL].offset ? TRACE_HAS_RETVAL : 0) |
 			 (info->call_sites != CALL_SITES_AUTO ? TRACE_HAS_SITES : 0);
 	binary->decoder.call_sites = info->call_sites;
-	if (kallsyms_empty(&recording->names) && !binary->source.is_stream)
+	if (kallsyms_empty(&recording->names) && !binary->source.is_stream &&
+	    !(info->content & TRACE_SAMPLES_ONLY))
 		log_note("%s: the kernel hid its symbols, so the file has addresses for names",
 			 info->name);
 }

@@ -2,6 +2,7 @@
 /* The flat profile for programs. Fields may be added; none is ever renamed. */
 #include <math.h>
 
+#include "analysis/profile/tree_samples.h"
 #include "output/profile/flat.h"
 #include "output/words.h"
 #include "util/text/json.h"
@@ -74,22 +75,61 @@ static void write_identity(struct json *json, const struct flat_config *config,
 	}
 }
 
-static void write_figures(struct json *json, int time, const struct flat_row *row)
+static void write_sampled_figures(struct json *json, const struct metric_set *metrics,
+				  const struct flat_row *row)
 {
+	json_known(json, "mean_error_ns", row->has_cost, row->cost_error_ns);
+	json_uint(json, "self_samples", row->values[SAMPLED_COUNT].self);
+	json_uint(json, "total_samples", row->values[SAMPLED_COUNT].total);
+	json_begin_object(json, "counters");
+	for_each_metric(m, metrics) {
+		if (metrics->items[m].unit != UNIT_EVENTS)
+			continue;
+		json_begin_object(json, metrics->items[m].name);
+		json_uint(json, "self", row->values[m].self);
+		json_uint(json, "total", row->values[m].total);
+		json_end_object(json);
+	}
+	json_end_object(json);
+}
+
+static void write_figures(struct json *json, const struct flat_profile *profile,
+			  const struct flat_row *row)
+{
+	int time = profile->time;
 	const struct moments *moments = &row->durations.moments;
 	bool timed = time >= 0, has_durations = timed && moments->count;
 
-	json_uint(json, "calls", row->calls);
+	json_known(json, "calls", row->calls || !flat_is_sampled(profile), row->calls);
 	json_known(json, "self_ns", timed, timed ? row->values[time].self : 0);
 	json_known(json, "total_ns", timed, timed ? row->values[time].total : 0);
-	json_known(json, "mean_ns", has_durations, moments_mean(moments));
+	json_known(json, "mean_ns", has_durations || row->has_cost, flat_figure(row, SORT_MEAN, 0));
 	json_known(json, "min_ns", has_durations, moments->min_ns);
 	json_known(json, "p50_ns", has_durations, row->p50_ns);
 	json_known(json, "p99_ns", has_durations, row->p99_ns);
 	json_known(json, "max_ns", has_durations, moments->max_ns);
-	json_known(json, "unfinished", timed, row->nr_unfinished);
+	json_known(json, "unfinished", timed && !flat_is_sampled(profile), row->nr_unfinished);
 	json_bool(json, "lower_bound", !row->measured);
 	json_bool(json, "inferred", row->inferred);
+	if (flat_is_sampled(profile))
+		write_sampled_figures(json, &profile->tree->metrics, row);
+}
+
+static void write_sampling(struct json *json, const struct sampling *sampling,
+			   const struct sample_stats *stats)
+{
+	json_begin_object(json, "sampling");
+	json_string(json, "counter", sampling->counters[0].name);
+	json_known(json, "hz", sampling->hz, sampling->hz);
+	json_uint(json, "samples", stats->nr_samples);
+	json_uint(json, "user", stats->nr_user);
+	json_uint(json, "unresolved", stats->nr_unresolved);
+	json_uint(json, "truncated", stats->nr_truncated);
+	json_uint(json, "after_irq_enable", sampling->maskable ? stats->nr_after_irq_enable : 0);
+	json_uint(json, "lost", sampling->nr_lost);
+	json_uint(json, "throttles", sampling->nr_throttles);
+	json_uint(json, "throttled_ns", sampling->throttled_ns);
+	json_end_object(json);
 }
 
 void flat_write_json(struct writer *out, const struct flat_profile *profile,
@@ -107,7 +147,8 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	json_uint(&json, "version", FORMAT_VERSION);
 	json_string(&json, "by", groupings[profile->config.by]);
 	json_string(&json, "callers_of", profile->config.callers_of);
-	json_uint(&json, "calls", top->values[TRACED_CALLS].total);
+	json_known(&json, "calls", profile->has_calls,
+		   profile->joined ? stats->nr_calls : (uint64_t)top->values[TRACED_CALLS].total);
 	json_known(&json, "total_ns", time >= 0, time >= 0 ? top->values[time].total : 0);
 	json_real(&json, "tracer_share", run->tracer_share < 0 ? NAN : run->tracer_share, 3);
 	json_bool(&json, "overhead_subtracted", run->subtracted);
@@ -116,12 +157,14 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	json_uint(&json, "unresolved", stats->nr_unresolved);
 	json_uint(&json, "events_lost", stats->nr_lost + run->info->nr_unmarked_lost);
 	json_uint(&json, "uncounted_losses", stats->nr_uncounted_losses + stats->nr_omissions);
+	if (run->samples)
+		write_sampling(&json, &run->info->sampling, run->samples);
 
 	json_begin_array(&json, "functions");
 	for (size_t i = 0; i < profile->nr_rows; i++) {
 		json_begin_object(&json, NULL);
 		write_identity(&json, &profile->config, profile->rows[i]);
-		write_figures(&json, time, profile->rows[i]);
+		write_figures(&json, profile, profile->rows[i]);
 		json_end_object(&json);
 	}
 	json_end_array(&json);

@@ -14,6 +14,7 @@
 struct flat_column {
 	enum flat_order figure;
 	unsigned int metric; /* its place, for self and total */
+	bool is_error; /* of the cost of a call */
 	char title[64];
 	int width;
 };
@@ -22,7 +23,8 @@ static struct quantity format_cell(const struct flat_profile *profile, const str
 				   const struct flat_column *column)
 {
 	enum flat_order figure = column->figure;
-	uint64_t value = flat_figure(row, figure, column->metric);
+	uint64_t value = column->is_error ? row->cost_error_ns :
+					    flat_figure(row, figure, column->metric);
 	struct quantity cell = { "-" };
 
 	if (!flat_has_figure(row, figure))
@@ -35,29 +37,42 @@ static struct quantity format_cell(const struct flat_profile *profile, const str
 	return cell;
 }
 
-/* Calls, the self and total of each other metric, and the durations. Returns how many there are. */
-static size_t choose_columns(const struct flat_profile *profile, struct flat_column *columns)
+static struct flat_column *add_columns(const struct flat_profile *profile, unsigned int metric,
+				       struct flat_column *column)
 {
 	static const struct flat_column kinds[] = {
 		{ SORT_SELF, .title = "Self" }, { SORT_TOTAL, .title = "Total" },
 		{ SORT_MEAN, .title = "Mean" }, { SORT_P50, .title = "p50" },
 		{ SORT_P99, .title = "p99" },	{ SORT_MAX, .title = "Max" },
 	};
+	bool is_time = (int)metric == profile->time;
+	size_t nr_kinds = is_time && profile->joined ? 3 : 2;
+
+	if (is_time && !flat_is_sampled(profile))
+		nr_kinds = ARRAY_SIZE(kinds);
+	for (size_t i = 0; i < nr_kinds; i++, column++) {
+		*column = (struct flat_column){ kinds[i].figure, metric };
+		snprintf(column->title, sizeof(column->title), "%s (%s)", kinds[i].title,
+			 is_time ? "us" : profile->tree->metrics.items[metric].name);
+	}
+	if (is_time && profile->joined)
+		*column++ = (struct flat_column){ SORT_MEAN, metric, true, "+/- (us)" };
+	return column;
+}
+
+/* Calls, the figures of time, and the self and total of each other metric. Returns how many. */
+static size_t choose_columns(const struct flat_profile *profile, struct flat_column *columns)
+{
 	const struct metric_set *metrics = &profile->tree->metrics;
 	struct flat_column *column = columns;
 
-	*column++ = (struct flat_column){ SORT_CALLS, .title = "Calls" };
+	if (profile->has_calls)
+		*column++ = (struct flat_column){ SORT_CALLS, .title = "Calls" };
+	if (profile->time >= 0)
+		column = add_columns(profile, profile->time, column);
 	for_each_metric(m, metrics) {
-		bool is_time = (int)m == profile->time;
-		size_t nr_kinds = is_time ? ARRAY_SIZE(kinds) : 2;
-
-		if (metrics->items[m].unit == UNIT_CALLS)
-			continue;
-		for (size_t i = 0; i < nr_kinds; i++, column++) {
-			*column = (struct flat_column){ kinds[i].figure, m };
-			snprintf(column->title, sizeof(column->title), "%s (%s)", kinds[i].title,
-				 is_time ? "us" : metrics->items[m].name);
-		}
+		if (metrics->items[m].unit != UNIT_CALLS && (int)m != profile->time)
+			column = add_columns(profile, m, column);
 	}
 	return column - columns;
 }
@@ -159,4 +174,9 @@ void flat_write_table(struct writer *out, const struct flat_profile *profile)
 	if (bounds && profile->time >= 0)
 		writer_str(out,
 			   "# ~ marks a lower bound: the sum of the traced calls under a frame\n");
+	if (profile->joined)
+		writer_str(
+			out,
+			"# Calls are from the trace, and times from the samples of an untraced run\n"
+			"# Mean is the time on a CPU of one call outside interrupts, +/- for 95% confidence\n");
 }

@@ -11,6 +11,7 @@
 #include "session/live.h"
 #include "session/record/file.h"
 #include "session/record/run.h"
+#include "util/io/file.h"
 #include "util/log.h"
 #include "util/signals.h"
 
@@ -57,26 +58,66 @@ static int prepare_directory(const char *directory)
 	return err;
 }
 
-static int record_numbered_run(const struct session_options *options, struct debuginfo *debuginfo,
-			       const char *directory, uint64_t number)
+/* What a command has opened for all of its runs. */
+struct instruments {
+	struct debuginfo *debuginfo;
+	struct capture *capture; /* for a single traced run */
+	struct sampled_run *sampler; /* NULL if nothing is sampled */
+};
+
+static void instruments_clear(struct instruments *instruments)
 {
-	struct trace_info untraced __cleanup(trace_info_clear) = {};
+	sampled_run_free(instruments->sampler);
+	capture_free(instruments->capture);
+	debuginfo_free(instruments->debuginfo);
+}
+
+static void untraced_result_clear(struct untraced_result *untraced)
+{
+	trace_info_clear(&untraced->info);
+	fd_release(&untraced->samples_fd);
+}
+
+static int run_untraced(const struct session_options *options, struct sampled_run *sampler,
+			struct untraced_result *untraced)
+{
+	struct capture_result result;
+
+	if (!sampler)
+		return untraced_run(options->workload, &untraced->info);
+	untraced->samples_fd = file_open_temporary();
+	if (untraced->samples_fd < 0)
+		return untraced->samples_fd;
+	return sampled_run_record(sampler, untraced->samples_fd,
+				  "the temporary file of the samples", &untraced->info, &result);
+}
+
+static int record_numbered_run(const struct session_options *options,
+			       const struct instruments *instruments, const char *directory,
+			       uint64_t number)
+{
+	struct untraced_result untraced __cleanup(untraced_result_clear) = { .samples_fd = -1 };
 	struct capture *capture __cleanup(capture_release) = NULL;
 	struct writer path __cleanup(writer_clear) = {};
-	int err = untraced_run(options->workload, &untraced);
+	struct debuginfo *debuginfo = instruments->debuginfo;
+	int err;
 
-	if (err || signals_caught())
-		return err;
 	writer_printf(&path, "%s/" RUN_NAME, directory, number);
 	if (!writer_string(&path))
 		return -ENOMEM;
+	if (options->sample)
+		return record_sampled_run(instruments->sampler, options, debuginfo, path.data);
+	err = run_untraced(options, instruments->sampler, &untraced);
+	if (err || signals_caught())
+		return err;
 	err = live_prepare_recording(options, debuginfo, &capture);
 	if (err)
 		return err;
 	return record_run(capture, options, debuginfo, &untraced, path.data);
 }
 
-static int record_series(const struct record_options *options, struct debuginfo *debuginfo)
+static int record_series(const struct record_options *options,
+			 const struct instruments *instruments)
 {
 	const char *directory = options->output ?: RECORD_DEFAULT_DIRECTORY;
 	int err = prepare_directory(directory);
@@ -86,7 +127,7 @@ static int record_series(const struct record_options *options, struct debuginfo 
 	err = warm_up(options);
 	for (uint64_t number = 1; !err && number <= options->repeat; number++) {
 		if (!signals_caught())
-			err = record_numbered_run(&options->common, debuginfo, directory, number);
+			err = record_numbered_run(&options->common, instruments, directory, number);
 		if (!err && signals_caught())
 			return log_fail(-EINTR, "interrupted in run %" PRIu64 " of %" PRIu64,
 					number, options->repeat);
@@ -94,11 +135,44 @@ static int record_series(const struct record_options *options, struct debuginfo 
 	return err;
 }
 
+/* Unless counters were named, a series is worth having without samples too. */
+static int prepare_untraced_sampling(const struct session_options *options,
+				     struct instruments *instruments)
+{
+	enum log_level level = options->counters.count ? LOG_ERROR : LOG_SILENT;
+	int err;
+
+	level = log_set_level(level);
+	err = live_prepare_sampling(options, instruments->debuginfo, true, &instruments->sampler);
+	log_set_level(level);
+	if (!err || err == -ENOMEM || options->counters.count)
+		return err;
+	log_warning("the untraced runs cannot be sampled, so all times will be the tracer's\n"
+		    "inlay record --sample says why");
+	return 0;
+}
+
+/* Shows that all is possible, before any file is touched. */
+static int prepare(const struct record_options *options, struct instruments *instruments)
+{
+	const struct session_options *common = &options->common;
+	int err = debuginfo_new(&common->debuginfo, &instruments->debuginfo);
+
+	if (err)
+		return err;
+	if (common->sample)
+		return live_prepare_sampling(common, instruments->debuginfo, true,
+					     &instruments->sampler);
+	err = live_prepare_recording(common, instruments->debuginfo, &instruments->capture);
+	if (err || !instruments->capture || !options->repeat || common->no_sample)
+		return err;
+	return prepare_untraced_sampling(common, instruments);
+}
+
 int record_command(struct record_options *options)
 {
-	static const struct trace_info no_facts;
-	struct debuginfo *debuginfo __cleanup(debuginfo_release) = NULL;
-	struct capture *capture __cleanup(capture_release) = NULL;
+	struct instruments instruments __cleanup(instruments_clear) = {};
+	const char *path = options->output ?: RECORD_DEFAULT_FILE;
 	struct session_options *common = &options->common;
 	int err;
 
@@ -106,24 +180,22 @@ int record_command(struct record_options *options)
 	common->debuginfo.hash_code = hash_instructions;
 	/* Sites can be inferred later, wherever the debug info is. */
 	common->debuginfo.required = common->debuginfo.vmlinux || common->inline_mode == INLINE_ON;
-	err = debuginfo_new(&common->debuginfo, &debuginfo);
-	if (err)
-		return err;
-	err = live_prepare_recording(common, debuginfo, &capture);
-	if (err || !capture)
+	err = prepare(options, &instruments);
+	if (err || !(instruments.capture || instruments.sampler))
 		return err;
 
 	signals_catch();
 	if (options->repeat) {
-		/* That one only showed that tracing is possible, before any file is touched. */
-		capture_free(take(capture));
-		return record_series(options, debuginfo);
+		capture_free(take(instruments.capture));
+		return record_series(options, &instruments);
 	}
 	err = warm_up(options);
 	if (err)
 		return err;
 	if (signals_caught())
 		return log_fail(-EINTR, "interrupted before tracing began");
-	return record_run(capture, common, debuginfo, &no_facts,
-			  options->output ?: RECORD_DEFAULT_FILE);
+	if (common->sample)
+		return record_sampled_run(instruments.sampler, common, instruments.debuginfo, path);
+	return record_run(instruments.capture, common, instruments.debuginfo,
+			  &(struct untraced_result){ .samples_fd = -1 }, path);
 }

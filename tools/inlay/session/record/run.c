@@ -4,7 +4,10 @@
 #include <sys/stat.h>
 
 #include "format/part/chunks.h"
+#include "format/part/join.h"
 #include "session/record/file.h"
+#include "session/sample_summary.h"
+#include "session/samples.h"
 #include "session/summary.h"
 #include "util/clock.h"
 #include "util/containers/map.h"
@@ -30,12 +33,6 @@ static void final_read_clear(struct final_read *reading)
 	map_clear(&reading->comms);
 }
 
-static int ignore_open(struct sink *sink, struct task *task, struct frame *frame,
-		       const struct frame_records *records)
-{
-	return 0;
-}
-
 static int note_task(struct sink *sink, struct task *task, struct frame *frame,
 		     const struct frame_records *records)
 {
@@ -46,16 +43,24 @@ static int note_task(struct sink *sink, struct task *task, struct frame *frame,
 	return map_put(comms, task->pid, 0, (void *)task->comm);
 }
 
+static int ignore_sample(struct sample_sink *sink, const struct sample *sample,
+			 const struct source_stack *stack)
+{
+	return 0;
+}
+
 static int read_recording(struct final_read *reading, const char *path, struct debuginfo *debuginfo)
 {
 	int err;
 
 	session_close(&reading->session);
-	reading->sink = (struct sink){ .open = ignore_open, .close = note_task };
-	err = session_open_file(&reading->session, &reading->options, NEEDS_SOURCES, path,
-				debuginfo);
-	if (!err)
+	reading->sink = (struct sink){ .open = sink_ignore, .close = note_task };
+	err = session_open_file(&reading->session, &reading->options, NEEDS_SOURCES | NEEDS_SAMPLES,
+				path, debuginfo);
+	if (!err && !reading->session.sampled)
 		err = session_run(&reading->session, &reading->sink);
+	if (!err && reading->session.source->info.sampling.nr_counters)
+		err = samples_run(&reading->session, &(struct sample_sink){ ignore_sample });
 	reading->done = !err;
 	return err;
 }
@@ -85,13 +90,16 @@ static void list_cmdlines(const struct map *comms, struct writer *out)
 	}
 }
 
-static int append_facts(const struct record_file *file, const struct trace_info *extra)
+static int append_untraced(const struct record_file *file, const struct untraced_result *untraced)
 {
+	const struct trace_info *extra = &untraced->info;
 	struct part_writer *part __cleanup(part_writer_release) = NULL;
 	int err = part_writer_resume(file->part_fd, &part);
 
 	for (size_t i = 0; !err && i < extra->nr_facts; i++)
 		err = part_write_fact(part, extra->facts[i].key, extra->facts[i].value);
+	if (!err && untraced->samples_fd >= 0)
+		err = part_join_samples(part, untraced->samples_fd);
 	return err ? log_fail(err, "cannot write %s: %s", file->part_path, strerror(-err)) : 0;
 }
 
@@ -170,12 +178,42 @@ static int commit(struct record_file *file, const struct final_read *reading)
 	return err;
 }
 
+static int summarize(const struct session *session)
+{
+	const struct sampling *sampling = &session->source->info.sampling;
+
+	if (sampling->nr_counters && !session->sampled)
+		summarize_samples(sampling, &session->sample_stats);
+	return session_summarize(session);
+}
+
+/* Makes the trace.dat of a stream that has its end. @capture is NULL if nothing was traced. */
+static int finish(struct record_file *file, const struct session_options *options,
+		  struct debuginfo *debuginfo, const struct untraced_result *untraced,
+		  struct capture *capture)
+{
+	struct final_read reading __cleanup(final_read_clear) = {};
+	int untraced_err = append_untraced(file, untraced);
+	int symbols_err = store_symbols(&reading, options, debuginfo, file);
+	int summary_err, err;
+
+	if (capture)
+		capture_explain(capture);
+	err = commit(file, &reading);
+	summary_err = reading.done ? summarize(&reading.session) : 0;
+	if (summary_err)
+		return summary_err;
+	if (err)
+		return err;
+	return untraced_err ? untraced_err : symbols_err;
+}
+
 int record_run(struct capture *capture, const struct session_options *options,
-	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path)
+	       struct debuginfo *debuginfo, const struct untraced_result *untraced,
+	       const char *path)
 {
 	struct record_file file __cleanup(record_file_close) = {};
-	struct final_read reading __cleanup(final_read_clear) = {};
-	int facts_err, symbols_err, summary_err, err = record_file_open(&file, path);
+	int err = record_file_open(&file, path);
 
 	if (err)
 		return err;
@@ -187,17 +225,27 @@ int record_run(struct capture *capture, const struct session_options *options,
 	err = trace_to_end(capture, &file);
 	if (err)
 		return err;
+	err = finish(&file, options, debuginfo, untraced, capture);
+	return !err && capture_result(capture)->end == CAPTURE_DISK_FULL ? -ENOSPC : err;
+}
 
-	facts_err = append_facts(&file, extra);
-	symbols_err = store_symbols(&reading, options, debuginfo, &file);
-	capture_explain(capture);
-	err = commit(&file, &reading);
-	summary_err = reading.done ? session_summarize(&reading.session) : 0;
-	if (summary_err)
-		return summary_err;
+int record_sampled_run(struct sampled_run *run, const struct session_options *options,
+		       struct debuginfo *debuginfo, const char *path)
+{
+	struct record_file file __cleanup(record_file_close) = {};
+	struct trace_info facts __cleanup(trace_info_clear) = {};
+	struct capture_result result;
+	int err = record_file_open(&file, path);
+
 	if (err)
 		return err;
-	if (capture_result(capture)->end == CAPTURE_DISK_FULL)
-		return -ENOSPC;
-	return facts_err ? facts_err : symbols_err;
+	err = sampled_run_record(run, file.part_fd, file.part_path, &facts, &result);
+	if (err && !sampled_run_has_started(run)) {
+		record_file_remove(&file);
+		return err;
+	}
+	if (err)
+		return log_fail(err, "what was recorded until then is in %s", file.part_path);
+	err = finish(&file, options, debuginfo, &(struct untraced_result){ facts, -1 }, NULL);
+	return !err && result.end == CAPTURE_DISK_FULL ? -ENOSPC : err;
 }

@@ -4,13 +4,24 @@
 #define INLAY_SESSION_RECORD_RUN_H
 
 #include "capture/capture.h"
+#include "capture/sampled_run.h"
 #include "session/options.h"
 
+/* What was measured without the tracer, just before a traced run. */
+struct untraced_result {
+	struct trace_info info; /* has only facts */
+	int samples_fd; /* a finished stream, or -1 */
+};
+
 /*
- * Runs @capture, which has not started, into the trace.dat @path, with the facts of @extra and with
- * what @debuginfo knows of its calls. Whatever fails, what was recorded is kept. Reports its errors.
+ * Runs @capture, which has not started, into the trace.dat @path, with @untraced and with what
+ * @debuginfo knows of its calls. Whatever fails, what was recorded is kept. Reports its errors.
  */
 int record_run(struct capture *capture, const struct session_options *options,
-	       struct debuginfo *debuginfo, const struct trace_info *extra, const char *path);
+	       struct debuginfo *debuginfo, const struct untraced_result *untraced,
+	       const char *path);
+/* The same for a run that is only sampled. */
+int record_sampled_run(struct sampled_run *run, const struct session_options *options,
+		       struct debuginfo *debuginfo, const char *path);
 
 #endif

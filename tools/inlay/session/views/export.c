@@ -72,7 +72,7 @@ static int write_stacks(void *context, struct session *session, struct writer *o
 
 int export_show(struct export_options *export, struct session_options *options)
 {
-	struct view view = { .needs = NEEDS_TIMES | NEEDS_SOURCES,
+	struct view view = { .needs = NEEDS_TIMES | NEEDS_SOURCES | NEEDS_SAMPLES,
 			     .output = export->output,
 			     .write = write_stacks,
 			     .context = export };

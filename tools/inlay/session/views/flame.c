@@ -17,6 +17,8 @@ static int fail_empty(const struct session *session, const struct tree *tree)
 
 	if (session->source->info.format == FORMAT_FOLDED)
 		why = "no stack has a count above zero";
+	else if (session->sampled)
+		why = "no sample is selected";
 	else if (tree->top->values[TRACED_CALLS].total)
 		why = "no time is left in the selected calls; --weight=calls shows them";
 	return log_fail(-ENODATA, "%s: nothing to draw: %s", session->source->info.name, why);

@@ -2,7 +2,7 @@
 #include "session/views/profile.h"
 
 #include "output/profile/flat.h"
-#include "session/stacks.h"
+#include "session/flat_profile.h"
 #include "session/view.h"
 #include "util/log.h"
 
@@ -25,11 +25,7 @@ static int write_profile(void *context, struct session *session, struct writer *
 	if (!session->symbols && config->by == BY_SITE)
 		log_warning("without debug info, all call sites in one caller share a row");
 
-	if (flat_init(&profile, config))
-		return -ENOMEM;
-	err = stacks_fill(session, profile.tree);
-	if (!err)
-		err = flat_finish(&profile);
+	err = flat_profile_read(session, config, &profile);
 	if (err)
 		return err;
 
@@ -55,7 +51,7 @@ static int summarize(void *context, const struct session *session)
 int profile_show(const struct profile_options *profile, struct session_options *options)
 {
 	/* Only its file tells a static function from another of its name. */
-	const struct view view = { .needs = NEEDS_TIMES | NEEDS_SOURCES,
+	const struct view view = { .needs = NEEDS_TIMES | NEEDS_SOURCES | NEEDS_SAMPLES,
 				   .output = profile->output,
 				   .write = write_profile,
 				   .summarize = summarize,
