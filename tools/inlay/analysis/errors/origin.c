@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "analysis/errors/value.h"
+#include "symbols/value.h"
 #include "util/containers/array.h"
 
 /* A function may handle other errors after the one that it goes on to return. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "output/graph/values.h"
 
-#include "analysis/errors/value.h"
+#include "symbols/value.h"
 #include "util/text/errnames.h"
 #include "util/text/escape.h"
 

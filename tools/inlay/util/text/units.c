@@ -59,6 +59,27 @@ int parse_size(const char *text, uint64_t *ret)
 	return 0;
 }
 
+int parse_duration(const char *text, uint64_t *ret_ns)
+{
+	static const struct {
+		const char *name;
+		double ns;
+	} units[] = { { "ns", 1 },   { "us", 1e3 }, { "µs", 1e3 },
+		      { "μs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+	const double century_ns = 1e9 * 3600 * 24 * 365 * 100;
+	char *unit;
+	double value = strtod(text, &unit);
+
+	for (size_t i = 0; unit != text && i < ARRAY_SIZE(units); i++) {
+		if (strcmp(unit, units[i].name) == 0 && value >= 0 &&
+		    value * units[i].ns <= century_ns) {
+			*ret_ns = llround(value * units[i].ns);
+			return 0;
+		}
+	}
+	return -EINVAL;
+}
+
 static struct quantity format_scaled(double value, double step, const char *const *units)
 {
 	struct quantity result;

@@ -11,6 +11,8 @@ int parse_uint(const char *text, uint64_t *ret);
 int parse_real(const char *text, double *ret);
 /* Bytes. A suffix of B, K, M or G is required, as in perf. */
 int parse_size(const char *text, uint64_t *ret);
+/* A number and one of ns, us, µs, ms or s, such as "1.5ms". At most a century. */
+int parse_duration(const char *text, uint64_t *ret_ns);
 
 /* Returned by value, for use as an argument: printf("%s", format_ns(ns).text). */
 struct quantity {

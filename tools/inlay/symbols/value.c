@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/errors/value.h"
+#include "symbols/value.h"
 
 #include "util/text/errnames.h"
 

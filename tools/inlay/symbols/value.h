@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What a register means, as a value of a C type. */
-#ifndef INLAY_ANALYSIS_ERRORS_VALUE_H
-#define INLAY_ANALYSIS_ERRORS_VALUE_H
+#ifndef INLAY_SYMBOLS_VALUE_H
+#define INLAY_SYMBOLS_VALUE_H
 
 #include "symbols/symbols.h"
 
