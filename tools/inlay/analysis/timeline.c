@@ -351,6 +351,14 @@ static void timeline_forget(struct sink *sink, struct task *task)
 	free_buffers(task->cookie);
 }
 
+static int timeline_period(struct sink *sink, const struct task *task,
+			   const struct task_period *period)
+{
+	struct timeline_output *output = container_of(sink, struct timeline, sink)->output;
+
+	return output->period(output, task, period);
+}
+
 int timeline_new(const struct trace_info *info, bool shortened, struct timeline_output *output,
 		 struct sink **ret)
 {
@@ -361,7 +369,8 @@ int timeline_new(const struct trace_info *info, bool shortened, struct timeline_
 	*timeline = (struct timeline){
 		.sink = { .open = timeline_open,
 			  .close = timeline_close,
-			  .forget = timeline_forget },
+			  .forget = timeline_forget,
+			  .period = output->period && !shortened ? timeline_period : NULL },
 		.info = info,
 		.output = output,
 		.shortened = shortened,

@@ -10,6 +10,8 @@
 #include "graph/frame.h"
 #include "trace/info.h"
 
+/* The ids of tracks lie below this. */
+#define TIMELINE_MAX_ID (1U << 28)
 /* The length of each call of a trace without durations, apart from its callees. */
 #define TIMELINE_TICK_NS 1000
 /* A call with more frames than this is handed over in parts. */
@@ -44,6 +46,9 @@ struct timeline_output {
 	/* A track's slices come in the order of their starts, the outer ones first. */
 	int (*slice)(struct timeline_output *output, const struct timeline_track *track,
 		     const struct timeline_slice *slice, enum slice_part part);
+	/* A task's periods come in order. They are left out where time was taken out of the calls. */
+	int (*period)(struct timeline_output *output, const struct task *task,
+		      const struct task_period *period);
 };
 
 /* @shortened says that time was taken out of the calls. The pointers must outlive the result. */

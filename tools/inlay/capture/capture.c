@@ -125,6 +125,8 @@ static int make_plan(struct plan *plan)
 	err = target_init(&plan->target, &plan->config);
 	if (!err && plan->config.workload)
 		err = workload_find(plan->config.workload[0], &plan->program);
+	if (!err)
+		err = tracepoints_resolve(&plan->tracepoints, &plan->config, plan->tracing);
 	if (err)
 		return err;
 	return resolve_patterns(plan);
@@ -173,6 +175,7 @@ void capture_free(struct capture *capture)
 		munmap(capture->status, sizeof(*capture->status));
 	free(capture->plan.program);
 	filters_clear(&capture->plan.filters);
+	tracepoints_clear(&capture->plan.tracepoints);
 	target_clear(&capture->plan.target);
 	tracing_release(&capture->plan.tracing);
 	free(capture);

@@ -8,6 +8,7 @@
 
 #include "trace/event.h"
 #include "trace/function.h"
+#include "trace/sleep.h"
 
 struct symbol;
 
@@ -119,9 +120,17 @@ struct sink {
 	int (*enter)(struct sink *sink, struct task *task, const struct traced_call *call);
 	int (*leave)(struct sink *sink, struct task *task, const struct traced_call *call);
 
+	/*
+	 * A stretch of a task's time, in a recording that has wake-ups. Those of one task come in
+	 * order, but ahead of its frames, and @task is not the one that those get.
+	 */
+	int (*period)(struct sink *sink, const struct task *task, const struct task_period *period);
+
 	bool wants_records; /* else @records is NULL, and text() is never called */
 	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */
 	int (*text)(struct sink *sink, struct task *task, const struct record *record, int indent);
+	/* Beside text(): every trace event, in order with the frames, whatever the filters show. */
+	int (*tracepoint)(struct sink *sink, struct task *task, const struct event *event);
 	/*
 	 * No record before @serial is still to come. Returns 1 if the sink holds so much for the sake
 	 * of order that the graph should give up waiting for its oldest call.

@@ -9,6 +9,8 @@
 #include "graph/build/calls.h"
 #include "graph/build/migration.h"
 #include "graph/build/schedule.h"
+#include "graph/build/sleeps.h"
+#include "trace/facts.h"
 
 /* Past this many bytes of waiting events, a task is chosen by what has been read. */
 #define MAX_BACKLOG_SIZE (32 << 20)
@@ -36,6 +38,8 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 	builder->exits_only = info->content & TRACE_EXITS_ONLY;
 	builder->targets.selection = config->selection;
 	builder->targets.everything = !selection_has_targets(config->selection);
+	builder->sleeps.enabled = (sink->wants_records || sink->period) &&
+				  trace_info_fact(info, FACT_WAKEUPS);
 	err = pending_init(&builder->queue, config, info, symbols, sink, &builder->stats);
 	if (err)
 		return err;
@@ -56,6 +60,7 @@ void graph_free(struct graph *graph)
 	migration_free(graph->migration);
 	tasks_clear(&builder->tasks);
 	pending_clear(&builder->queue);
+	sleeps_clear(&builder->sleeps);
 	targets_clear(&builder->targets);
 	traits_clear(&builder->traits);
 	annotations_clear(&builder->annotations);
@@ -90,6 +95,8 @@ static int feed_loss(struct builder *builder, const struct event *event)
 
 	builder->stats.nr_lost += event->nr_lost;
 	builder->stats.nr_uncounted_losses += !event->nr_lost;
+	sleeps_clear(&builder->sleeps);
+	builder->sleeps.whole_since_ns = event->time_ns;
 	err = schedule_loss(builder, event);
 	/* In text, the line that says so comes next. */
 	return err || builder->info->format == FORMAT_TEXT ? err : feed_text(builder, event);
@@ -140,6 +147,7 @@ static int feed_birth_or_end(struct builder *builder, const struct event *event)
 {
 	struct task_state *task = tasks_find(&builder->tasks, event->pid, event->cpu);
 
+	sleeps_forget(&builder->sleeps, event->pid);
 	if (event->type == EVENT_TASK_NEW && targets_follow(&builder->targets, event))
 		return -ENOMEM;
 	return task ? schedule_end(builder, task) : 0;
@@ -148,6 +156,7 @@ static int feed_birth_or_end(struct builder *builder, const struct event *event)
 static int feed_other(struct graph *graph, const struct event *event)
 {
 	struct builder *builder = &graph->builder;
+	int err;
 
 	switch (event->type) {
 	case EVENT_FRAME_OPEN:
@@ -161,12 +170,16 @@ static int feed_other(struct graph *graph, const struct event *event)
 	case EVENT_LOST:
 		return feed_loss(builder, event);
 	case EVENT_GAP:
-		return schedule_gap(builder, event);
+		err = sleeps_end_all(builder, event->time_ns);
+		return err ? err : schedule_gap(builder, event);
 	case EVENT_OMITTED:
 		builder->stats.nr_omissions++;
 		return schedule_end_all(builder);
 	case EVENT_SWITCH:
-		return schedule_switch(builder, event);
+		err = sleeps_switch(builder, event);
+		return err ? err : schedule_switch(builder, event);
+	case EVENT_WAKEUP:
+		return sleeps_wakeup(builder, event);
 	case EVENT_TASK_NEW:
 	case EVENT_TASK_END:
 		return feed_birth_or_end(builder, event);
@@ -262,6 +275,8 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 		if (!graph->migration)
 			return -ENOMEM;
 	}
+	if (count && events[count - 1].flags & EVENT_HAS_TIME)
+		builder->sleeps.last_ns = events[count - 1].time_ns;
 	if (graph->migration)
 		err = feed_unnamed(graph, events, count);
 	else
@@ -287,7 +302,9 @@ int graph_finish(struct graph *graph)
 	builder->stats.nr_lost += builder->info->nr_unmarked_lost;
 	if (builder->info->losses_counted)
 		builder->stats.nr_uncounted_losses = 0;
-	err = schedule_end_all(builder);
+	err = sleeps_end_all(builder, builder->sleeps.last_ns);
+	if (!err)
+		err = schedule_end_all(builder);
 	if (err)
 		return err;
 	return advance(builder);

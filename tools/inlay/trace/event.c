@@ -6,7 +6,7 @@
 
 static size_t data_size(const struct event *event)
 {
-	if (event->type == EVENT_TRACEPOINT)
+	if (event->type == EVENT_TRACEPOINT || event->type == EVENT_SLEPT)
 		return event->data_size;
 	return event->args ? event->nr_args * sizeof(*event->args) : 0;
 }

@@ -3,6 +3,7 @@
 #ifndef INLAY_TRACE_EVENT_H
 #define INLAY_TRACE_EVENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -39,6 +40,8 @@ enum event_type {
 	EVENT_OMITTED,
 
 	EVENT_SWITCH, /* pid leaves the CPU to other_pid; a banner's has no EVENT_HAS_TIME */
+	EVENT_WAKEUP, /* pid, or the interrupt that struck it, starts to wake other_pid */
+	EVENT_SLEPT, /* made by the graph: pid is back from the struct sleep in data */
 	EVENT_TASK_NEW, /* pid was made by other_pid, or is a thread of it (EVENT_THREAD) */
 	EVENT_TASK_END, /* pid has run for the last time */
 
@@ -61,6 +64,8 @@ enum event_flags {
 	EVENT_BANNER = BIT(9), /* an EVENT_TEXT that is part of a task-switch banner */
 	/* An added frame on the line of the one before (--compact), or text that goes on a comment. */
 	EVENT_JOINED = BIT(10),
+	EVENT_ASLEEP = BIT(11), /* the task that an EVENT_SWITCH takes off is not runnable, */
+	EVENT_DYING = BIT(12), /* and will never be */
 };
 
 /* The kernel's own, in each binary record. */
@@ -102,8 +107,11 @@ struct writer;
 /* One kind of trace event. It lasts as long as its source. */
 struct tracepoint {
 	const char *system, *name; /* NULL if the trace does not describe it */
+	bool asked; /* -e names it */
 	/* Appends an event of this kind as the kernel would print it, not yet escaped. */
 	void (*print)(struct writer *out, const struct event *event);
+	/* Reads a field of such an event, extended by its sign. False if it has no such number. */
+	bool (*number)(const struct event *event, const char *field, uint64_t *ret);
 };
 
 /* A new type gets its fields here. If they point to more, event_copy() must know. */

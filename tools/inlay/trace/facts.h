@@ -19,6 +19,12 @@
 #define FACT_EXIT_STATUS "exit_status" /* as a shell gives it: 128 + N after signal N */
 #define FACT_STOPPED "stopped" /* why the recording ended before its workload did */
 #define FACT_ROOTS "roots" /* the -G patterns, one a line */
+/*
+ * The trace events of -e, one SYSTEM:NAME a line. " if FILTER" follows where the kernel has applied
+ * one, and " where FILTER" where that is left to the reader.
+ */
+#define FACT_EVENTS "events"
+#define FACT_WAKEUPS "wakeups" /* "1": every wake-up of a traced task was recorded */
 #define FACT_PRUNED "pruned" /* "1" if -g or depth= hid some calls of a function, and not others */
 
 /* The untraced run that "record --repeat" made just before this one. Decimal integers. */

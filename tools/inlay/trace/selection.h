@@ -9,6 +9,18 @@
 #include "util/containers/array.h"
 #include "util/containers/idset.h"
 
+/* One word of -e, with its --filter. */
+struct event_choice {
+	const char *pattern; /* SYSTEM:NAME, each a glob */
+	const char *filter; /* NULL if it has none */
+};
+
+struct event_choices {
+	struct event_choice *items;
+	size_t count, capacity;
+	size_t last_list; /* where the words of the last -e begin */
+};
+
 struct selection {
 	struct idset pids; /* -p: these processes, with all their threads */
 	struct idset tids; /* --tid */
@@ -25,6 +37,8 @@ struct selection {
 	struct strlist trace; /* -T */
 	struct strlist notrace; /* -N */
 
+	struct event_choices events; /* -e */
+
 	uint64_t max_depth; /* depth=: traced frames; 0 for no limit */
 	uint64_t thresh_ns; /* thresh= */
 };
@@ -36,6 +50,8 @@ static inline bool selection_has_targets(const struct selection *selection)
 	       selection->comms.count || selection->delay_ms;
 }
 
+/* @pattern is borrowed. */
+int event_choices_add(struct event_choices *choices, const char *pattern);
 void selection_clear(struct selection *selection);
 
 #endif

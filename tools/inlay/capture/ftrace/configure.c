@@ -7,6 +7,7 @@
 #include "capture/machine.h"
 #include "capture/ftrace/global_files.h"
 #include "capture/ftrace/top_level.h"
+#include "capture/ftrace/tracepoints.h"
 #include "util/log.h"
 
 #define MEMORY_PERCENT 2
@@ -193,23 +194,6 @@ static void size_buffer(struct ftrace *ftrace, enum part_stream stream)
 		write_size(ftrace, ftrace_cpu_path(ftrace, stream, cpu, file), ftrace->buffer_size);
 }
 
-static void enable_events(struct ftrace *ftrace)
-{
-	struct writer events __cleanup(writer_clear) = {};
-
-	for (size_t i = 0; ftrace_events[i]; i++) {
-		const char *event = ftrace_events[i], *name = strchr(event, '/') + 1;
-
-		if (tracing_has(ftrace->tracing, tracing_path("events/%s", event).text))
-			writer_printf(&events, "%s%.*s:%s", events.len ? "\n" : "",
-				      (int)(name - event - 1), event, name);
-	}
-	if (writer_string(&events))
-		ftrace_set(ftrace, STREAM_GRAPH, "set_event", events.data);
-	else
-		journal_fail(ftrace->journal, -ENOMEM);
-}
-
 void configure_run(struct ftrace *ftrace, pid_t workload)
 {
 	for (unsigned int stream = 0; stream < ftrace->nr_streams; stream++)
@@ -219,6 +203,6 @@ void configure_run(struct ftrace *ftrace, pid_t workload)
 	ftrace_set_all(ftrace, "set_ftrace_filter", ftrace->filters->trace);
 	global_files_set(ftrace, true);
 	task_filter_set(ftrace, workload);
-	enable_events(ftrace);
+	tracepoints_enable(ftrace);
 	ftrace_start_tracers(ftrace);
 }

@@ -3,11 +3,6 @@
 
 #include <fcntl.h>
 
-const char *const ftrace_events[] = {
-	"task/task_newtask",	    "task/task_rename",		"sched/sched_switch",
-	"sched/sched_process_exec", "sched/sched_process_exit", NULL,
-};
-
 bool ftrace_is_top_level(const struct ftrace *ftrace, enum part_stream stream)
 {
 	return !*ftrace->buffers[stream].text;

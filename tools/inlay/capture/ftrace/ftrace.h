@@ -15,12 +15,15 @@
 /* What a buffer that holds next to nothing is shrunk to. A new instance has 1,408 KiB a CPU. */
 #define IDLE_BUFFER_KB "16"
 
+struct tracepoints;
+
 struct ftrace {
 	/* The caller's. */
 	const struct capture_config *config;
 	const struct filters *filters;
 	struct target *target;
 	struct tracing *tracing;
+	const struct tracepoints *tracepoints;
 	struct journal *journal;
 	struct support support;
 
@@ -31,9 +34,6 @@ struct ftrace {
 	struct graph_users others;
 	uint64_t buffer_size;
 };
-
-/* The trace events that a run records where they exist, as "SYSTEM/NAME". Ends in NULL. */
-extern const char *const ftrace_events[];
 
 bool ftrace_is_top_level(const struct ftrace *ftrace, enum part_stream stream);
 struct tracing_path ftrace_path(const struct ftrace *ftrace, enum part_stream stream,

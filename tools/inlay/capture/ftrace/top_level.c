@@ -68,8 +68,5 @@ void top_level_take(struct ftrace *ftrace)
 	journal_clear_later(journal, "trace");
 	replace_tracer(journal);
 	journal_set(journal, "set_event", "");
-	for (size_t i = 0; ftrace_events[i]; i++)
-		ftrace_set(ftrace, STREAM_GRAPH,
-			   tracing_path("events/%s/filter", ftrace_events[i]).text, "0");
 	save_buffer_sizes(ftrace);
 }

@@ -10,7 +10,8 @@
 void graph_tracer_init(struct graph_tracer *tracer, struct plan *plan, struct spool *spool)
 {
 	*tracer = (struct graph_tracer){
-		.ftrace = { &plan->config, &plan->filters, &plan->target, plan->tracing },
+		.ftrace = { &plan->config, &plan->filters, &plan->target, plan->tracing,
+			    &plan->tracepoints },
 		.spool = spool,
 		.kallsyms = { &tracer->helper, spool, .kallsyms_fd = -1 },
 	};

@@ -6,6 +6,7 @@
 #ifndef INLAY_CAPTURE_RECORDER_GRAPH_TRACER_H
 #define INLAY_CAPTURE_RECORDER_GRAPH_TRACER_H
 
+#include "capture/ftrace/tracepoints.h"
 #include "capture/recorder/kallsyms.h"
 #include "capture/recorder/readers.h"
 
@@ -15,6 +16,7 @@ struct plan {
 	struct tracing *tracing;
 	struct target target;
 	struct filters filters;
+	struct tracepoints tracepoints;
 	char *program; /* the workload's file */
 };
 

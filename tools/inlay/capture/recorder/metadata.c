@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/recorder/metadata.h"
 
+#include "capture/ftrace/tracepoints.h"
 #include "capture/machine.h"
 #include "format/bytes.h"
 #include "trace/facts.h"
@@ -45,13 +46,18 @@ static int write_formats_of(struct tracing *tracing, struct part_writer *part, c
 	return err;
 }
 
-static int write_formats(struct tracing *tracing, struct spool *spool)
+static int write_formats(const struct ftrace *ftrace, struct spool *spool)
 {
+	struct tracing *tracing = ftrace->tracing;
 	char *printk_formats __cleanup(memory_release) = tracing_text(tracing, "printk_formats");
 	int err = write_formats_of(tracing, spool->part, "ftrace/*");
 
-	for (size_t i = 0; !err && ftrace_events[i]; i++)
-		err = write_formats_of(tracing, spool->part, ftrace_events[i]);
+	for (size_t i = 0; !err && i < ftrace->tracepoints->count; i++) {
+		const struct recorded_event *event = &ftrace->tracepoints->items[i];
+
+		err = write_formats_of(tracing, spool->part,
+				       tracing_path("%s/%s", event->system, event->name).text);
+	}
 	if (!err && printk_formats)
 		err = part_write_printk_formats(spool->part, printk_formats);
 	return err ? spool_report(spool, err) : tracing_check(tracing);
@@ -129,7 +135,7 @@ int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms
 
 	if (err)
 		return err;
-	err = write_formats(ftrace->tracing, spool);
+	err = write_formats(ftrace, spool);
 	if (err)
 		return err;
 	err = kallsyms_writer_start(kallsyms, &info);
@@ -138,7 +144,8 @@ int metadata_write(const struct ftrace *ftrace, struct kallsyms_writer *kallsyms
 	err = machine_identify(&info);
 	if (err)
 		return err;
-	if (machine_describe(&info) || describe_run(ftrace, &info))
+	if (machine_describe(&info) || describe_run(ftrace, &info) ||
+	    tracepoints_describe(ftrace->tracepoints, &info))
 		return -ENOMEM;
 	return spool_report(spool, part_write_info(spool->part, &info));
 }

@@ -3,12 +3,13 @@
 
 #include "util/log.h"
 
-static bool load_event(struct page_format *format, struct tracing *tracing, const char *name)
+static bool load_event(struct page_format *format, struct tracing *tracing, const char *system,
+		       const char *name)
 {
 	char *text __cleanup(memory_release) =
-		tracing_text(tracing, tracing_path("events/ftrace/%s/format", name).text);
+		tracing_text(tracing, tracing_path("events/%s/%s/format", system, name).text);
 
-	return text && !record_formats_add(&format->records, "ftrace", text, strlen(text));
+	return text && !record_formats_add(&format->records, system, text, strlen(text));
 }
 
 static bool load_formats(struct page_format *format, struct tracing *tracing)
@@ -18,11 +19,12 @@ static bool load_formats(struct page_format *format, struct tracing *tracing)
 
 	if (!header || !record_parse_header_page(header, &format->layout))
 		return false;
-	/* Only some kernels have this one. */
-	load_event(format, tracing, "fgraph_retaddr_entry");
-	return load_event(format, tracing, "funcgraph_entry") &&
-	       load_event(format, tracing, "funcgraph_exit") && exit[FIELD_CALLTIME].offset &&
-	       exit[FIELD_RETTIME].offset;
+	/* Only some kernels have these. */
+	load_event(format, tracing, "sched", "sched_waking");
+	load_event(format, tracing, "ftrace", "fgraph_retaddr_entry");
+	return load_event(format, tracing, "ftrace", "funcgraph_entry") &&
+	       load_event(format, tracing, "ftrace", "funcgraph_exit") &&
+	       exit[FIELD_CALLTIME].offset && exit[FIELD_RETTIME].offset;
 }
 
 int page_format_load(struct tracing *tracing, struct page_format **ret)

@@ -6,8 +6,10 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
+#include "capture/ftrace/tracepoints.h"
 #include "capture/machine.h"
 #include "capture/recorder/thinning.h"
+#include "capture/recorder/wakers.h"
 #include "format/ringbuf/subbuf.h"
 #include "trace/cpu_stats.h"
 #include "util/log.h"
@@ -36,6 +38,7 @@ struct cpu_reader {
 	unsigned int cpu;
 	struct ring rings[NR_STREAMS];
 	struct thinning thinning;
+	struct idset wakers; /* whose names it has stored */
 	size_t unwanted_size; /* of the function tracer's pages since the last wanted one */
 	size_t nr_pages; /* read since it woke */
 	bool woke_early;
@@ -150,13 +153,26 @@ static void thin_out(struct cpu_reader *reader, uint64_t known_until)
 	ring->len = kept;
 }
 
+/* Where every task is traced, the switches name them all. */
+static int name_wakers(struct cpu_reader *reader)
+{
+	const struct ring *ring = &reader->rings[STREAM_GRAPH];
+	const struct readers *all = reader->all;
+
+	if (!all->ftrace->tracepoints->wakeups || all->ftrace->target->kind == TARGET_ALL)
+		return 0;
+	return wakers_name(&reader->wakers, all->format, ring->batch, ring->len,
+			   all->ftrace->tracing, all->spool);
+}
+
 /* Moves a batch of the graph. Returns as fill() does. */
 static int move_graph(struct cpu_reader *reader, uint64_t until)
 {
 	int more = fill(reader, &reader->rings[STREAM_GRAPH], until);
+	int err = more < 0 ? more : name_wakers(reader);
 
-	if (more < 0)
-		return more;
+	if (err)
+		return err;
 	if (reader->all->thin && note_entries(reader))
 		return -ENOMEM;
 	return flush(reader, STREAM_GRAPH, more);
@@ -321,6 +337,7 @@ void readers_free(struct readers *readers)
 			fd_release(&reader->rings[stream].fd);
 			free(reader->rings[stream].batch);
 		}
+		idset_clear(&reader->wakers);
 		thinning_clear(&reader->thinning);
 	}
 	fd_release(&readers->stop_fd);

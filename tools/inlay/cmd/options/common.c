@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/profile/tree.h"
+#include "cmd/options/events.h"
 #include "cmd/options/sampling.h"
 #include "trace/limits.h"
 #include "trace/pattern_expr.h"
@@ -180,6 +181,12 @@ const struct option_spec selection_options[] = {
 	  "only these functions; may repeat" },
 	{ 'N', "notrace-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.notrace),
 	  "not this function; may repeat" },
+	{ 'e', "event", "LIST", OPTION_CUSTOM, SETTINGS,
+	  "trace events to show among the calls, such as kmem:kmalloc,block:*, or counters to sample, such as cycles; may repeat",
+	  parse_events },
+	{ 0, "filter", "EXPRESSION", OPTION_CUSTOM, SETTINGS,
+	  "only such trace events of the -e before it, as in 'bytes_req > 512'",
+	  parse_event_filter },
 	{ 0, "graph-opts", "LIST", OPTION_CUSTOM, SETTINGS,
 	  "any of depth=N, thresh=US, args, retval, retval-hex, retaddr, tail, verbose, noirqs, nosleep-time",
 	  parse_graph_opts },

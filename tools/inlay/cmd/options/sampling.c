@@ -73,6 +73,10 @@ static int check_sampling(const struct session_options *options, const struct co
 {
 	if (options->no_sample)
 		return usage_error(command, "a counter needs samples: leave out --no-sample");
+	if (options->sample && options->selection.events.count)
+		return usage_error(command,
+				   "-e %s is a trace event, and a sampled run has no trace",
+				   options->selection.events.items[0].pattern);
 	if (options->list_functions || options->dry_run)
 		return usage_error(command, "-F and --dry-run are for tracing, not for sampling");
 	if (options->inputs.count && options->sample_hz)
@@ -92,7 +96,9 @@ int sampling_options_settle(struct session_options *options, const struct comman
 	int err;
 
 	if (options->counters.count && !find_group(groups, parse_sample))
-		return usage_error(command, "%s takes no counter such as '%s': it needs a trace",
+		return usage_error(command,
+				   "%s takes no counter such as '%s': it needs a trace\n"
+				   "a trace event is written SYSTEM:NAME, as in sched:sched_switch",
 				   command->name, options->counters.items[0]);
 	/* record has no --weight, and may take counters beside a trace. */
 	options->sample |= stacks && options->counters.count;

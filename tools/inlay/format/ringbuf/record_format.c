@@ -27,6 +27,7 @@ static const struct known_event {
 	[RECORD_SWITCH] = { "sched", "sched_switch", ROLES(PID, OLD_PID, STATE),
 		{ [FIELD_PID] = "next_pid", [FIELD_COMM] = "next_comm", [FIELD_OLD_PID] = "prev_pid",
 		  [FIELD_OLD_COMM] = "prev_comm", [FIELD_STATE] = "prev_state" } },
+	[RECORD_WAKING] = { "sched", "sched_waking", BIT(FIELD_PID), { [FIELD_PID] = "pid" } },
 	[RECORD_NEW_TASK] = { "task", "task_newtask", BIT(FIELD_PID),
 		{ [FIELD_PID] = "pid", [FIELD_COMM] = "comm", [FIELD_STATE] = "clone_flags" } },
 	[RECORD_FORK] = { "sched", "sched_process_fork", BIT(FIELD_PID),
@@ -50,18 +51,19 @@ static bool declares(const char *declaration, const char *name)
 }
 
 /* libtraceevent's parser trusts its input, which a format from a file does not deserve. */
-static bool find_field(const char *text, const char *name, struct field *ret)
+bool record_find_field(const char *text, const char *name, struct field *ret)
 {
 	for (; (text = strstr(text, "field:")); text++) {
-		char line[256], declaration[128], offset[8], size[8];
+		char line[256], declaration[128], offset[8], size[8], sign = '0';
 
 		snprintf(line, sizeof(line), "%.*s", (int)sizeof(line) - 1, text);
-		if (sscanf(line, "field: %127[^;\n]; offset:%7[0-9]; size:%7[0-9];", declaration,
-			   offset, size) != 3 ||
+		if (sscanf(line, "field: %127[^;\n]; offset:%7[0-9]; size:%7[0-9]; signed:%c",
+			   declaration, offset, size, &sign) < 3 ||
 		    !declares(declaration, name))
 			continue;
 		*ret = (struct field){ strtoul(offset, NULL, 10), strtoul(size, NULL, 10),
-				       strncmp(declaration, "__data_loc ", 11) == 0 };
+				       strncmp(declaration, "__data_loc ", 11) == 0, sign == '1',
+				       strstr(declaration, "char") && strchr(declaration, '[') };
 		return true;
 	}
 	return false;
@@ -80,9 +82,10 @@ bool record_parse_header_page(const char *text, struct subbuf_layout *layout)
 {
 	struct field commit, data;
 
-	if (!find_field(text, "commit", &commit) || !find_field(text, "data", &data) ||
-	    commit.offset != COMMIT_OFFSET || (commit.size != 4 && commit.size != 8) ||
-	    data.offset < commit.offset + commit.size || data.offset > 64)
+	if (!record_find_field(text, "commit", &commit) ||
+	    !record_find_field(text, "data", &data) || commit.offset != COMMIT_OFFSET ||
+	    (commit.size != 4 && commit.size != 8) || data.offset < commit.offset + commit.size ||
+	    data.offset > 64)
 		return false;
 	layout->long_size = commit.size;
 	layout->data_offset = data.offset;
@@ -111,7 +114,7 @@ static int parse_layout(const struct known_event *known, const char *text,
 	for (int role = 0; role < NR_FIELD_ROLES; role++) {
 		struct field *field = &layout.fields[role];
 
-		if (!known->fields[role] || !find_field(text, known->fields[role], field)) {
+		if (!known->fields[role] || !record_find_field(text, known->fields[role], field)) {
 			if (known->required & BIT(role))
 				return -EINVAL;
 			continue;
@@ -190,18 +193,39 @@ void record_formats_clear(struct record_formats *formats)
 
 size_t record_string(const struct raw_record *record, enum field_role role, const char **text)
 {
-	const struct field *field = &record->fields[role];
-	uint32_t offset = field->offset, size = field->size ?: record->size - offset;
+	return field_string(&record->fields[role], record, text);
+}
 
+size_t field_string(const struct field *field, const struct raw_record *record, const char **text)
+{
+	uint32_t offset = field->offset, size = field->size;
+
+	*text = "";
+	if (!offset || offset + size > record->size)
+		return 0;
 	if (field->indirect) {
-		uint32_t place = record_uint(record, role);
+		uint32_t place = load_uint(record->data + offset, size, record->big_endian);
 
 		offset = place & 0xffff;
 		size = place >> 16;
+	} else if (!size) {
+		size = record->size - offset;
 	}
-	*text = "";
-	if (!field->offset || offset + size > record->size)
+	if (offset + size > record->size)
 		return 0;
 	*text = (const char *)record->data + offset;
 	return strnlen(*text, size);
+}
+
+bool field_number(const struct field *field, const struct raw_record *record, uint64_t *ret)
+{
+	uint32_t size = field->size;
+
+	if (field->indirect || field->is_text || field->offset + size > record->size ||
+	    (size != 1 && size != 2 && size != 4 && size != 8))
+		return false;
+	*ret = load_uint(record->data + field->offset, size, record->big_endian);
+	if (field->is_signed)
+		*ret = (int64_t)(*ret << (64 - 8 * size)) >> (64 - 8 * size);
+	return true;
 }

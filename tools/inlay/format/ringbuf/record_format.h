@@ -15,6 +15,7 @@ enum record_kind {
 	RECORD_FUNCTION,
 	RECORD_MARKER,
 	RECORD_SWITCH,
+	RECORD_WAKING,
 	RECORD_NEW_TASK,
 	RECORD_FORK,
 	RECORD_RENAME,
@@ -32,7 +33,7 @@ enum field_role {
 	FIELD_CALLTIME,
 	FIELD_RETTIME,
 	FIELD_TEXT,
-	FIELD_PID, /* of the task that is made, renamed or switched to */
+	FIELD_PID, /* of the task that is made, renamed, woken or switched to */
 	FIELD_COMM,
 	FIELD_OLD_PID,
 	FIELD_OLD_COMM,
@@ -44,6 +45,7 @@ struct field {
 	uint32_t offset; /* 0 if the record lacks the field */
 	uint32_t size; /* 0 for an array that runs to the record's end */
 	bool indirect; /* __data_loc: it holds the place of the data */
+	bool is_signed, is_text;
 };
 
 struct record_layout {
@@ -67,6 +69,9 @@ struct record_formats {
 	const char *printk_formats; /* may be NULL */
 	struct arena texts;
 };
+
+/* Looks a field up in the @text of a format file. */
+bool record_find_field(const char *text, const char *name, struct field *ret);
 
 /* Sets the long_size and data_offset from the text of events/header_page. False if it lacks them. */
 bool record_parse_header_page(const char *text, struct subbuf_layout *layout);
@@ -120,5 +125,10 @@ static inline uint64_t record_uint(const struct raw_record *record, enum field_r
 
 /* Points *@text at the string, which need not end in a NUL, and returns its length. */
 size_t record_string(const struct raw_record *record, enum field_role role, const char **text);
+
+/* These two take any field that record_find_field() gives, and check it against the record. */
+size_t field_string(const struct field *field, const struct raw_record *record, const char **text);
+/* Extends a signed number. False if the record holds no number there. */
+bool field_number(const struct field *field, const struct raw_record *record, uint64_t *ret);
 
 #endif

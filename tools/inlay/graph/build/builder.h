@@ -23,6 +23,13 @@ struct cpu_state {
 	bool suspect; /* the task outlived a loss elsewhere, and has not been seen since */
 };
 
+struct sleeps {
+	bool enabled; /* the trace has the wake-ups, and the sink has a use for them */
+	struct map sleepers; /* by pid */
+	uint64_t whole_since_ns; /* the end of the last loss */
+	uint64_t last_ns; /* the time of the latest event */
+};
+
 struct builder {
 	const struct trace_info *info;
 	struct sink *sink;
@@ -38,6 +45,7 @@ struct builder {
 	struct tracks *tracks; /* NULL if the events name their tasks */
 
 	struct pending_queue queue;
+	struct sleeps sleeps;
 	struct targets targets;
 	struct traits traits;
 	struct annotations annotations;

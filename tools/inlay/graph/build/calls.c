@@ -6,6 +6,7 @@
 #include "graph/build/classify.h"
 #include "graph/build/repair.h"
 #include "graph/build/schedule.h"
+#include "graph/build/sleeps.h"
 #include "graph/build/stack.h"
 #include "trace/limits.h"
 #include "util/clock.h"
@@ -265,6 +266,29 @@ static __always_inline int build_exit(struct builder *builder, struct task_state
 	return flush_if_complete(builder, task);
 }
 
+/*
+ * The line that tells of a sleep waits for the task's next @event, because the task before it makes
+ * further calls after the switch is recorded.
+ */
+static int add_sleep(struct builder *builder, struct task_state *task, const struct event *event)
+{
+	const struct event slept = { .type = EVENT_SLEPT,
+				     .flags = EVENT_HAS_TIME,
+				     .cpu = event->cpu,
+				     .pid = event->pid,
+				     .cpu_state = event->cpu_state,
+				     .comm = event->comm,
+				     .time_ns = event->time_ns,
+				     .data_size = sizeof(struct sleep),
+				     .data = sleeps_last(&builder->sleeps, task),
+				     .place = event->place };
+	int err = slept.data && task->top ? add_text(builder, task, &slept, DEPTH_UNKNOWN) : 0;
+
+	task->has_slept = false;
+	builder->serial++;
+	return err;
+}
+
 /* Finds the task of @event, and starts its pending calls. */
 static __always_inline int begin_line(struct builder *builder, const struct event *event,
 				      struct task_state **ret)
@@ -281,7 +305,7 @@ static __always_inline int begin_line(struct builder *builder, const struct even
 		builder->durations_ns += min(event->duration_ns, MAX_DURATION_NS);
 	if (unlikely(builder->durations_ns > MAX_YEARS * NSEC_PER_YEAR))
 		return builder_past_limit(builder, event, "years of durations", MAX_YEARS);
-	return 0;
+	return unlikely((*ret)->has_slept) ? add_sleep(builder, *ret, event) : 0;
 }
 
 int build_calls(struct builder *builder, const struct event **next, const struct event *end)
@@ -314,6 +338,8 @@ int build_comment(struct builder *builder, const struct event *event)
 
 	if (err)
 		return err;
+	builder->queue.has_tracepoints |= event->type == EVENT_TRACEPOINT &&
+					  event->tracepoint->asked;
 	alone = !task->pending->roots;
 	err = add_text(builder, task, event,
 		       is_text ? depth_of(builder, task, event) : DEPTH_UNKNOWN);

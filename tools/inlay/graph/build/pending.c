@@ -26,12 +26,16 @@ int pending_init(struct pending_queue *queue, const struct graph_config *config,
 							    .selected = true,
 							    .in_root = true };
 	}
+	/* In a filtered trace, an event may come from any callee that was left out. */
+	if (!(info->content & TRACE_FILTERED))
+		queue->tracepoints.symbols = symbols;
 	return sites_new(config, info, symbols, &queue->sites);
 }
 
 void pending_clear(struct pending_queue *queue)
 {
 	sites_free(queue->sites);
+	tracepoint_sites_clear(&queue->tracepoints);
 	filter_free(queue->filter);
 	times_clear(&queue->emitter.times);
 	pool_clear(&queue->emitter.frames);
@@ -91,6 +95,8 @@ int pending_flush(struct pending_queue *queue, struct task_state *task)
 	if (pending->roots) {
 		depth_limit_mark(&queue->depth_limit, pending->roots);
 		err = sites_link(queue->sites, pending->roots);
+		if (!err && queue->has_tracepoints && queue->tracepoints.symbols)
+			err = tracepoint_sites_link(&queue->tracepoints, pending->roots);
 		if (!err && queue->filter)
 			err = filter_apply(queue->filter, pending->roots);
 		if (!err)

@@ -7,6 +7,7 @@
 #include "graph/passes/emit.h"
 #include "graph/passes/filter.h"
 #include "graph/passes/sites.h"
+#include "graph/passes/tracepoints.h"
 
 /* Past these, calls go to the sink although their top-level call is still open. */
 #define MAX_PENDING_BY_TASK (1 << 15)
@@ -21,6 +22,8 @@ struct pending_queue {
 
 	struct depth_limit depth_limit;
 	struct sites *sites;
+	struct tracepoint_sites tracepoints; /* without symbols where their places cannot be told */
+	bool has_tracepoints; /* some event was one of -e */
 	struct filter *filter; /* NULL if every call is shown, as the blank one then is */
 	struct call blank;
 	struct emitter emitter;

@@ -24,7 +24,8 @@ struct task_state {
 	struct call *top; /* the innermost open call */
 	struct frame *shown; /* the innermost frame that is open in the sink */
 	struct pending *pending; /* NULL if nothing is pending */
-	uint64_t left_ns : 63; /* when a recorded switch took it off the CPU; 0 while it runs */
+	uint64_t left_ns : 62; /* when a recorded switch took it off the CPU; 0 while it runs */
+	bool has_slept : 1; /* and has had no event since */
 	bool parked : 1; /* it has no pid and has left its CPU, so that tasks_find() cannot find it */
 };
 

@@ -91,8 +91,9 @@ static int bare_indent(const struct call *call)
 /* A hidden call needs its chain only for the sake of its callees. */
 static bool opens_frames(const struct call *call)
 {
-	return !call->is_text &&
-	       (call->filter.shown || call->filter.shows_content || !call->closed);
+	if (call->is_text)
+		return call->link && call->filter.shown;
+	return call->filter.shown || call->filter.shows_content || !call->closed;
 }
 
 static const struct call *next_to_open(const struct call *call)
@@ -355,18 +356,42 @@ struct next_opener {
 	bool known;
 };
 
-/* A comment goes only into the frames that hold the calls on both sides of it. */
-static int emit_text(struct emitter *emitter, struct task_state *task, const struct call *text,
+/* Leaves exactly those frames open that hold a trace event's tracepoint. */
+static int open_tracepoint(struct emitter *emitter, struct task_state *task, struct call *text,
+			   int extra_indent)
+{
+	struct opening opening = { .call = text,
+				   .base = base_of(text->parent),
+				   .indent = bare_indent(text) + extra_indent,
+				   .records.first = &text->records->record };
+	int err = close_until(emitter, task, opening.base, text);
+
+	if (err)
+		return err;
+	opening.shared = task->shown == opening.base ? NULL : as_added(task->shown)->chain;
+	if (text->link->chain == opening.shared)
+		return 0;
+	return open_chain(emitter, task, text->link->chain, &opening);
+}
+
+/* Text without a link goes only into the frames that hold the calls on both sides of it. */
+static int emit_text(struct emitter *emitter, struct task_state *task, struct call *text,
 		     int extra_indent, struct next_opener *ahead)
 {
 	struct frame *base = base_of(text->parent);
-	int err;
+	const struct event *event = &text->records->record.event;
+	int err = 0;
 
-	if (!text->filter.shown)
-		return 0;
+	if (emitter->sink->tracepoint && event->type == EVENT_TRACEPOINT && !text->off_target)
+		err = emitter->sink->tracepoint(emitter->sink, &task->task, event);
+	if (err || !text->filter.shown)
+		return err;
 	if (!ahead->known)
 		*ahead = (struct next_opener){ text->parent ? next_to_open(text) : NULL, true };
-	err = close_until(emitter, task, base, ahead->next);
+	if (text->link)
+		err = open_tracepoint(emitter, task, text, extra_indent);
+	else
+		err = close_until(emitter, task, base, ahead->next);
 	if (err)
 		return err;
 	return emitter->sink->text(emitter->sink, &task->task, &text->records->record,

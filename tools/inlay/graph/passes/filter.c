@@ -208,10 +208,41 @@ static int filter_call(struct filter *filter, struct call *call)
 	return 0;
 }
 
-static bool shows_text(const struct call *text)
+/* A sleep is told in the innermost call that is shown, however far below that it was. */
+static bool is_text_cut_off(const struct filter *filter, const struct call *text)
 {
-	return text->filter.in_root && !text->filter.pruned && !text->filter.cut_off &&
+	const struct event *event = &text->records->record.event;
+	const struct sleep *sleep = event->data;
+
+	if (event->type != EVENT_SLEPT)
+		return text->filter.cut_off;
+	return !text->filter.level ||
+	       sleep->asleep_ns + sleep->runnable_ns < filter->selection->thresh_ns;
+}
+
+static bool shows_text(const struct filter *filter, const struct call *text)
+{
+	return text->filter.in_root && !text->filter.pruned && !is_text_cut_off(filter, text) &&
 	       !text->off_target && !(text->parent && text->parent->off_target);
+}
+
+/* A trace event may have frames of its own, which -G, -g and --hide can name. */
+static int filter_text(struct filter *filter, struct call *text)
+{
+	if (text->link) {
+		unsigned int situation = situation_of(filter, text);
+		const struct filtered_link *filtered = find_filtered(filter, text->link, situation);
+		bool in_chain;
+
+		if (!filtered)
+			return -ENOMEM;
+		in_chain = filtered->link.flags & LINK_ROOT_IN_CHAIN;
+		text->filter.in_root |= in_chain;
+		text->filter.pruned |= filtered->pruned;
+		text->link = in_chain || !(situation & PARENT_MISSING) ? &filtered->link : NULL;
+	}
+	text->filter.shown = shows_text(filter, text);
+	return 0;
 }
 
 int filter_apply(struct filter *filter, struct call *first)
@@ -227,9 +258,7 @@ int filter_apply(struct filter *filter, struct call *first)
 	call_for_each_child(call, first) {
 		if (!call->emitted) {
 			call->filter = inherited;
-			if (call->is_text)
-				call->filter.shown = shows_text(call);
-			else if (filter_call(filter, call))
+			if (call->is_text ? filter_text(filter, call) : filter_call(filter, call))
 				return -ENOMEM;
 		}
 		if (call->callees && filter_apply(filter, call->callees))

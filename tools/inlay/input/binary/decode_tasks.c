@@ -7,6 +7,9 @@
 
 #include "util/containers/intern.h"
 
+/* The bits of prev_state that a task which was only preempted lacks. */
+#define SLEEP_STATES 0xff
+
 static int set_comm(struct traced_task *task, const char *comm, size_t len)
 {
 	len = min(len, (size_t)TASK_COMM_SIZE - 1);
@@ -132,10 +135,13 @@ static int decode_switch(struct raw_decoder *decoder, const struct lane *lane,
 	int err = set_comm_from(task, record, FIELD_OLD_COMM);
 	const char *comm;
 	size_t len = record_string(record, FIELD_COMM, &comm);
+	struct event *event = raw_decoder_emit(decoder, lane, EVENT_SWITCH, task);
+	uint64_t state = record_uint(record, FIELD_STATE);
 
-	raw_decoder_emit(decoder, lane, EVENT_SWITCH, task)->other_pid = next_pid;
-	if (task->pid &&
-	    record_uint(record, FIELD_STATE) & decoder->recording->formats.dead_states) {
+	event->other_pid = next_pid;
+	event->flags |= state & SLEEP_STATES ? EVENT_ASLEEP : 0;
+	if (task->pid && state & decoder->recording->formats.dead_states) {
+		event->flags |= EVENT_DYING;
 		task->dead = true;
 		cpu->dying_pid = task->pid;
 	}
@@ -145,6 +151,20 @@ static int decode_switch(struct raw_decoder *decoder, const struct lane *lane,
 	memcpy(cpu->next_comm, comm, len);
 	cpu->next_comm[len] = '\0';
 	return err;
+}
+
+static void decode_waking(struct raw_decoder *decoder, const struct lane *lane, int32_t pid)
+{
+	struct traced_task *waker = decoder->cpus[lane->cpu].task;
+	const struct listed_task *listed = waker->comm ? NULL : claim_listing(decoder, waker->pid);
+	struct event *event;
+
+	/* A waker that is not traced is listed only once it has woken a task. */
+	if (listed)
+		waker->comm = listed->comm;
+	event = raw_decoder_emit(decoder, lane, EVENT_WAKEUP, waker);
+	raw_decoder_set_context(event, lane);
+	event->other_pid = pid;
 }
 
 static int decode_birth(struct raw_decoder *decoder, const struct lane *lane,
@@ -209,6 +229,10 @@ int decode_task_record(struct raw_decoder *decoder, const struct lane *lane,
 	switch (record->kind) {
 	case RECORD_SWITCH:
 		return decode_switch(decoder, lane, record, pid);
+	case RECORD_WAKING:
+		if (decoder->recording->own)
+			decode_waking(decoder, lane, pid);
+		return 0;
 	case RECORD_NEW_TASK:
 	case RECORD_FORK:
 		return decode_birth(decoder, lane, record, pid);

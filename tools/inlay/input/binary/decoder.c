@@ -14,15 +14,6 @@ static int32_t pid_of(const struct raw_record *record)
 	return load32(record->data + COMMON_PID_OFFSET, record->big_endian);
 }
 
-static inline void set_context(struct event *event, const struct lane *lane)
-{
-	uint8_t flags = lane->cursor.record[COMMON_FLAGS_OFFSET];
-
-	event->cpu_state = flags | lane->cursor.record[COMMON_PREEMPT_OFFSET] << 8;
-	event->flags |= (flags & (COMMON_FLAG_HARDIRQ | COMMON_FLAG_NMI) ? EVENT_HARDIRQ : 0) |
-			(flags & COMMON_FLAG_SOFTIRQ ? EVENT_SOFTIRQ : 0);
-}
-
 static void set_outcome(struct event *event, const struct raw_record *exit)
 {
 	if (record_has(exit, FIELD_CALLTIME) && record_has(exit, FIELD_RETTIME)) {
@@ -132,7 +123,7 @@ static int decode_call(struct raw_decoder *decoder, struct lane *lane,
 	event->func = kallsyms_func(&recording->names, func);
 	if (unlikely(!event->func))
 		return -ENOMEM;
-	set_context(event, lane);
+	raw_decoder_set_context(event, lane);
 
 	if (record->kind == RECORD_EXIT) {
 		set_outcome(event, record);
@@ -146,90 +137,6 @@ static int decode_call(struct raw_decoder *decoder, struct lane *lane,
 		join_exit(&recording->formats, lane, event, func);
 	}
 	task->depth = depth + (event->type == EVENT_ENTRY);
-	return 0;
-}
-
-struct decoded_tracepoint {
-	struct tracepoint tracepoint;
-	struct raw_decoder *decoder;
-};
-
-static void print_tracepoint(struct writer *out, const struct event *event)
-{
-	struct raw_decoder *decoder =
-		container_of(event->tracepoint, struct decoded_tracepoint, tracepoint)->decoder;
-	struct raw_record record = { event->data, event->data_size,
-				     decoder->recording->layout.big_endian };
-
-	record_print(&decoder->printer, decoder->recording, &record, out);
-	out->len -= out->len && out->data[out->len - 1] == '\n';
-}
-
-/* NULL if out of memory. */
-static const struct tracepoint *tracepoint_of(struct raw_decoder *decoder, uint16_t id)
-{
-	struct decoded_tracepoint *known = map_get(&decoder->tracepoints, id, 0);
-	const struct format_file *format;
-
-	if (known)
-		return &known->tracepoint;
-	known = arena_alloc(&decoder->recording->arena, sizeof(*known));
-	if (!known || map_put(&decoder->tracepoints, id, 0, known))
-		return NULL;
-	format = record_formats_find(&decoder->recording->formats, id);
-	known->tracepoint.system = format ? format->system : NULL;
-	known->tracepoint.name = format ? format->name : NULL;
-	known->tracepoint.print = print_tracepoint;
-	known->decoder = decoder;
-	return &known->tracepoint;
-}
-
-/* What inlay turns on for its own use. */
-static bool is_bookkeeping(const struct recording *recording, const char *system)
-{
-	return recording->own && system &&
-	       (strcmp(system, "sched") == 0 || strcmp(system, "task") == 0 ||
-		strcmp(system, "module") == 0);
-}
-
-/* The lane's page may go before the batch is read, so the event gets a copy, and ends the batch. */
-static int decode_tracepoint(struct raw_decoder *decoder, const struct lane *lane,
-			     const struct raw_record *record)
-{
-	const struct tracepoint *tracepoint =
-		tracepoint_of(decoder, load16(record->data, record->big_endian));
-	const struct traced_task *task = decoder->cpus[lane->cpu].task;
-	const char *bytes = (const char *)record->data;
-	struct writer *copy = &decoder->copy;
-	size_t len = record->size;
-	struct event *event;
-
-	if (!tracepoint)
-		return -ENOMEM;
-	if (is_bookkeeping(decoder->recording, tracepoint->system))
-		return 0;
-	if (record->kind == RECORD_MARKER)
-		len = record_string(record, FIELD_TEXT, &bytes);
-	copy->len = 0;
-	writer_bytes(copy, bytes, len);
-	if (!writer_string(copy))
-		return -ENOMEM;
-
-	event = raw_decoder_emit(decoder, lane,
-				 record->kind == RECORD_MARKER ? EVENT_COMMENT : EVENT_TRACEPOINT,
-				 task);
-	event->depth = min(task->depth, (int16_t)(MAX_STACK_DEPTH - 1));
-	set_context(event, lane);
-	if (record->kind == RECORD_MARKER) {
-		decoder->line = (struct event_line){ copy->data,
-						     len - (len && bytes[len - 1] == '\n') };
-		event->line = &decoder->line;
-	} else {
-		event->tracepoint = tracepoint;
-		event->data = copy->data;
-		event->data_size = len;
-	}
-	decoder->limit = 0;
 	return 0;
 }
 

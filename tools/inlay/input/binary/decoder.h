@@ -6,6 +6,7 @@
 #include "format/lane.h"
 #include "format/record_printer.h"
 #include "trace/limits.h"
+#include "trace/selection.h"
 
 #define BATCH_SIZE 256
 /* The most that one item gives: the ends of two tasks, two new ones, and a comment. */
@@ -46,6 +47,7 @@ struct raw_decoder {
 	uint64_t last_time;
 	uint64_t nr_sites_lost; /* the function tracer's, as far as the pages say */
 
+	const struct event_choices *choices; /* may be NULL */
 	struct record_printer *printer;
 	struct map tracepoints; /* by ID */
 	struct writer copy; /* of the marker or trace event that ends the batch */
@@ -57,6 +59,11 @@ struct raw_decoder {
 	uint64_t args[BATCH_SIZE + MAX_EVENTS_PER_ITEM][EVENT_MAX_ARGS];
 };
 
+/*
+ * Passes on the trace events of @choices, and not those that the recording was asked for. Call it
+ * before the first item. Reports a choice that the recording cannot serve.
+ */
+int raw_decoder_choose(struct raw_decoder *decoder, const struct event_choices *choices);
 /*
  * Takes the current item of @lane, and the next ones up to time @until, as far as the batch has
  * room. Reports its errors.
@@ -92,6 +99,15 @@ static inline struct event *raw_decoder_emit(struct raw_decoder *decoder, const 
 	return event;
 }
 
+static inline void raw_decoder_set_context(struct event *event, const struct lane *lane)
+{
+	uint8_t flags = lane->cursor.record[COMMON_FLAGS_OFFSET];
+
+	event->cpu_state = flags | lane->cursor.record[COMMON_PREEMPT_OFFSET] << 8;
+	event->flags |= (flags & (COMMON_FLAG_HARDIRQ | COMMON_FLAG_NMI) ? EVENT_HARDIRQ : 0) |
+			(flags & COMMON_FLAG_SOFTIRQ ? EVENT_SOFTIRQ : 0);
+}
+
 static inline bool pid_is_valid(int64_t pid)
 {
 	return pid >= 0 && pid < MAX_LIVE_TASKS;
@@ -99,8 +115,11 @@ static inline bool pid_is_valid(int64_t pid)
 
 /* Makes @pid the task of the lane's CPU. Returns 0 or -ENOMEM. */
 int decode_task_change(struct raw_decoder *decoder, const struct lane *lane, int32_t pid);
-/* Acts on a record that makes, renames or switches a task. -EINVAL if it makes no sense. */
+/* Acts on a record that makes, renames, wakes or switches a task. -EINVAL if it makes no sense. */
 int decode_task_record(struct raw_decoder *decoder, const struct lane *lane,
 		       const struct raw_record *record);
+/* Makes an event of a marker, or of a trace event that is chosen. */
+int decode_tracepoint(struct raw_decoder *decoder, const struct lane *lane,
+		      const struct raw_record *record);
 
 #endif

@@ -26,6 +26,8 @@ struct perfetto {
 	/* Names and sites as JSON strings, so that each is escaped once. */
 	struct map names, sites;
 	struct writer plain, escaped;
+	struct map state_tracks; /* the name that each was given, by its id */
+	uint64_t nr_arrows;
 };
 
 /* Starts the document. */

@@ -3,11 +3,16 @@
 #include <errno.h>
 
 #include "output/export/export.h"
+#include "output/graph/sleep.h"
 #include "output/words.h"
 #include "trace/facts.h"
 #include "util/clock.h"
 #include "util/containers/intern.h"
 #include "util/text/escape.h"
+
+/* A task's states get a track beside its calls, and each CPU's interrupts one for their arrows. */
+#define STATE_TRACK(pid) (TIMELINE_MAX_ID + (pid))
+#define INTERRUPT_TRACK(cpu) (2 * TIMELINE_MAX_ID + (cpu))
 
 /* Turns what perfetto->plain holds into an interned JSON string, and empties it. */
 static const char *spell(struct perfetto *perfetto)
@@ -155,10 +160,120 @@ static int perfetto_slice(struct timeline_output *output, const struct timeline_
 	return err ? err : json->out->err;
 }
 
+/* @name is interned, or NULL if there was no memory to make it. */
+static int name_state_track(struct perfetto *perfetto, const struct timeline_track *track,
+			    const char *name)
+{
+	const char *process, *thread;
+
+	if (name && map_get(&perfetto->state_tracks, track->id, 0) == name)
+		return 0;
+	if (!name || map_put(&perfetto->state_tracks, track->id, 0, (void *)name))
+		return -ENOMEM;
+	writer_str(&perfetto->plain, name);
+	process = spell(perfetto);
+	writer_printf(&perfetto->plain, "%s%s", name,
+		      track->id == track->task_id ? "" : " [state]");
+	thread = spell(perfetto);
+	if (!process || !thread)
+		return -ENOMEM;
+	write_track_name(&perfetto->json, "process_name", track, process);
+	write_track_name(&perfetto->json, "thread_name", track, thread);
+	return 0;
+}
+
+static void begin_slice(struct json *json, const struct timeline_track *track, uint64_t start_ns,
+			uint64_t end_ns)
+{
+	begin_event(json, "\"X\"", track);
+	write_microseconds(json, "ts", start_ns);
+	write_microseconds(json, "dur", end_ns - start_ns);
+}
+
+/* Each end of an arrow is bound to the slice that lies at its time. */
+static void write_arrow_end(struct perfetto *perfetto, const char *phase,
+			    const struct timeline_track *track, uint64_t time_ns)
+{
+	struct json *json = &perfetto->json;
+
+	begin_event(json, phase, track);
+	write_microseconds(json, "ts", time_ns);
+	json_string(json, "cat", "wakeup");
+	json_string(json, "name", "wakeup");
+	json_uint(json, "id", perfetto->nr_arrows);
+	json_string(json, "bp", "e");
+	json_end_object(json);
+}
+
+/* The waker may have no slice at that time, so it gets one of a nanosecond. */
+static int write_arrow(struct perfetto *perfetto, const struct timeline_track *to,
+		       const struct task *task, const struct task_period *period)
+{
+	const struct waker *waker = &period->waker;
+	struct timeline_track from = { STATE_TRACK(waker->pid), waker->pid };
+	const char *name = waker->comm ?: intern("<...>");
+	struct json *json = &perfetto->json;
+	int err;
+
+	if (!waker->pid) {
+		from.id = from.task_id = INTERRUPT_TRACK(waker->cpu);
+		name = intern_printf("wake-ups on CPU %u", waker->cpu);
+	}
+	err = name_state_track(perfetto, &from, name);
+	if (err)
+		return err;
+	begin_slice(json, &from, waker->time_ns, waker->time_ns + 1);
+	json_string(json, "cat", "wakeup");
+	writer_printf(&perfetto->plain, "wakes %s-%d", task->comm, task->pid);
+	err = write_ready(json, "name", spell(perfetto));
+	json_end_object(json);
+
+	perfetto->nr_arrows++;
+	write_arrow_end(perfetto, "\"s\"", &from, waker->time_ns);
+	write_arrow_end(perfetto, "\"f\"", to,
+			period->start_ns + (period->end_ns - period->start_ns) / 2);
+	return err;
+}
+
+static int perfetto_period(struct timeline_output *output, const struct task *task,
+			   const struct task_period *period)
+{
+	static const char *const names[] = {
+		[PERIOD_RUNNING] = "Running",
+		[PERIOD_SLEEPING] = "Sleeping",
+		[PERIOD_WOKEN] = "Runnable",
+		[PERIOD_PREEMPTED] = "Runnable (Preempted)",
+	};
+	struct perfetto *perfetto = container_of(output, struct perfetto, output);
+	const struct timeline_track track = { STATE_TRACK(task->pid), task->pid };
+	struct json *json = &perfetto->json;
+	int err = name_state_track(perfetto, &track, task->comm);
+
+	if (err)
+		return err;
+	begin_slice(json, &track, period->start_ns, period->end_ns);
+	json_string(json, "cat", "state");
+	json_string(json, "name", names[period->state]);
+	json_begin_object(json, "args");
+	if (period->state == PERIOD_RUNNING)
+		json_uint(json, "cpu", period->cpu);
+	if (period->state == PERIOD_WOKEN) {
+		waker_print(&perfetto->plain, &period->waker);
+		err = write_ready(json, "woken_by", spell(perfetto));
+	}
+	json_end_object(json);
+	json_end_object(json);
+	if (!err && period->state == PERIOD_WOKEN)
+		err = write_arrow(perfetto, &track, task, period);
+	return err ? err : json->out->err;
+}
+
 void perfetto_start(struct perfetto *perfetto, struct writer *out)
 {
 	*perfetto = (struct perfetto){
-		.output = { .name = perfetto_name, .slice = perfetto_slice },
+		.output = { .name = perfetto_name,
+			    .slice = perfetto_slice,
+			    .period = perfetto_period },
 		.json = { .out = out, .tall_levels = 2 },
 	};
 	json_begin_object(&perfetto->json, NULL);
@@ -169,6 +284,7 @@ void perfetto_clear(struct perfetto *perfetto)
 {
 	map_clear(&perfetto->names);
 	map_clear(&perfetto->sites);
+	map_clear(&perfetto->state_tracks);
 	writer_clear(&perfetto->plain);
 	writer_clear(&perfetto->escaped);
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "output/graph/sleep.h"
 #include "output/graph/values.h"
 #include "trace/rust.h"
 #include "util/containers/intern.h"
@@ -252,10 +253,13 @@ void body_print_other(struct writer *out, const struct graph_style *style,
 		print_verbatim(out, event->line);
 	} else if (event->line) {
 		print_comment(out, event->line->data, event->line->len);
-	} else if (event->type == EVENT_TRACEPOINT) {
+	} else if (event->type == EVENT_TRACEPOINT || event->type == EVENT_SLEPT) {
 		struct writer text __cleanup(writer_clear) = {};
 
-		event->tracepoint->print(&text, event);
+		if (event->type == EVENT_SLEPT)
+			sleep_print(&text, event->data);
+		else
+			event->tracepoint->print(&text, event);
 		print_comment(out, text.data, text.len);
 		if (text.err)
 			out->err = text.err;

@@ -24,6 +24,7 @@ struct final_read {
 	struct session_options options; /* borrows from those of the command */
 	struct session session;
 	struct map comms; /* by pid */
+	bool has_events; /* their places are looked up only for a sink that takes text */
 	bool done;
 };
 
@@ -49,14 +50,24 @@ static int ignore_sample(struct sample_sink *sink, const struct sample *sample,
 	return 0;
 }
 
+static int ignore_text(struct sink *sink, struct task *task, const struct record *record,
+		       int indent)
+{
+	return 0;
+}
+
 static int read_recording(struct final_read *reading, const char *path, struct debuginfo *debuginfo)
 {
+	unsigned int needs = NEEDS_SOURCES | NEEDS_SAMPLES |
+			     (reading->has_events ? NEEDS_LINES : 0);
 	int err;
 
 	session_close(&reading->session);
-	reading->sink = (struct sink){ .open = sink_ignore, .close = note_task };
-	err = session_open_file(&reading->session, &reading->options, NEEDS_SOURCES | NEEDS_SAMPLES,
-				path, debuginfo);
+	reading->sink = (struct sink){ .open = sink_ignore,
+				       .close = note_task,
+				       .wants_records = reading->has_events,
+				       .text = ignore_text };
+	err = session_open_file(&reading->session, &reading->options, needs, path, debuginfo);
 	if (!err && !reading->session.sampled)
 		err = session_run(&reading->session, &reading->sink);
 	if (!err && reading->session.source->info.sampling.nr_counters)
@@ -192,7 +203,8 @@ static int finish(struct record_file *file, const struct session_options *option
 		  struct debuginfo *debuginfo, const struct untraced_result *untraced,
 		  struct capture *capture)
 {
-	struct final_read reading __cleanup(final_read_clear) = {};
+	struct final_read reading __cleanup(
+		final_read_clear) = { .has_events = options->selection.events.count };
 	int untraced_err = append_untraced(file, untraced);
 	int symbols_err = store_symbols(&reading, options, debuginfo, file);
 	int summary_err, err;
