@@ -6,7 +6,10 @@
 #include "analysis/profile/tree.h"
 #include "session/session.h"
 
-/* As stacks_read(), but the tree starts at the functions of -G. */
+/*
+ * As stacks_read(), but the tree starts at the functions of -G. A recording that has both gives the
+ * calls of its trace and the times of its samples, and the session then becomes a sampled one.
+ */
 int merged_tree_read(struct session *session, const struct tree_config *config, struct tree **ret);
 
 #endif

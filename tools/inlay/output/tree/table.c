@@ -237,5 +237,9 @@ void tree_write_table(struct writer *out, const struct tree_page *page)
 	if (page->digest->count)
 		write_subtree(&table, 0, NULL);
 	write_marks(&table);
+	if (metric->sampled && page->tree->metrics.items[0].unit == UNIT_CALLS)
+		writer_str(
+			out,
+			"# Calls are of the traced run, the rest of the sampled one; 0 means no sample\n");
 	write_hidden_sums(&table);
 }
