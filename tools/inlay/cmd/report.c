@@ -48,11 +48,30 @@ static const struct option_spec report_options[] = {
 	{ 0, "error", "[ERRNO]", OPTION_CUSTOM, FIELD(error),
 	  "only the top-level calls that failed, with any error or one such as ENOENT; marks where it arose",
 	  parse_error },
+	{ 0, "brief", NULL, OPTION_FLAG, FIELD(brief),
+	  "with --error: only the way to the error, and the lines that can have made it" },
+	{ 0, "json", NULL, OPTION_FLAG, FIELD(json),
+	  "with --error: the same for every failure, as JSON" },
 	{ 0, "color", "[auto|always|never]", OPTION_CUSTOM, FIELD(color),
 	  "default: on a terminal, unless NO_COLOR is set", parse_color },
 	{ 0, "no-pager", NULL, OPTION_FLAG, FIELD(no_pager), "do not page on a terminal" },
 	{},
 };
+
+static int check_error_options(const struct command *command, const struct report_options *report,
+			       const struct session_options *options)
+{
+	bool names_lines = report->brief || report->json;
+
+	if (names_lines && !report->error)
+		return usage_error(command, "--%s tells of failed calls, and needs --error",
+				   report->json ? "json" : "brief");
+	if (report->brief && report->json)
+		return usage_error(command, "give either --brief or --json");
+	if (options->source_dirs.count && !names_lines)
+		return usage_error(command, "--source needs --error with --brief or --json");
+	return 0;
+}
 
 static int run(const struct command *command, int argc, char **argv)
 {
@@ -60,6 +79,7 @@ static int run(const struct command *command, int argc, char **argv)
 	struct report_options report = {};
 	const struct option_group groups[] = {
 		{ "The graph", report_options, &report },
+		{ "Source code", source_options, &options },
 		VIEW_OPTION_GROUPS(&options),
 		{},
 	};
@@ -69,6 +89,8 @@ static int run(const struct command *command, int argc, char **argv)
 		err = usage_error(command,
 				  "to trace '%s', put -- before it; to read it, use inlay report",
 				  options.inputs.items[0]);
+	if (!err)
+		err = check_error_options(command, &report, &options);
 	if (!err)
 		err = check_input(command, &options);
 	if (err)
@@ -95,6 +117,7 @@ const struct command cmd_report = {
 	.examples = "inlay report -k vmlinux trace.txt\n"
 		    "inlay report --per-task --compact --srcline inlay.dat\n"
 		    "inlay report --error=ENOENT -- cat /missing\n"
+		    "inlay report --error --brief --source ~/linux -- umount /etc\n"
 		    "cat trace_pipe | inlay report -",
 	.run = run,
 };

@@ -14,6 +14,7 @@ enum link_flags {
 	LINK_INFERRED = BIT(2),
 	LINK_ROOT_IN_CHAIN = BIT(3), /* it starts at an added frame that -G names */
 	LINK_VIA_UNTRACED = BIT(4), /* an untraced function made the call, whether shown or not */
+	LINK_TAIL = BIT(5), /* its parent jumped to it */
 };
 
 /* What a call is, and how it hangs under its parent. Calls of one kind share one link. */
@@ -21,6 +22,7 @@ struct link {
 	const struct function *function;
 	const struct symbol *symbol; /* NULL if debug info does not know it */
 	const struct position *called_at; /* never NULL */
+	const struct place *site; /* of its return address; NULL if that is not recorded or known */
 	const struct chain *chain; /* the frames below the traced parent */
 	/* The same for when that parent is not shown: it then starts with an untraced frame. */
 	const struct chain *lone_chain;

@@ -10,6 +10,8 @@
 #include "trace/function.h"
 #include "trace/sleep.h"
 
+struct chain;
+struct place;
 struct symbol;
 
 enum frame_kind {
@@ -86,12 +88,16 @@ struct traced_call {
 	const struct function *caller; /* the traced function that made it itself; else NULL */
 	const struct position *called_at; /* never NULL, but its file may be */
 	const struct symbol *symbol; /* NULL if debug info does not know it */
+	const struct chain *chain; /* the added frames under its traced parent */
+	const struct place *site; /* of its return address; NULL if that is not recorded or known */
+	bool tail; /* its parent jumped to it */
 	bool interrupt; /* as FRAME_INTERRUPT */
 	bool shown; /* it has a frame */
 	bool selected; /* it has one, or would have but for depth=, thresh= and --hide */
 
 	/* Known at leave(). */
 	bool timed; /* it has a duration */
+	bool at_limit; /* as FRAME_AT_LIMIT */
 	int64_t total_ns; /* if selected: what its frame has, or would have */
 	const struct record *entry, *exit; /* for a sink that wants records; either may be NULL */
 	bool leaf; /* as in struct frame_records */

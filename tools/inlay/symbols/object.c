@@ -308,6 +308,17 @@ static int find_line(struct object *object, uint64_t address, struct position *r
 	return err || !unit ? err : sources_line(&object->sources, &unit->die, address, ret);
 }
 
+int object_statement_in(struct object *object, uint64_t from, uint64_t address,
+			struct position *ret)
+{
+	struct scope *unit;
+	int err = scopes_unit_at(&object->scopes, address, &unit);
+
+	*ret = (struct position){};
+	return err || !unit ? err :
+			      sources_statement(&object->sources, &unit->die, from, address, ret);
+}
+
 static int new_place(struct object *object, const struct symbol *host, uint64_t address,
 		     const struct place **ret)
 {

@@ -129,6 +129,8 @@ struct signature {
 /* Cheap after the first call for a symbol. Without debug info, the result is VALUE_UNKNOWN. */
 int symbols_signature(struct symbols *symbols, const struct symbol *symbol,
 		      const struct signature **ret);
+/* What the function that @inlined is a copy of returns. */
+struct value_type symbols_inlined_result(const struct inlined *inlined);
 
 /* How a function was compiled: what a comparison of two builds asks. */
 struct code_details {

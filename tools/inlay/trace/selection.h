@@ -38,6 +38,8 @@ struct selection {
 	struct strlist notrace; /* -N */
 
 	struct event_choices events; /* -e */
+	/* Live: also arguments and the events of raw_syscalls, as far as the kernel has them. */
+	bool all_values;
 
 	uint64_t max_depth; /* depth=: traced frames; 0 for no limit */
 	uint64_t thresh_ns; /* thresh= */

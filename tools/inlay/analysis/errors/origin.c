@@ -33,8 +33,7 @@ int error_tracker_enter(struct error_tracker *tracker, const struct traced_call 
 	return 0;
 }
 
-/* The errno that @call returned, 0, or a negative errno of inlay's own. */
-static int error_of(struct symbols *symbols, const struct traced_call *call)
+int traced_call_errno(struct symbols *symbols, const struct traced_call *call)
 {
 	const struct signature *signature = NULL;
 
@@ -103,7 +102,7 @@ int error_tracker_leave(struct error_tracker *tracker, struct error_search *sear
 			const struct traced_call *call)
 {
 	struct tracked_call *tracked = &tracker->calls[--tracker->depth];
-	int error = error_of(search->symbols, call);
+	int error = traced_call_errno(search->symbols, call);
 	struct error_origin origin;
 
 	if (error < 0)

@@ -42,6 +42,9 @@ struct error_tracker {
 	struct error_origin found;
 };
 
+/* The errno that @call returned, 0, or a negative errno of inlay's own. @symbols may be NULL. */
+int traced_call_errno(struct symbols *symbols, const struct traced_call *call);
+
 /* For a sink's enter() and leave(). */
 int error_tracker_enter(struct error_tracker *tracker, const struct traced_call *call);
 int error_tracker_leave(struct error_tracker *tracker, struct error_search *search,

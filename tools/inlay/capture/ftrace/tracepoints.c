@@ -162,6 +162,10 @@ int tracepoints_resolve(struct tracepoints *tracepoints, const struct capture_co
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(task_events); i++)
 		err = add_own(tracepoints, tracing, task_events[i]);
+	if (!err && config->selection->all_values)
+		err = add_own(tracepoints, tracing, "raw_syscalls:sys_enter");
+	if (!err && config->selection->all_values)
+		err = add_own(tracepoints, tracing, "raw_syscalls:sys_exit");
 	/* With -C, a task may be woken, and may run, where nothing is recorded. */
 	tracepoints->wakeups = tracing_has(tracing, "events/sched/sched_waking") &&
 			       !config->selection->cpus.size;

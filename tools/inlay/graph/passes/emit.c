@@ -276,6 +276,9 @@ static struct traced_call describe(const struct call *call)
 				     .caller = is_direct ? call->parent->link->function : NULL,
 				     .called_at = link->called_at,
 				     .symbol = link->symbol,
+				     .chain = link->chain,
+				     .site = link->site,
+				     .tail = link->flags & LINK_TAIL,
 				     .interrupt = call->role.interrupt,
 				     .shown = call->filter.shown,
 				     .selected = call->filter.selected };
@@ -289,6 +292,7 @@ static int leave_call(struct emitter *emitter, struct task_state *task, struct c
 	struct call *parent = call->parent;
 
 	traced.timed = call->has_duration;
+	traced.at_limit = call->frame.flags & FRAME_AT_LIMIT;
 	traced.total_ns = call->frame.total_ns + (traced.shown ? call->frame.self_ns : self_ns);
 	traced.entry = entry_of(call);
 	traced.exit = exit_of(call);

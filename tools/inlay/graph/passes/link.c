@@ -91,6 +91,7 @@ int link_add_route(struct link *link, const struct route *route, unsigned int fl
 
 int link_add_site(struct link *link, const struct place *place, bool in_parent)
 {
+	link->site = place;
 	link->lone_chain = NULL;
 	if (add_untraced(&link->lone_chain, place->host->function, NULL, 0) ||
 	    add_inlined(&link->lone_chain, place->inlined, 0))

@@ -71,6 +71,7 @@ static int link_tail_call(struct sites *sites, const struct call *call, struct l
 	*ret = link_new(&sites->arena, call->func, symbol);
 	if (!*ret || (route && link_add_route(*ret, route, 0)))
 		return -ENOMEM;
+	(*ret)->flags |= LINK_TAIL;
 	return link_add_parent(*ret, parent->function);
 }
 

@@ -16,7 +16,7 @@ static size_t find_suffix(const char *name, size_t len)
 }
 
 /* With the suffix of its kind, and so that no @name can pass for anything else. */
-static void write_name(struct writer *out, const char *name, enum frame_kind kind)
+void folded_write_name(struct writer *out, const char *name, enum frame_kind kind)
 {
 	size_t len = strlen(name), bracket = find_suffix(name, len), size;
 
@@ -67,7 +67,7 @@ static int add_piece(struct folded_lines *lines, const struct tree_node *node, c
 	if (!text) {
 		struct writer spelled __cleanup(writer_clear) = {};
 
-		write_name(&spelled, node->function->name, node->kind);
+		folded_write_name(&spelled, node->function->name, node->kind);
 		writer_char(&spelled, separator);
 		text = spelled.err ? NULL : intern_bytes(spelled.data, spelled.len);
 		if (!text || map_put(&lines->texts, map_key(node->function), how, (void *)text))

@@ -14,15 +14,16 @@ struct errors_view {
 	const struct graph_printer_config *config;
 };
 
-int errors_check_trace(const struct session *session)
+int errors_check_trace(const struct session *session, bool needs_return_values)
 {
 	const struct trace_info *info = &session->source->info;
 
-	if (!(info->content & TRACE_HAS_RETVAL))
+	if (needs_return_values && !(info->content & TRACE_HAS_RETVAL))
 		return log_fail(
 			-ENODATA,
 			"%s has no return values, which --error needs\n"
-			"the kernel needs CONFIG_FUNCTION_GRAPH_RETVAL (Linux 6.5 or later)%s",
+			"the kernel needs CONFIG_FUNCTION_GRAPH_RETVAL (Linux 6.5 or later)%s\n"
+			"--error --brief can do without them",
 			info->name,
 			info->format == FORMAT_TEXT ? ", and text the funcgraph-retval option" :
 						      "");
@@ -40,7 +41,7 @@ int errors_check_trace(const struct session *session)
 	return 0;
 }
 
-static void explain_errors(const struct error_search *search, uint64_t nr_printed)
+void errors_note_missing(const struct error_search *search, uint64_t nr_printed)
 {
 	const char *name = errno_name(search->error);
 
@@ -80,7 +81,7 @@ int errors_print(struct session *session, int error, const struct graph_printer_
 	sink->idle = flush;
 	err = session_run(session, sink);
 	if (!err)
-		explain_errors(&view.failures.search, view.failures.count);
+		errors_note_missing(&view.failures.search, view.failures.count);
 	failures_clear(&view.failures);
 	return err;
 }

@@ -2,6 +2,7 @@
 #include "session/views/report.h"
 
 #include "session/summary.h"
+#include "session/views/error_lines.h"
 #include "session/views/errors.h"
 #include "util/io/pager.h"
 
@@ -63,10 +64,12 @@ static int page_graph(const struct report_options *report, struct session *sessi
 	int err, pager_err;
 
 	/* A workload may want the terminal for itself. */
-	if (!report->no_pager && !session->options->workload)
+	if (!report->no_pager && !report->json && !session->options->workload)
 		pager_start(&pager);
 	writer_init(&out, pager.fd, "standard output");
-	if (report->error)
+	if (report->brief || report->json)
+		err = error_lines_print(session, report->error, report->json, &config.style, &out);
+	else if (report->error)
 		err = errors_print(session, report->error, &config);
 	else
 		err = print_graph(session, &config);
@@ -82,8 +85,13 @@ int report_show(const struct report_options *report, struct session_options *opt
 {
 	struct session session __cleanup(session_close) = {};
 	unsigned int needs = NEEDS_LINES | NEEDS_TIMES | NEEDS_EARLY_CHECK;
+	bool names_lines = report->brief || report->json;
 	int err;
 
+	if (names_lines) {
+		options->selection.all_values = true;
+		needs &= ~NEEDS_TIMES;
+	}
 	if (report->error) {
 		options->graph_opts |= GRAPH_OPT_RETVAL;
 		needs |= NEEDS_SOURCES | NEEDS_WHOLE_CALLS;
@@ -97,7 +105,7 @@ int report_show(const struct report_options *report, struct session_options *opt
 	if (err || !session.source)
 		return err;
 	if (report->error)
-		err = errors_check_trace(&session);
+		err = errors_check_trace(&session, !names_lines);
 	if (!err)
 		err = page_graph(report, &session);
 	if (err)

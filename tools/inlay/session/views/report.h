@@ -16,6 +16,7 @@ struct report_options {
 	enum color_mode color;
 	bool srcline, per_task, compact, no_pager;
 	int error; /* an errno, ANY_ERROR, or 0 for the whole graph */
+	bool brief, json; /* with an error: the lines to blame, in place of the graph */
 };
 
 int report_show(const struct report_options *report, struct session_options *options);

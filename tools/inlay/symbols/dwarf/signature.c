@@ -247,3 +247,10 @@ int symbols_signature(struct symbols *symbols, const struct symbol *symbol,
 	*ret = code->signature ?: &unknown;
 	return 0;
 }
+
+struct value_type symbols_inlined_result(const struct inlined *inlined)
+{
+	struct scope *scope = code_inlined_of(inlined)->scope;
+
+	return scope ? type_of(&scope->die) : (struct value_type){ VALUE_UNKNOWN };
+}

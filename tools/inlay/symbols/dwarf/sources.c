@@ -91,9 +91,9 @@ int sources_call(struct sources *sources, Dwarf_Die *die, struct position *ret)
 	return read_position(sources, die, DW_AT_call_file, DW_AT_call_line, ret);
 }
 
-int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct position *ret)
+static int position_of(struct sources *sources, Dwarf_Die *unit, Dwarf_Line *line,
+		       struct position *ret)
 {
-	Dwarf_Line *line = dwarf_getsrc_die(unit, address);
 	const char *path = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
 	struct unit_files *files;
 	int number;
@@ -105,4 +105,31 @@ int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, str
 	ret->file = files ? tree_path(&files->roots, path) : NULL;
 	ret->line = number;
 	return ret->file ? 0 : -ENOMEM;
+}
+
+int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct position *ret)
+{
+	return position_of(sources, unit, dwarf_getsrc_die(unit, address), ret);
+}
+
+int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, uint64_t address,
+		      struct position *ret)
+{
+	Dwarf_Line *found = NULL;
+	Dwarf_Lines *lines;
+	size_t count;
+
+	if (dwarf_getsrclines(unit, &lines, &count))
+		count = 0;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Line *line = dwarf_onesrcline(lines, i);
+		bool is_statement;
+		Dwarf_Addr start;
+
+		if (dwarf_lineaddr(line, &start) || start > address)
+			break;
+		if (start >= from && !dwarf_linebeginstatement(line, &is_statement) && is_statement)
+			found = line;
+	}
+	return position_of(sources, unit, found, ret);
 }

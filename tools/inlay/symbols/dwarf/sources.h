@@ -26,5 +26,8 @@ int sources_definition(struct sources *sources, Dwarf_Die *die, struct position 
 int sources_call(struct sources *sources, Dwarf_Die *die, struct position *ret);
 /* The line of the code at @address in @unit. */
 int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct position *ret);
+/* The last statement that begins from @from up to @address, whatever line its code has got. */
+int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, uint64_t address,
+		      struct position *ret);
 
 #endif
