@@ -10,12 +10,13 @@ has "--version lists the optional libraries" out '^optional libraries: [a-z]'
 
 commands=$("$INLAY" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')
 is "the usage lists every command" "$(xargs <<<"$commands")" \
-	"trace record report tree fold flame profile latency export diff check reset"
+	"trace record report tree fold flame profile latency catch export diff check reset"
 
 # A page with the fragments that it includes.
 page() {
 	cat "$ROOT/Documentation/$1"
-	sed -n 's/^\.\. include:: //p' "$ROOT/Documentation/$1" | while read -r part; do page "$part"; done
+	sed -n 's/^\.\. include:: //p' "$ROOT/Documentation/$1" |
+		while read -r part; do page "$(dirname "$1")/$part"; done
 }
 
 for command in $commands; do

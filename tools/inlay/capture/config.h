@@ -3,6 +3,7 @@
 #ifndef INLAY_CAPTURE_CONFIG_H
 #define INLAY_CAPTURE_CONFIG_H
 
+#include "capture/watch/config.h"
 #include "symbols/symbols.h"
 #include "trace/info.h"
 #include "trace/selection.h"
@@ -17,6 +18,8 @@ struct capture_config {
 	bool add_retaddr; /* beside CALL_SITES_FUNCTION, to compare the two */
 	bool args, no_sleep_time, no_irqs;
 	bool calibrate; /* measure and store the tracer's cost */
+
+	const struct watch_config *watch; /* if set, only slow calls reach the stream */
 
 	/* For a sampled run. */
 	const struct strlist *counters; /* may be NULL */
@@ -37,6 +40,7 @@ enum capture_end {
 	CAPTURE_COMPLETE, /* the workload, or the last traced task, ended */
 	CAPTURE_STOPPED, /* by a signal, or by the caller */
 	CAPTURE_DURATION,
+	CAPTURE_COUNT, /* a watch has caught enough */
 	CAPTURE_MAX_SIZE,
 	CAPTURE_DISK_FULL, /* the stream is whole, but the run was cut short */
 };

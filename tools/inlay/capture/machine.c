@@ -87,6 +87,15 @@ static int64_t read_time_offset(void)
 	return field ? seconds * (int64_t)NSEC_PER_SEC + strtoll(field, NULL, 10) : 0;
 }
 
+void *machine_reserve_memory(size_t size)
+{
+	void *memory = malloc(size);
+
+	if (memory)
+		explicit_bzero(memory, size);
+	return memory;
+}
+
 uint64_t machine_trace_time(void)
 {
 	static int64_t offset;

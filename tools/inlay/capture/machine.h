@@ -12,6 +12,8 @@ unsigned int machine_nr_cpus(void);
 int machine_online_cpus(struct idset *cpus);
 /* In bytes. */
 uint64_t machine_available_memory(void);
+/* Memory whose pages are all in place, so that to use it never adds any. NULL if there is none. */
+void *machine_reserve_memory(size_t size);
 /* The time on the trace's clock, which knows no time namespace. Call it once before any thread. */
 uint64_t machine_trace_time(void);
 

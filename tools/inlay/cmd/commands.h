@@ -13,6 +13,7 @@ extern const struct command cmd_flame;
 extern const struct command cmd_profile;
 extern const struct command cmd_tree;
 extern const struct command cmd_latency;
+extern const struct command cmd_catch;
 extern const struct command cmd_export;
 extern const struct command cmd_diff;
 extern const struct command cmd_check;

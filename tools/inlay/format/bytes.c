@@ -50,3 +50,21 @@ const char *scan_string(struct scanner *in)
 
 	return scan_bytes(in, len + 1) ?: "";
 }
+
+uint64_t scan_varint(struct scanner *in, uint64_t limit)
+{
+	uint64_t value = 0;
+
+	for (unsigned int shift = 0; shift < 64 && in->left; shift += 7) {
+		uint8_t byte = *in->data++;
+
+		in->left--;
+		value |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80 && value <= limit)
+			return value;
+		if (byte < 0x80)
+			break;
+	}
+	in->overrun = true;
+	return 0;
+}

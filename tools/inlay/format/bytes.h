@@ -66,5 +66,7 @@ const char *scan_bytes(struct scanner *in, uint64_t len);
 uint64_t scan_uint(struct scanner *in, size_t size);
 /* Up to and including a NUL. */
 const char *scan_string(struct scanner *in);
+/* A varint that is cut off, or above @limit, reads as 0 and counts as an overrun. */
+uint64_t scan_varint(struct scanner *in, uint64_t limit);
 
 #endif

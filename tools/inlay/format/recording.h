@@ -65,7 +65,7 @@ struct recording {
 	uint64_t watermark; /* every record up to this time is queued */
 	bool complete; /* every page is queued */
 	bool damage_reported;
-	uint64_t samples_start, samples_end; /* the chunks among which its CHUNK_SAMPLES lie */
+	uint64_t samples_start, samples_end; /* the chunks among which its samples and spikes lie */
 
 	struct record_formats formats;
 };

@@ -182,6 +182,13 @@ static int ahead_read_sample(struct source *source, struct sample *ret)
 	return source_read_sample(ahead_of(source)->inner, ret);
 }
 
+static int ahead_read_spike(struct source *source, struct arena *arena, struct spike *ret)
+{
+	const struct source_ops *ops = ahead_of(source)->inner->ops;
+
+	return ops->read_spike ? ops->read_spike(ahead_of(source)->inner, arena, ret) : 0;
+}
+
 static int ahead_rewind(struct source *source)
 {
 	struct ahead *ahead = ahead_of(source);
@@ -219,7 +226,7 @@ static void ahead_free(struct source *source)
 int source_read_ahead(struct source **source)
 {
 	static const struct source_ops ops = { ahead_read, ahead_rewind, ahead_free,
-					       ahead_read_sample };
+					       ahead_read_sample, ahead_read_spike };
 	enum trace_format format = (*source)->info.format;
 	struct ahead *ahead;
 

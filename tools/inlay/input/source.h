@@ -7,6 +7,8 @@
 
 #include "trace/event.h"
 #include "trace/info.h"
+#include "trace/spike.h"
+#include "util/containers/arena.h"
 
 struct source_config {
 	bool keep_lines; /* fill in event.line and event.args, and send comments and other text */
@@ -24,6 +26,7 @@ struct source_ops {
 	int (*rewind)(struct source *source);
 	void (*free)(struct source *source);
 	int (*read_sample)(struct source *source, struct sample *ret); /* if it can have any */
+	int (*read_spike)(struct source *source, struct arena *arena, struct spike *ret); /* too */
 };
 
 struct source {
@@ -58,6 +61,15 @@ static inline int source_read(struct source *source, const struct event **events
 static inline int source_read_sample(struct source *source, struct sample *ret)
 {
 	return source->ops->read_sample(source, ret);
+}
+
+/*
+ * For the source of a watch. Returns 1, 0 at the end, or a negative errno. What *@ret points to lies
+ * in @arena. A stream waits for its next spike, and drops its events.
+ */
+static inline int source_read_spike(struct source *source, struct arena *arena, struct spike *ret)
+{
+	return source->ops->read_spike(source, arena, ret);
 }
 
 /* Starts again from the first event. Not for a stream. */

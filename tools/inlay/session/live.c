@@ -47,11 +47,10 @@ static struct capture_config configure(const struct session_options *options,
 	};
 }
 
-static int prepare(const struct session_options *options, const struct selection *selection,
-		   struct debuginfo *debuginfo, bool recording, struct capture **ret)
+static int prepare(const struct session_options *options, struct capture_config config,
+		   struct capture **ret)
 {
 	struct capture *capture __cleanup(capture_release) = NULL;
-	const struct capture_config config = configure(options, selection, debuginfo, recording);
 	int err;
 
 	*ret = NULL;
@@ -69,7 +68,19 @@ static int prepare(const struct session_options *options, const struct selection
 int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret)
 {
-	return prepare(options, &options->selection, debuginfo, true, ret);
+	return prepare(options, configure(options, &options->selection, debuginfo, true), ret);
+}
+
+int live_prepare_watch(const struct session_options *options, const struct selection *selection,
+		       const struct watch_config *watch, struct debuginfo *debuginfo,
+		       struct capture **ret)
+{
+	struct capture_config config = configure(options, selection, debuginfo, false);
+
+	config.watch = watch;
+	/* Its frames come from stacks, so the kernel need record no call sites. */
+	config.call_sites = CALL_SITES_INFER;
+	return prepare(options, config, ret);
 }
 
 static int live_wait(void *capture, int timeout_ms, uint64_t *size)
@@ -91,7 +102,7 @@ int live_open(const struct session_options *options, const struct selection *sel
 {
 	struct capture *capture __cleanup(capture_release) = NULL;
 	int fd __cleanup(fd_release) = -1;
-	int err = prepare(options, selection, debuginfo, false, &capture);
+	int err = prepare(options, configure(options, selection, debuginfo, false), &capture);
 	const struct part_feed feed = { live_wait, live_close, capture, .discard = true };
 
 	*ret = NULL;

@@ -26,6 +26,11 @@ int live_open(const struct session_options *options, const struct selection *sel
 int live_prepare_recording(const struct session_options *options, struct debuginfo *debuginfo,
 			   struct capture **ret);
 
+/* The same for catch, whose stream gets only what @watch picks of the calls of @selection. */
+int live_prepare_watch(const struct session_options *options, const struct selection *selection,
+		       const struct watch_config *watch, struct debuginfo *debuginfo,
+		       struct capture **ret);
+
 /*
  * Samples until the run ends, and returns the samples as a file. The kernel applies the task and CPU
  * selection and -D.

@@ -5,6 +5,7 @@
 
 #include "input/ahead.h"
 #include "session/call_sites.h"
+#include "session/catch/spikes.h"
 #include "session/live.h"
 #include "session/pass.h"
 #include "trace/facts.h"
@@ -55,7 +56,7 @@ static int open_symbols(struct session *session)
 	ret = symbols_open(session->debuginfo, info, &session->symbols);
 	if (ret || !session->symbols)
 		return ret;
-	if (info->content & TRACE_SAMPLES_ONLY)
+	if (info->content & TRACE_SAMPLES_ONLY || session->needs & NEEDS_SPIKES)
 		return 0;
 	ret = call_sites_choose(options->call_sites, info, session->symbols);
 	if (ret < 0)
@@ -175,6 +176,11 @@ static int start(struct session *session, const char *path)
 
 	if (err || !session->source)
 		return err;
+	if (session->needs & NEEDS_SPIKES && !source_is_watch(session->source))
+		return log_fail(-ENODATA,
+				"%s has no spikes: it was not written by inlay catch -o\n"
+				"for the slowest calls of a trace, use inlay latency --slowest",
+				session->source->info.name);
 	err = choose_instrument(session);
 	if (err)
 		return err;

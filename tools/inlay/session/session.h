@@ -22,6 +22,7 @@ enum session_needs {
 	NEEDS_EVERY_CALL = BIT(7),
 	NEEDS_SIGNED_TIMES = BIT(8), /* it weighs noise, and so needs graph_config.signed_times */
 	NEEDS_SAMPLES = BIT(12), /* it can show samples: see session.sampled */
+	NEEDS_SPIKES = BIT(13), /* it reads nothing but the spikes of a watch */
 };
 
 struct session {

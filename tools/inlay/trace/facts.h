@@ -27,6 +27,15 @@
 #define FACT_WAKEUPS "wakeups" /* "1": every wake-up of a traced task was recorded */
 #define FACT_PRUNED "pruned" /* "1" if -g or depth= hid some calls of a function, and not others */
 
+/* A run of inlay catch. All but the first are decimal: see struct watch_totals. */
+#define FACT_WATCH "watch" /* the -T patterns, one a line */
+#define FACT_WATCH_CALLS "watch.calls"
+#define FACT_WATCH_SLOW "watch.slow"
+#define FACT_WATCH_UNEXPLAINED "watch.unexplained"
+#define FACT_WATCH_OWN "watch.own"
+#define FACT_WATCH_LOST "watch.lost"
+#define FACT_WATCH_THRESHOLD_NS "watch.threshold_ns"
+
 /* The untraced run that "record --repeat" made just before this one. Decimal integers. */
 #define FACT_UNTRACED_EXIT_STATUS "untraced.exit_status"
 #define FACT_UNTRACED_WALL_NS "untraced.wall_ns"

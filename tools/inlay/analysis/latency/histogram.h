@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "analysis/latency/distribution.h"
+#include "util/distribution.h"
 
 #define HISTOGRAM_MAX_BUCKETS 10000
 

@@ -6,7 +6,7 @@
 #ifndef INLAY_ANALYSIS_PROFILE_FLAT_H
 #define INLAY_ANALYSIS_PROFILE_FLAT_H
 
-#include "analysis/latency/distribution.h"
+#include "util/distribution.h"
 #include "analysis/profile/tree.h"
 
 /* In the order of the words of --by. */

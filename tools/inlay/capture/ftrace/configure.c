@@ -14,11 +14,11 @@
 #define MAX_TOTAL_BUFFER_SIZE (1ULL << 30)
 /* More gains nothing, and takes long to allocate. */
 #define MAX_BUFFER_SIZE (64ULL << 20)
+/* A watch has two buffers for each CPU, and far fewer records. */
+#define MAX_WATCH_BUFFER_SIZE (4ULL << 20)
 #define MIN_BUFFER_SIZE (16ULL << 10)
 /* Nobody reads while the calibration runs, and a debugging kernel makes many times the calls. */
 #define CALIBRATION_BUFFER_SIZE (16ULL << 20)
-/* How full a buffer is when its reader wakes. */
-#define WAKE_PERCENT "10"
 
 static void set_buffer_options(struct ftrace *ftrace, enum part_stream stream)
 {
@@ -95,6 +95,8 @@ static uint64_t choose_buffer_size(const struct ftrace *ftrace)
 		return ftrace->config->buffer_size;
 	for (long cpu = -1; (cpu = idset_next(&ftrace->target->cpus, cpu + 1)) >= 0;)
 		count += ftrace->nr_streams;
+	if (ftrace->config->watch)
+		return min(share_memory(2 * count), MAX_WATCH_BUFFER_SIZE);
 	return share_memory(count);
 }
 
@@ -203,6 +205,8 @@ void configure_run(struct ftrace *ftrace, pid_t workload)
 	ftrace_set_all(ftrace, "set_ftrace_filter", ftrace->filters->trace);
 	global_files_set(ftrace, true);
 	task_filter_set(ftrace, workload);
-	tracepoints_enable(ftrace);
+	/* A watch has the events of all tasks in a buffer of their own. */
+	if (!ftrace->config->watch)
+		tracepoints_enable(ftrace);
 	ftrace_start_tracers(ftrace);
 }

@@ -14,6 +14,7 @@
 
 /* For each line, the kernel looks up the names of all its functions. */
 #define MAX_GRAPH_LINES 64
+#define MAX_LISTED_HOSTS 12
 /*
  * An empty filter hooks everything, and in an instance so does one that only waits for a module.
  * This function keeps it from being empty, and is not called while anyone watches.
@@ -155,11 +156,47 @@ static bool awaits_module(const struct resolver *resolver, const char *pattern)
 	return resolver->config->force || is_installed(module);
 }
 
+struct host_list {
+	struct writer names;
+	size_t count;
+};
+
+static int list_host(const struct function *inlined, const struct symbol *host, void *context)
+{
+	struct host_list *list = context;
+
+	if (list->count++ < MAX_LISTED_HOSTS)
+		writer_printf(&list->names, "%s%s", list->names.len ? ", " : "",
+			      host->function->name);
+	return 0;
+}
+
+/* A watch has no -G to offer, so the user must choose among the hosts. */
+static int refuse_to_watch(struct resolver *resolver, const char *pattern)
+{
+	struct host_list list = {};
+	int err = symbols_list_inlined(resolver->symbols, pattern, list_host, &list);
+
+	if (list.count > MAX_LISTED_HOSTS)
+		writer_printf(&list.names, " and %zu more, which -F %s lists",
+			      list.count - MAX_LISTED_HOSTS, pattern);
+	if (!err)
+		err = log_fail(-ENOENT,
+			       "-T %s exists only inlined, and has no entry to hook\n"
+			       "watch a function that holds it: %s",
+			       pattern, writer_string(&list.names) ?: "");
+	writer_clear(&list.names);
+	return err;
+}
+
 static int refuse_pattern(struct resolver *resolver, const char *pattern)
 {
 	const char *remedy = "list the functions with -F 'PATTERN'";
+	bool is_inlined = !is_graph_option(resolver) && add_hosts(resolver, pattern) > 0;
 
-	if (!is_graph_option(resolver) && add_hosts(resolver, pattern) > 0)
+	if (is_inlined && resolver->config->watch)
+		return refuse_to_watch(resolver, pattern);
+	if (is_inlined)
 		return log_fail(-ENOENT,
 				"-%c %s exists only inlined, as in %s, and has no entry to hook\n"
 				"use -G %s, or name a function that holds it; -F lists them",

@@ -14,6 +14,8 @@
 #define TRACE_CLOCK "mono"
 /* What a buffer that holds next to nothing is shrunk to. A new instance has 1,408 KiB a CPU. */
 #define IDLE_BUFFER_KB "16"
+/* How full a buffer is when its reader wakes. */
+#define WAKE_PERCENT "10"
 
 struct tracepoints;
 

@@ -25,6 +25,16 @@ static void take_buffers(struct graph_tracer *tracer)
 	helper_watch_modules(&tracer->helper);
 }
 
+static int configure_buffers(struct graph_tracer *tracer, pid_t workload)
+{
+	struct ftrace *ftrace = &tracer->ftrace;
+
+	configure_run(ftrace, workload);
+	if (!ftrace->config->watch || journal_error(ftrace->journal))
+		return 0;
+	return watch_new(ftrace, &tracer->watch);
+}
+
 static int measure_cost(struct graph_tracer *tracer)
 {
 	struct tracer_cost cost;
@@ -54,14 +64,17 @@ int graph_tracer_open(struct graph_tracer *tracer, pid_t workload)
 	err = metadata_write(ftrace, &tracer->kallsyms);
 	if (!err && ftrace->config->calibrate)
 		err = measure_cost(tracer);
+	if (!err)
+		err = configure_buffers(tracer, workload);
 	if (err)
 		return err;
-	configure_run(ftrace, workload);
 	return journal_settle(ftrace->journal);
 }
 
 int graph_tracer_start(struct graph_tracer *tracer, const _Atomic uint64_t *start_time)
 {
+	if (tracer->watch)
+		return watch_start(tracer->watch, tracer->format, tracer->spool, start_time);
 	return readers_start(&tracer->ftrace, tracer->format, tracer->spool, start_time,
 			     &tracer->readers);
 }
@@ -82,7 +95,7 @@ int graph_tracer_switch_on(struct graph_tracer *tracer)
 int graph_tracer_keep_up(struct graph_tracer *tracer)
 {
 	struct idset added __cleanup(idset_clear) = {};
-	int err = readers_error(tracer->readers);
+	int err = tracer->watch ? watch_error(tracer->watch) : readers_error(tracer->readers);
 
 	if (err)
 		return err;
@@ -97,21 +110,24 @@ int graph_tracer_keep_up(struct graph_tracer *tracer)
 
 int graph_tracer_stop(struct graph_tracer *tracer, struct capture_result *result)
 {
-	int err = ftrace_switch(&tracer->ftrace, false);
+	int err = tracer->watch ? watch_finish(tracer->watch) : 0;
 
+	if (!err)
+		err = ftrace_switch(&tracer->ftrace, false);
 	if (err)
 		return err;
 	err = kallsyms_writer_update(&tracer->kallsyms);
 	if (err)
 		return err;
 	result->buffer_size = tracer->ftrace.buffer_size;
-	return readers_finish(tracer->readers, result);
+	return tracer->watch ? 0 : readers_finish(tracer->readers, result);
 }
 
 int graph_tracer_close(struct graph_tracer *tracer)
 {
 	/* An instance cannot be removed, nor a tracer changed, while its pipes are open. */
 	readers_free(tracer->readers);
+	watch_free(tracer->watch);
 	stdio_release(&tracer->helper.pipe);
 	fd_release(&tracer->kallsyms.kallsyms_fd);
 	page_format_release(&tracer->format);
@@ -129,8 +145,8 @@ static int print_writes(struct graph_tracer *tracer)
 	if (err)
 		return err;
 	take_buffers(tracer);
-	configure_run(ftrace, 0);
-	return ftrace_switch(ftrace, true);
+	err = configure_buffers(tracer, 0);
+	return err ? err : ftrace_switch(ftrace, true);
 }
 
 int graph_tracer_dry_run(struct plan *plan)
@@ -140,6 +156,7 @@ int graph_tracer_dry_run(struct plan *plan)
 
 	graph_tracer_init(&tracer, plan, NULL);
 	err = print_writes(&tracer);
+	watch_free(tracer.watch);
 	journal_close(tracer.ftrace.journal);
 	if (!err && fflush(stdout))
 		return errno == EPIPE ? -EPIPE : log_errno("cannot write to standard output");

@@ -9,6 +9,7 @@
 #include "capture/ftrace/tracepoints.h"
 #include "capture/recorder/kallsyms.h"
 #include "capture/recorder/readers.h"
+#include "capture/watch/watch.h"
 
 /* What was checked and worked out before anything is changed. */
 struct plan {
@@ -26,7 +27,9 @@ struct graph_tracer {
 	struct helper_instance helper;
 	struct kallsyms_writer kallsyms;
 	struct page_format *format;
+	/* One of the two takes the records. */
 	struct readers *readers;
+	struct watch *watch;
 };
 
 void graph_tracer_init(struct graph_tracer *tracer, struct plan *plan, struct spool *spool);

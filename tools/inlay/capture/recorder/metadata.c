@@ -90,6 +90,7 @@ int metadata_describe_run(const struct capture_config *config, struct trace_info
 	const struct selection *selection = config->selection;
 	struct writer command __cleanup(writer_clear) = {};
 	struct writer roots __cleanup(writer_clear) = {};
+	struct writer watched __cleanup(writer_clear) = {};
 
 	for (char **word = config->workload; word && *word; word++) {
 		writer_str(&command, command.len ? " " : "");
@@ -97,7 +98,10 @@ int metadata_describe_run(const struct capture_config *config, struct trace_info
 	}
 	for (size_t i = 0; i < selection->graph.count; i++)
 		writer_printf(&roots, i ? "\n%s" : "%s", selection->graph.items[i]);
+	for (size_t i = 0; config->watch && i < selection->trace.count; i++)
+		writer_printf(&watched, i ? "\n%s" : "%s", selection->trace.items[i]);
 	if (trace_info_set_fact(info, FACT_INLAY_VERSION, INLAY_VERSION) ||
+	    set_text_fact(info, FACT_WATCH, &watched) ||
 	    set_text_fact(info, FACT_COMMAND, &command) || set_text_fact(info, FACT_ROOTS, &roots))
 		return -ENOMEM;
 	return 0;
@@ -154,9 +158,8 @@ int metadata_write_ending(struct spool *spool, const struct capture_config *conf
 			  const struct capture_result *result)
 {
 	static const char *const reasons[] = {
-		[CAPTURE_STOPPED] = "signal",
-		[CAPTURE_DURATION] = "duration",
-		[CAPTURE_MAX_SIZE] = "max size",
+		[CAPTURE_STOPPED] = "signal",	   [CAPTURE_DURATION] = "duration",
+		[CAPTURE_COUNT] = "count",	   [CAPTURE_MAX_SIZE] = "max size",
 		[CAPTURE_DISK_FULL] = "disk full",
 	};
 	struct part_writer *part = spool->part;

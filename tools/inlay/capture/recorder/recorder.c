@@ -154,7 +154,8 @@ static int write_watermark(struct recorder *recorder, uint64_t time)
 static int keep_up(struct recorder *recorder)
 {
 	/* Taken first, so that every module loaded before it is written before it. */
-	uint64_t watermark = readers_watermark(recorder->tracer.readers);
+	uint64_t watermark = recorder->tracer.watch ? 0 :
+						      readers_watermark(recorder->tracer.readers);
 	int err = graph_tracer_keep_up(&recorder->tracer);
 
 	if (!err && clock_now_ns() >= recorder->on_time)
@@ -173,6 +174,8 @@ static bool has_ended(const struct recorder *recorder, enum capture_end *end)
 		*end = CAPTURE_DISK_FULL;
 	else if (recorder->spool.at_max_size)
 		*end = CAPTURE_MAX_SIZE;
+	else if (recorder->tracer.watch && watch_has_enough(recorder->tracer.watch))
+		*end = CAPTURE_COUNT;
 	else if (is_told_to_stop(recorder))
 		*end = CAPTURE_STOPPED;
 	else if (recorder->workload ? workload_has_ended(recorder->workload) :

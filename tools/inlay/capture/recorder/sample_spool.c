@@ -36,7 +36,7 @@ int sample_spool_start(struct sample_spool *out, const struct trace_info *info,
 int sample_spool_flush(struct sample_spool *out)
 {
 	struct writer *block = &out->encoder.block;
-	int err = spool_samples(&out->spool, block->data, block->len);
+	int err = spool_side_chunk(&out->spool, CHUNK_SAMPLES, block->data, block->len);
 
 	block->len = 0;
 	return err;

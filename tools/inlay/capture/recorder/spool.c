@@ -110,7 +110,7 @@ int spool_pages(struct spool *spool, struct spool_lane *lane, const void *pages,
 	return 0;
 }
 
-int spool_samples(struct spool *spool, const void *block, size_t len)
+int spool_side_chunk(struct spool *spool, enum chunk_type type, const void *block, size_t len)
 {
 	int64_t cost = CHUNK_HEADER_SIZE + len;
 
@@ -121,5 +121,7 @@ int spool_samples(struct spool *spool, const void *block, size_t len)
 	spool->at_max_size = atomic_fetch_sub(&spool->room, cost) < cost;
 	if (spool->at_max_size)
 		return 0;
-	return spool_check(spool, part_write_samples(spool->part, block, len));
+	return spool_check(spool,
+			   part_writer_append(spool->part, (struct chunk_header){ .type = type },
+					      block, len));
 }

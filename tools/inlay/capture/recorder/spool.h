@@ -26,8 +26,8 @@ struct spool_lane {
 void spool_set_limit(struct spool *spool, uint64_t max_size);
 /* What does not fit is dropped, as is all after it. Reports other errors. */
 int spool_pages(struct spool *spool, struct spool_lane *lane, const void *pages, size_t len);
-/* The same for a block of samples. */
-int spool_samples(struct spool *spool, const void *block, size_t len);
+/* The same for a block of samples, or a spike. */
+int spool_side_chunk(struct spool *spool, enum chunk_type type, const void *block, size_t len);
 /* Reports @err, the result of a write to the stream, if it is one. Returns it. */
 int spool_report(const struct spool *spool, int err);
 /* The same once tracing has begun, when a full disk only ends it. */

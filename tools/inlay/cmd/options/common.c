@@ -156,23 +156,33 @@ const struct option_spec source_options[] = {
 	{},
 };
 
+/* clang-format off */
+#define TARGET_OPTIONS \
+	{ 'p', "pid", "LIST", OPTION_CUSTOM, FIELD(selection.pids), \
+	  "these processes with their threads, such as 12,34", parse_ids }, \
+	{ 0, "tid", "LIST", OPTION_CUSTOM, FIELD(selection.tids), "these threads, such as 12,34", \
+	  parse_ids }, \
+	{ 0, "comm", "GLOB", OPTION_LIST, FIELD(selection.comms), \
+	  "tasks of this name; may repeat" }, \
+	{ 0, "inherit", NULL, OPTION_CUSTOM, FIELD(selection), "also the children of -p and --tid", \
+	  set_inherit }, \
+	{ 0, "no-inherit", NULL, OPTION_CUSTOM, FIELD(selection), \
+	  "no children, not even those of a command", set_no_inherit }, \
+	{ 'a', "all-cpus", NULL, OPTION_FLAG, FIELD(selection.all_tasks), \
+	  "every task on every CPU" }, \
+	{ 'C', "cpu", "LIST", OPTION_CUSTOM, FIELD(selection), "these CPUs, such as 0,2-3, or all", \
+	  parse_cpus }, \
+	{ 'D', "delay", "MS", OPTION_UINT, FIELD(selection.delay_ms), \
+	  "skip the first milliseconds" }
+/* clang-format on */
+
+const struct option_spec target_options[] = {
+	TARGET_OPTIONS,
+	{},
+};
+
 const struct option_spec selection_options[] = {
-	{ 'p', "pid", "LIST", OPTION_CUSTOM, FIELD(selection.pids),
-	  "these processes with their threads, such as 12,34", parse_ids },
-	{ 0, "tid", "LIST", OPTION_CUSTOM, FIELD(selection.tids), "these threads, such as 12,34",
-	  parse_ids },
-	{ 0, "comm", "GLOB", OPTION_LIST, FIELD(selection.comms),
-	  "tasks of this name; may repeat" },
-	{ 0, "inherit", NULL, OPTION_CUSTOM, FIELD(selection), "also the children of -p and --tid",
-	  set_inherit },
-	{ 0, "no-inherit", NULL, OPTION_CUSTOM, FIELD(selection),
-	  "no children, not even those of a command", set_no_inherit },
-	{ 'a', "all-cpus", NULL, OPTION_FLAG, FIELD(selection.all_tasks),
-	  "every task on every CPU" },
-	{ 'C', "cpu", "LIST", OPTION_CUSTOM, FIELD(selection), "these CPUs, such as 0,2-3, or all",
-	  parse_cpus },
-	{ 'D', "delay", "MS", OPTION_UINT, FIELD(selection.delay_ms),
-	  "skip the first milliseconds" },
+	TARGET_OPTIONS,
 	{ 'G', "graph-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.graph),
 	  "only this function, inlined or not, and what it calls; may repeat" },
 	{ 'g', "nograph-funcs", "FUNCTION", OPTION_LIST, FIELD(selection.nograph),

@@ -10,7 +10,8 @@
 /* Tables whose fields are those of struct session_options. */
 extern const struct option_spec debuginfo_options[];
 extern const struct option_spec source_options[]; /* for the commands that show source code */
-extern const struct option_spec selection_options[];
+extern const struct option_spec target_options[]; /* which tasks and CPUs */
+extern const struct option_spec selection_options[]; /* those, and which functions */
 extern const struct option_spec live_options[];
 extern const struct option_spec view_options[];
 /* --weight and --root. The fields are those of struct tree_config. */

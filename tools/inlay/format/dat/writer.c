@@ -27,7 +27,7 @@ struct conversion {
 	struct writer stats; /* whole options */
 	uint8_t watermark[8];
 	struct page_mover mover;
-	uint64_t samples_start, samples_size; /* of the CHUNK_SAMPLES, which follow the pages */
+	uint64_t samples_start, samples_size; /* of the side chunks, which follow the pages */
 };
 
 static void conversion_clear(struct conversion *conversion)
@@ -106,7 +106,7 @@ static int gather(struct conversion *conversion, const struct chunk_header *head
 		conversion->has_function_stream |= header->stream == STREAM_FUNCTION;
 		return recording_count_cpus(conversion->part, header->cpu + 1, offset);
 	}
-	if (header->type == CHUNK_SAMPLES) {
+	if (chunk_is_side(header->type)) {
 		conversion->samples_size += CHUNK_HEADER_SIZE + header->size;
 		return 0;
 	}
@@ -341,7 +341,7 @@ static int move_samples(struct conversion *conversion, const struct chunk_header
 	size_t size = CHUNK_HEADER_SIZE + header->size;
 	int err;
 
-	if (header->type != CHUNK_SAMPLES)
+	if (!chunk_is_side(header->type))
 		return 0;
 	err = recording_load(conversion->part, size, offset - CHUNK_HEADER_SIZE, &chunk);
 	return err ? err : file_write_all(conversion->mover.dat_fd, chunk, size);

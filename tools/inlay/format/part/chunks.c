@@ -420,11 +420,6 @@ static int apply_sampling(struct chunk *chunk)
 	return err;
 }
 
-int part_write_samples(struct part_writer *part, const void *block, size_t len)
-{
-	return append_bytes(part, CHUNK_SAMPLES, block, len);
-}
-
 static int apply_samples_place(struct chunk *chunk)
 {
 	chunk->recording->samples_start = scan_uint(&chunk->body, 8);

@@ -90,10 +90,8 @@ int part_write_watermark(struct part_writer *part, uint64_t time_ns);
 int part_write_stats(struct part_writer *part, enum part_stream stream, unsigned int cpu,
 		     const char *text);
 
-/* How the samples were taken. A later one replaces an earlier one. */
+/* How the samples were taken. A later one replaces an earlier one. Samples may follow the end. */
 int part_write_sampling(struct part_writer *part, const struct sampling *sampling);
-/* The next block of a sample_encoder. Samples may also follow the end. */
-int part_write_samples(struct part_writer *part, const void *block, size_t len);
 
 /* No more pages will come, and none is missing that the stats do not count. Info may follow. */
 int part_write_end(struct part_writer *part);

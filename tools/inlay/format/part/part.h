@@ -55,8 +55,15 @@ enum chunk_type {
 	CHUNK_SYMBOLS_SLICE = 16, /* in a trace.dat: CHUNK_SYMBOLS, with its text in the kallsyms */
 	CHUNK_SAMPLING = 24,
 	CHUNK_SAMPLES = 25,
-	CHUNK_SAMPLES_PLACE = 26, /* in a trace.dat: where its CHUNK_SAMPLES lie */
+	CHUNK_SAMPLES_PLACE = 26, /* in a trace.dat: where its side chunks lie */
+	CHUNK_SPIKE = 27,
 };
+
+/* Side chunks are read apart from the events, and may be large. A trace.dat has them at its end. */
+static inline bool chunk_is_side(enum chunk_type type)
+{
+	return type == CHUNK_SAMPLES || type == CHUNK_SPIKE;
+}
 
 #define CHUNK_HEADER_SIZE 16
 

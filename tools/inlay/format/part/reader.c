@@ -58,7 +58,7 @@ static int take_chunk(struct recording *recording, const struct chunk_header *he
 
 	if (header->type == CHUNK_PAGES)
 		return take_pages(recording, header, offset, pass);
-	if (header->type == CHUNK_SAMPLES)
+	if (chunk_is_side(header->type))
 		return 0;
 	if (header->type != CHUNK_WATERMARK && !(pass & PASS_METADATA))
 		return 0;
@@ -141,6 +141,7 @@ static int part_advance(struct recording *recording, bool starved, int timeout_m
 	while (more > 0 && (recording->nr_queued < MAX_QUEUED ||
 			    (starved && recording->watermark == watermark)))
 		more = next_chunk(recording, pass);
+	recording->samples_end = max(recording->samples_end, min(reader->next, reader->end));
 	if (more || reader->growing)
 		return min(more, 0);
 
@@ -230,10 +231,10 @@ int part_open(struct recording *recording, const struct part_feed *feed)
 	if (err)
 		return err;
 	recording->info->description = feed ? "live capture" : "inlay .part recording";
-	if (feed)
-		return 0;
 	recording->samples_start = PART_SIGNATURE_SIZE;
 	recording->samples_end = min(reader->next, recording->size);
+	if (feed)
+		return 0;
 	if (!reader->ended)
 		log_warning("%s: the recording did not finish; its last moments are missing",
 			    recording->info->name);

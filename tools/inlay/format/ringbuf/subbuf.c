@@ -178,3 +178,25 @@ bool subbuf_append(const struct subbuf_layout *layout, uint8_t *page, uint64_t e
 	set_commit(layout, page, commit + extend + len);
 	return true;
 }
+
+bool subbuf_add_record(const struct subbuf_layout *layout, uint8_t *page, uint64_t end_time,
+		       uint64_t time, const void *record, uint32_t size)
+{
+	uint64_t len = subbuf_commit(layout, page), pause = len ? time - end_time : 0;
+	size_t extend = pause >> TIME_DELTA_BITS ? TIME_EXTEND_SIZE : 0;
+	uint32_t delta = extend ? 0 : pause, type_len = size / 4;
+	uint8_t *at = page + layout->data_offset + len;
+
+	if (layout->data_offset + len + extend + 4 + size > layout->page_size)
+		return false;
+	if (!len)
+		store_uint(page, time, sizeof(time), layout->big_endian);
+	if (extend)
+		store_time_extend(at, pause, layout->big_endian);
+	store_uint(at + extend,
+		   layout->big_endian ? type_len << TIME_DELTA_BITS | delta : delta << 5 | type_len,
+		   4, layout->big_endian);
+	memcpy(at + extend + 4, record, size);
+	set_commit(layout, page, len + extend + 4 + size);
+	return true;
+}

@@ -86,6 +86,12 @@ static inline bool subbuf_next_short(struct subbuf_cursor *cursor)
 	return true;
 }
 
+/*
+ * Adds a record at @time to @page, which is zeroed or ends at @end_time. @size is a multiple of 4,
+ * and at most TYPE_LEN_MAX_DATA times that. False, with no change, if it does not fit.
+ */
+bool subbuf_add_record(const struct subbuf_layout *layout, uint8_t *page, uint64_t end_time,
+		       uint64_t time, const void *record, uint32_t size);
 /* Empties @page, and marks it as coming after a gap in which no record was lost. */
 void subbuf_make_gap(const struct subbuf_layout *layout, void *page);
 /*

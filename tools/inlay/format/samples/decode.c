@@ -7,33 +7,14 @@
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
 
-/* A number that is cut off, or above @limit, reads as 0 and counts as an overrun. */
-static uint64_t scan_up_to(struct scanner *in, uint64_t limit)
-{
-	uint64_t value = 0;
-
-	for (unsigned int shift = 0; shift < 64 && in->left; shift += 7) {
-		uint8_t byte = *in->data++;
-
-		in->left--;
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80 && value <= limit)
-			return value;
-		if (byte < 0x80)
-			break;
-	}
-	in->overrun = true;
-	return 0;
-}
-
 static uint64_t scan_number(struct scanner *in)
 {
-	return scan_up_to(in, UINT64_MAX);
+	return scan_varint(in, UINT64_MAX);
 }
 
 static int32_t scan_id(struct scanner *in)
 {
-	return (int32_t)scan_up_to(in, UINT32_MAX);
+	return (int32_t)scan_varint(in, UINT32_MAX);
 }
 
 /* The empty string stands for none. Returns false if out of memory. */
@@ -45,18 +26,22 @@ static bool scan_optional(struct scanner *in, const char **ret)
 	return *ret || !*string;
 }
 
-static int scan_site(struct sample_decoder *decoder)
+const struct site_ref *site_decode(struct scanner *in)
 {
-	struct scanner *in = &decoder->block;
-	const struct site_ref *site;
 	struct site_ref key = {};
 
 	if (!scan_optional(in, &key.symbol) || !scan_optional(in, &key.module))
-		return -ENOMEM;
+		return NULL;
 	key.offset = scan_number(in);
 	key.size = scan_number(in);
 	key.addr = scan_number(in);
-	site = site_ref_get(&key);
+	return site_ref_get(&key);
+}
+
+static int scan_site(struct sample_decoder *decoder)
+{
+	const struct site_ref *site = site_decode(&decoder->block);
+
 	if (!site || array_reserve(&decoder->sites, &decoder->capacity, decoder->nr_sites + 1))
 		return -ENOMEM;
 	decoder->sites[decoder->nr_sites++] = site;
@@ -77,8 +62,8 @@ static int scan_stack(struct sample_decoder *decoder, struct stack_ref *ret)
 {
 	struct sample_base *base = &decoder->base;
 	struct scanner *in = &decoder->block;
-	unsigned int nr_shared = scan_up_to(in, base->nr_sites);
-	unsigned int nr_new = scan_up_to(in, MAX_STACK_DEPTH - nr_shared);
+	unsigned int nr_shared = scan_varint(in, base->nr_sites);
+	unsigned int nr_new = scan_varint(in, MAX_STACK_DEPTH - nr_shared);
 	const struct site_ref **sites = base->sites + MAX_STACK_DEPTH - nr_shared - nr_new;
 
 	for (unsigned int i = 0; i < nr_new; i++) {
@@ -103,9 +88,9 @@ static int scan_sample(struct sample_decoder *decoder, const struct sampling *sa
 	ret->type = flags & SAMPLE_TYPE_MASK;
 	ret->stack.interrupted = flags & SAMPLE_INTERRUPTED;
 	ret->stack.truncated = flags & SAMPLE_TRUNCATED;
-	ret->counter = scan_up_to(in, MAX_COUNTERS);
+	ret->counter = scan_varint(in, MAX_COUNTERS);
 	ret->period = scan_number(in);
-	ret->cpu = scan_up_to(in, MAX_CPUS - 1);
+	ret->cpu = scan_varint(in, MAX_CPUS - 1);
 	decoder->base.time_ns += scan_number(in);
 	ret->time_ns = decoder->base.time_ns;
 	if (ret->type == SAMPLE_FORK || ret->counter >= sampling->nr_counters)
@@ -163,7 +148,7 @@ static double scan_millionths(struct scanner *in)
 
 int sampling_decode(struct scanner *in, struct sampling *ret)
 {
-	struct sampling sampling = { .nr_counters = scan_up_to(in, MAX_COUNTERS) };
+	struct sampling sampling = { .nr_counters = scan_varint(in, MAX_COUNTERS) };
 
 	for (unsigned int i = 0; i < sampling.nr_counters; i++) {
 		sampling.counters[i].name = intern(scan_string(in));
@@ -173,8 +158,8 @@ int sampling_decode(struct scanner *in, struct sampling *ret)
 	}
 	sampling.ns_per_count = scan_millionths(in);
 	sampling.hz = scan_number(in);
-	sampling.maskable = scan_up_to(in, 1);
-	sampling.per_task = scan_up_to(in, 1);
+	sampling.maskable = scan_varint(in, 1);
+	sampling.per_task = scan_varint(in, 1);
 	sampling.nr_lost = scan_number(in);
 	sampling.nr_throttles = scan_number(in);
 	sampling.throttled_ns = scan_number(in);

@@ -7,6 +7,15 @@
 
 #include "util/text/protobuf.h"
 
+void site_encode(struct writer *out, const struct site_ref *site)
+{
+	put_string(out, site->symbol);
+	put_string(out, site->module);
+	protobuf_varint(out, site->offset);
+	protobuf_varint(out, site->size);
+	protobuf_varint(out, site->addr);
+}
+
 static int define_site(struct sample_encoder *encoder, const struct site_ref *site)
 {
 	struct writer *out = &encoder->block;
@@ -18,11 +27,7 @@ static int define_site(struct sample_encoder *encoder, const struct site_ref *si
 	if (!number)
 		return -ENOMEM;
 	protobuf_varint(out, SAMPLE_TAG_SITE);
-	put_string(out, site->symbol);
-	put_string(out, site->module);
-	protobuf_varint(out, site->offset);
-	protobuf_varint(out, site->size);
-	protobuf_varint(out, site->addr);
+	site_encode(out, site);
 	return map_put(&encoder->numbers, map_key(site), 0, number);
 }
 

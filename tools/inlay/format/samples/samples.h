@@ -65,6 +65,10 @@ int sample_decode(struct sample_decoder *decoder, const struct sampling *samplin
 /* Leaves the decoder at the start. */
 void sample_decoder_clear(struct sample_decoder *decoder);
 
+void site_encode(struct writer *out, const struct site_ref *site);
+/* NULL if out of memory. */
+const struct site_ref *site_decode(struct scanner *in);
+
 void sampling_encode(struct writer *out, const struct sampling *sampling);
 /* Returns 0, -ENOMEM or -EBADMSG. */
 int sampling_decode(struct scanner *in, struct sampling *ret);

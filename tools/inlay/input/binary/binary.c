@@ -6,6 +6,7 @@
 
 #include "format/open.h"
 #include "format/samples/reader.h"
+#include "format/spikes/reader.h"
 #include "input/binary/decoder.h"
 #include "util/clock.h"
 #include "util/containers/array.h"
@@ -15,6 +16,7 @@
 
 /* How often the container is asked for more while there is plenty. */
 #define BATCHES_PER_ADVANCE 32
+#define SPIKE_WAIT_MS 1000
 
 struct binary_source {
 	struct source source;
@@ -29,6 +31,7 @@ struct binary_source {
 
 	struct raw_decoder decoder;
 	struct sample_reader samples;
+	uint64_t next_spike; /* an offset */
 };
 
 /* At equal times, a function record precedes the entry that it belongs to. */
@@ -212,6 +215,24 @@ static int binary_read_sample(struct source *source, struct sample *ret)
 	return sample_reader_next(&binary->samples, binary->recording, ret);
 }
 
+static int binary_read_spike(struct source *source, struct arena *arena, struct spike *ret)
+{
+	struct binary_source *binary = container_of(source, struct binary_source, source);
+	struct recording *recording = binary->recording;
+
+	for (;;) {
+		int found = spike_read_next(recording, &binary->next_spike, arena, ret);
+
+		if (found || !source->is_stream || recording->complete)
+			return found;
+		for (size_t i = 0; i < recording->nr_lanes; i++)
+			lane_reset(recording->lanes[i]);
+		found = recording->ops->advance(recording, false, SPIKE_WAIT_MS);
+		if (found)
+			return found;
+	}
+}
+
 static int binary_rewind(struct source *source)
 {
 	struct binary_source *binary = container_of(source, struct binary_source, source);
@@ -244,7 +265,7 @@ static void binary_free(struct source *source)
 }
 
 static const struct source_ops binary_ops = { binary_read, binary_rewind, binary_free,
-					      binary_read_sample };
+					      binary_read_sample, binary_read_spike };
 
 static enum call_sites choose_call_sites(const struct recording *recording, enum call_sites wanted)
 {

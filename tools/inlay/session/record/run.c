@@ -5,7 +5,7 @@
 
 #include "format/part/chunks.h"
 #include "format/part/join.h"
-#include "session/record/file.h"
+#include "session/catch/spikes.h"
 #include "session/sample_summary.h"
 #include "session/samples.h"
 #include "session/summary.h"
@@ -56,6 +56,11 @@ static int ignore_text(struct sink *sink, struct task *task, const struct record
 	return 0;
 }
 
+static int ignore_spike(struct spike_sink *sink, const struct explained_spike *explanation)
+{
+	return 0;
+}
+
 static int read_recording(struct final_read *reading, const char *path, struct debuginfo *debuginfo)
 {
 	unsigned int needs = NEEDS_SOURCES | NEEDS_SAMPLES |
@@ -72,6 +77,9 @@ static int read_recording(struct final_read *reading, const char *path, struct d
 		err = session_run(&reading->session, &reading->sink);
 	if (!err && reading->session.source->info.sampling.nr_counters)
 		err = samples_run(&reading->session, &(struct sample_sink){ ignore_sample });
+	if (!err && source_is_watch(reading->session.source))
+		err = spikes_run(reading->session.source, reading->session.symbols,
+				 &(struct spike_sink){ ignore_spike });
 	reading->done = !err;
 	return err;
 }
@@ -187,6 +195,16 @@ static int commit(struct record_file *file, const struct final_read *reading)
 	if (!err && !stat(file->path, &status))
 		log_note("wrote %s (%s)", file->path, format_size(status.st_size).text);
 	return err;
+}
+
+int record_keep(struct record_file *file, const struct session_options *options,
+		struct debuginfo *debuginfo)
+{
+	struct final_read reading __cleanup(final_read_clear) = {};
+	int symbols_err = store_symbols(&reading, options, debuginfo, file);
+	int err = commit(file, &reading);
+
+	return err ? err : symbols_err;
 }
 
 static int summarize(const struct session *session)

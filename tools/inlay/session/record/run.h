@@ -6,6 +6,7 @@
 #include "capture/capture.h"
 #include "capture/sampled_run.h"
 #include "session/options.h"
+#include "session/record/file.h"
 
 /* What was measured without the tracer, just before a traced run. */
 struct untraced_result {
@@ -23,5 +24,8 @@ int record_run(struct capture *capture, const struct session_options *options,
 /* The same for a run that is only sampled. */
 int record_sampled_run(struct sampled_run *run, const struct session_options *options,
 		       struct debuginfo *debuginfo, const char *path);
+/* Makes the trace.dat of a stream that has its end, with debug info, and gives no summary. */
+int record_keep(struct record_file *file, const struct session_options *options,
+		struct debuginfo *debuginfo);
 
 #endif

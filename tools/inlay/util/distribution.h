@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Durations, in memory that does not grow with their number. A zeroed distribution is empty. */
-#ifndef INLAY_ANALYSIS_LATENCY_DISTRIBUTION_H
-#define INLAY_ANALYSIS_LATENCY_DISTRIBUTION_H
+#ifndef INLAY_UTIL_DISTRIBUTION_H
+#define INLAY_UTIL_DISTRIBUTION_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -27,7 +27,7 @@ uint64_t moments_mean(const struct moments *moments);
 /* Returns 0 or -ENOMEM. */
 int distribution_add(struct distribution *distribution, int64_t ns);
 /* The least duration that @percent of all do not exceed, to within 1/128 of it. 0 if empty. */
-uint64_t distribution_percentile(const struct distribution *distribution, unsigned int percent);
+uint64_t distribution_percentile(const struct distribution *distribution, double percent);
 /* Leaves it empty. Usable as a guard. */
 void distribution_clear(struct distribution *distribution);
 

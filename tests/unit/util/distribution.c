@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/latency/distribution.h"
+#include "util/distribution.h"
 
 #include <math.h>
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/latency/distribution.h"
+#include "util/distribution.h"
 
 #include <errno.h>
+#include <math.h>
 
 #include "util/compiler.h"
 #include "util/containers/array.h"
@@ -66,10 +67,10 @@ static uint64_t middle_of(unsigned int octave, unsigned int step)
 	return octave ? (STEPS + step) * width + width / 2 : step;
 }
 
-uint64_t distribution_percentile(const struct distribution *distribution, unsigned int percent)
+uint64_t distribution_percentile(const struct distribution *distribution, double percent)
 {
 	const struct moments *moments = &distribution->moments;
-	uint64_t rank = (moments->count * percent + 99) / 100, seen = 0;
+	uint64_t rank = ceil((double)moments->count * percent / 100), seen = 0;
 
 	if (rank <= 1)
 		return moments->min_ns;
