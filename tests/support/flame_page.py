@@ -2,6 +2,7 @@
 """A flame graph as its user sees it: in a browser, or as the file that others render."""
 
 import json
+import shutil
 import sys
 import xml.etree.ElementTree as ElementTree
 
@@ -29,9 +30,7 @@ def frames_in_file(path):
     return frames
 
 
-class FlamePage(browser.Browser):
-    """Also prints the TAP of the checks made on it."""
-
+class Tap:
     nr_run = nr_failed = 0
 
     def check(self, name, got, want):
@@ -39,12 +38,50 @@ class FlamePage(browser.Browser):
         print("ok" if got == want else "not ok", self.nr_run, "-", name)
         if got != want:
             self.nr_failed += 1
-            print(f"# {name}\n#  got: {got!r}\n# want: {want!r}", file=sys.stderr)
+            print(f"# {name}\n#  got: {got!r:.2000}\n# want: {want!r:.2000}", file=sys.stderr)
+
+    def skip(self, name, reason):
+        self.nr_run += 1
+        print("ok", self.nr_run, "-", name, "# SKIP", reason)
 
     def done_testing(self):
-        self.check("no script error, dialog or request", self.errors, [])
         print(f"1..{self.nr_run}")
         sys.exit(self.nr_failed > 0)
+
+
+def run_in_browsers(*tests):
+    """Calls each test with a FlamePage of each browser, prints the TAP, and exits."""
+    tap = Tap()
+    for driver in browser.Chromium, browser.Firefox:
+        if not shutil.which(driver.PROGRAM):
+            tap.skip(driver.NAME, f"{driver.PROGRAM} is not installed")
+            continue
+        with type("Page", (FlamePage, driver), {"tap": tap})() as page:
+            for test in tests:
+                test(page)
+            page.check("no script error, dialog or request", page.errors, [])
+    tap.done_testing()
+
+
+class FlamePage(browser.Browser):
+    def check(self, name, got, want):
+        self.tap.check(f"{self.NAME}: {name}", got, want)
+
+    def stacks(self):
+        """The depth and the tooltip of every frame, also of those too thin to draw; depth first."""
+        return self.eval(
+            """(function list(frame, depth) {
+                const above = frame.children.flatMap((child) => list(child, depth + 1));
+                return [[depth, describe(frame)], ...above];
+            })(shown[0], 0)"""
+        )
+
+    def names(self):
+        return [frame["name"] for frame in self.frames()]
+
+    def tooltip(self):
+        """The lines of the one in sight."""
+        return self.eval(self.control("tooltip") + ".checkVisibility()") and self.text("tooltip").split("\n")
 
     def frames(self):
         return self.eval(
@@ -69,7 +106,7 @@ class FlamePage(browser.Browser):
 
     def frame(self, name):
         """An expression for the first frame of this name."""
-        place = [frame["name"] for frame in self.frames()].index(name)
+        place = self.names().index(name)
         return f'document.querySelectorAll(".frame")[{place}]'
 
     @staticmethod
@@ -86,13 +123,13 @@ class FlamePage(browser.Browser):
     def search(self, text):
         self.click(self.control("search"))
         self.eval(self.control("search") + ".select()")
-        self.type(text)
+        self.press(*text)
         return self.text("matched")
 
     def legend(self):
         return self.eval(
-            """[...document.querySelectorAll(".legend:not([display=none]) text, #kinds text")]
-                .map((text) => text.textContent)"""
+            """[...document.querySelectorAll("#legends .current .key, #kinds .key")]
+                .map((key) => key.lastChild.textContent)"""
         )
 
     def check_same_as_file(self, name, path):

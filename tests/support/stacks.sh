@@ -60,5 +60,5 @@ for frame in flame_page.frames_in_file(sys.argv[1]):
 
 need_browser() {
 	command -v python3 >/dev/null || skip_all "python3 is not installed"
-	command -v "${CHROMIUM:-chromium}" >/dev/null || skip_all "chromium is not installed"
+	have "${CHROMIUM:-chromium}" || have "${FIREFOX:-firefox-esr}" || skip_all "no browser is installed"
 }

@@ -38,10 +38,23 @@ compare calls.svg --weight=calls base new
 compare outlined.svg -k "$BUILD/fixture/vmlinux" -k "$BUILD/fixture/other/vmlinux" inlined outlined
 compare inlined.svg -k "$BUILD/fixture/other/vmlinux" -k "$BUILD/fixture/vmlinux" outlined inlined
 
-PYTHONPATH=$ROOT/tests/support python3 -X utf8 - <<'EOF'
-from flame_page import FlamePage
+# describe NAME ARGUMENT...: a picture, a table and JSON of one comparison.
+describe() {
+	"$INLAY" diff -q --svg "$1.svg" "${@:2}" >"$1.txt" 2>err
+	"$INLAY" diff -q --json --all "${@:2}" >"$1.json" 2>err
+}
+describe small --overhead=keep base new
+describe toy --overhead=keep -k "$BUILD/fixture/vmlinux" -k "$BUILD/fixture/other/vmlinux" inlined outlined
+[ ! -d "$SAMPLES/hunt" ] || describe hunt -k "$SAMPLES/kernels/A/vmlinux" -k "$SAMPLES/kernels/B/vmlinux" \
+	"$SAMPLES/hunt/A" "$SAMPLES/hunt/B-slow"
 
-with FlamePage() as page:
+PYTHONPATH=$ROOT/tests/support python3 -X utf8 - <<'EOF'
+import json, os, re
+from collections import Counter
+
+from flame_page import run_in_browsers
+
+def test_view(page):
     def tinted():
         """The names of the red frames, and of the blue ones."""
         tints = {name: int(fill[1:3], 16) - int(fill[5:], 16) for name, fill in page.values("fill").items()}
@@ -69,6 +82,11 @@ with FlamePage() as page:
     page.check("and the legend follows", ["fewer" in page.legend(), "faster" in page.legend()], [True, False])
     page.click(page.frame("gone"))
     page.check("a removed frame can be zoomed to", page.values("width")["gone"], 1175)
+    page.choose("scope", "total")
+    view, link = page.frames(), page.eval("location.hash")
+    page.open("self.svg", link)
+    page.check("a link has the diff's switches", [link, page.frames()],
+               ["#zoom=%3C%2Ftext%3E;vfs_read;gone&scope=total&measure=calls", view])
 
     for path, change in ("outlined.svg", "no longer inlined"), ("inlined.svg", "now inlined"):
         page.open(path)
@@ -79,5 +97,44 @@ with FlamePage() as page:
     page.click(page.control("show-inlined"))
     tooltips = page.values("tooltip")
     page.check("hiding inlined frames keeps the totals", ["new_sync_read" in tooltips, tooltips["all"]], [False, whole])
-    page.done_testing()
+
+def sum_tooltips(stacks):
+    """By function, figure and side: the sum of what its frames say, and how far rounding may move it."""
+    scales = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9, "time": 1}
+    sums, slack, path = Counter(), Counter(), []
+    for depth, tooltip in stacks:
+        file = re.search(r"^(\S+):\d+$", tooltip, re.M)
+        path[depth:] = [(tooltip.split("\n")[0].split(" [")[0], file and file[1])]
+        for label, figure in ("self", "self_ns"), ("total", "total_ns"), ("called", "calls"):
+            line = re.search(f"^{label}: (.*→.*)", tooltip, re.M)
+            if not line or (label == "total" and path[-1] in path[:-1]):
+                continue
+            for side, (text, unit) in zip(("base", "new"), re.findall(r"([-\d.,]+) (ns|us|ms|s|time)", line[1])):
+                sums[path[-1], figure, side] += float(text.replace(",", "")) * scales[unit]
+                slack[path[-1], figure, side] += 0.501 * 10 ** -len(text.partition(".")[2]) * scales[unit] * (unit != "time")
+    return sums, slack
+
+def test_figures(page):
+    for name in "small", "toy", "hunt":
+        if not os.path.exists(f"{name}.svg"):
+            page.tap.skip(f"{page.NAME}: {name}", "SAMPLES is not set")
+            continue
+        result, headline = json.load(open(f"{name}.json")), open(f"{name}.txt").readline().strip()
+        page.open(f"{name}.svg")
+        stacks = page.stacks()
+        root = stacks[0][1].split("\n")
+        page.check(f"{name}: the root has the table's figures", [root[1], root[2].split(" (")[0]],
+                   [headline, "total: {} → {}".format(*re.search("from (.*) to (.*)", headline).groups())])
+        page.check(f"{name}: no tooltip reads 0 → 0", [text for _, text in stacks if re.search(r": 0( \w+)? → 0\b", text)], [])
+        marked = page.eval("""[...drawn.values()].map(({ frame }) => describe(frame))
+            .filter((text) => /change: .*inlined/.test(text))""")
+        page.check(f"{name}: each function whose inlining changed is drawn, with its mark",
+                   {text.split("\n")[0].split(" [")[0] for text in marked}, {row["name"] for row in result["inlining"]})
+        sums, slack = sum_tooltips(stacks)
+        printed = {((row["name"], row.get("file")), figure, side): row[side][figure] for row in result["functions"]
+                   for figure in ("self_ns", "total_ns", "calls") for side in ("base", "new")}
+        page.check(f"{name}: the tooltips add up to each function's figures",
+                   [len(printed) > 0, [key for key in printed if abs(sums[key] - printed[key]) > slack[key] + 0.01]], [True, []])
+
+run_in_browsers(test_view, test_figures)
 EOF

@@ -49,7 +49,7 @@ has "and the picture says so" out '>6 thin frames left out'
 draw --reverse --root=none --no-inline -G vfs_read trace
 is "--reverse merges from the innermost frame" "$(names)" \
 	"all _raw_spin_lock vfs_read copy_page.isra.0 ext2_read [ext2] vfs_read ext2_read [ext2] vfs_read vfs_read"
-has "with its self time and its calls" frames '_raw_spin_lock\|.*total: 1.50 us.*calls: 2$'
+has "with its self time and its calls" frames '_raw_spin_lock\|.*self: 1.50 us.*calls: 2$'
 
 # 20 stacks of 500 frames, each with time of its own, are 2.5 million frames when reversed.
 awk 'BEGIN { for (i = 0; i < 20; i++) {
@@ -64,7 +64,7 @@ plain_kib=$(peak_kib deep.txt)
 ok "--reverse needs little more memory on deep stacks" \
 	test "$(peak_kib --reverse --root=none deep.txt)" -lt $((plain_kib + 100000))
 is "and counts each frame that it leaves out" \
-	$(($(sed -n 's/.*"omitted": *\([0-9]*\).*/\1/p' deep.svg) + $(grep -Eo '\[[0-9]+(, [0-9]+){7}\]' deep.svg | wc -l))) \
+	$(($(sed -n 's/.*"omitted": *\([0-9]*\).*/\1/p' deep.svg) + $(grep -Eo '\[[0-9]+(, [0-9]+){9}\]' deep.svg | wc -l))) \
 	$((1 + 20 * 500 * 501 / 2))
 
 draw -k "$BUILD/fixture/vmlinux" "$BUILD/fixture/trace.txt"

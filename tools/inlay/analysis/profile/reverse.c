@@ -7,9 +7,7 @@
 
 /* One stack, on the way from its innermost frame to the top. */
 struct climb {
-	const struct tree_node *at;
-	int64_t weight;
-	uint64_t calls;
+	const struct tree_node *at, *innermost;
 	uint32_t depth; /* of the reversed node that @at belongs to */
 };
 
@@ -36,7 +34,7 @@ static size_t count_alike(const struct climb *climbs, size_t count)
 }
 
 /* Sums the climbs of one node, and moves them on to its children, in order. */
-static struct reversed_node advance(struct climb *climbs, size_t count)
+static struct reversed_node advance(const struct tree *tree, struct climb *climbs, size_t count)
 {
 	struct reversed_node node = { .function = climbs->at->function,
 				      .kind = climbs->at->kind,
@@ -45,12 +43,15 @@ static struct reversed_node advance(struct climb *climbs, size_t count)
 
 	for (struct climb *climb = climbs; climb < climbs + count; climb++) {
 		node.flags |= climb->at->flags;
-		node.calls += climb->calls;
-		node.total += climb->weight;
+		node.calls += climb->innermost->nr_frames;
 		climb->at = climb->at->parent;
 		climb->depth++;
-		if (!climb->at->parent)
-			node.self += climb->weight;
+		for_each_metric(m, &tree->metrics) {
+			int64_t self = climb->innermost->values[m].self;
+
+			node.values[m].total += self;
+			node.values[m].self += climb->at->parent ? 0 : self;
+		}
 		if (climb > climbs && order_climbs(climb - 1, climb) > 0)
 			sorted = false;
 	}
@@ -67,12 +68,12 @@ static size_t start(const struct tree *tree, struct climb *climbs, struct revers
 	*top = (struct reversed_node){ .function = tree->top->function, .kind = tree->top->kind };
 	for (size_t i = 1; i < tree->nr_nodes; i++) {
 		const struct tree_node *node = tree->nodes[i];
-		int64_t weight = tree_weight(tree, node).self;
 
 		if (!tree_has_self(tree, node))
 			continue;
-		climbs[count++] = (struct climb){ node, weight, node->nr_frames, 1 };
-		top->total += weight;
+		climbs[count++] = (struct climb){ node, node, 1 };
+		for_each_metric(m, &tree->metrics)
+			top->values[m].total += node->values[m].self;
 	}
 	array_sort(climbs, count, sizeof(*climbs), order_climbs);
 	return count;
@@ -100,8 +101,8 @@ int tree_walk_reversed(const struct tree *tree,
 			continue;
 		}
 		count = count_alike(next, end - next);
-		node = advance(next, count);
-		if (!node.total) {
+		node = advance(tree, next, count);
+		if (!node.values[tree->metrics.weight].total) {
 			next += count;
 			continue;
 		}

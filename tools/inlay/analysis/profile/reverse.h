@@ -15,8 +15,8 @@ struct reversed_node {
 	unsigned int flags; /* enum frame_flags */
 	uint32_t depth; /* 0 for the top, 1 for the function itself */
 	uint64_t calls; /* of the function */
-	int64_t total; /* its self weight */
-	int64_t self; /* the part of that in stacks which have no further caller */
+	/* By metric. The total is its self value; self is the part that has no further caller. */
+	struct metric_value values[MAX_METRICS];
 };
 
 /* What visit() returns for a node that is of no use, like all under it. */

@@ -12,7 +12,7 @@ void flame_color_write(struct json *json, const char *key, uint32_t color)
 	writer_printf(json->out, "\"#%06x\"", color);
 }
 
-static void write_value(struct json *json, double value)
+void flame_value_write(struct json *json, double value)
 {
 	json_member(json, NULL);
 	if (fabs(value) < 1e18 && value == floor(value))
@@ -79,21 +79,20 @@ static void write_nodes(struct json *json, const struct flame_picture *picture,
 		json_uint(json, NULL, node->mark);
 		json_uint(json, NULL, node->inferred);
 		for (unsigned int value = 0; value < picture->nr_values; value++)
-			write_value(json, node->self[value]);
+			flame_value_write(json, node->self[value]);
 		for (unsigned int value = 0; value < picture->nr_values; value++)
-			write_value(json, node->total[value]);
+			flame_value_write(json, node->total[value]);
 		json_end_array(json);
 	}
 	json_end_array(json);
 }
 
-static void write_layout(struct json *json, const struct flame_page *page, unsigned int header)
+static void write_layout(struct json *json, const struct flame_page *page)
 {
 	json_begin_object(json, "layout");
 	json_uint(json, "width", flame_width(page));
-	json_bool(json, "grows", !page->width);
+	json_bool(json, "fits", !page->width);
 	json_bool(json, "inverted", page->inverted);
-	json_uint(json, "header", header);
 	json_uint(json, "margin", FLAME_MARGIN);
 	json_uint(json, "row", FLAME_ROW);
 	json_uint(json, "padding", FLAME_PADDING);
@@ -103,8 +102,7 @@ static void write_layout(struct json *json, const struct flame_page *page, unsig
 	json_end_object(json);
 }
 
-int flame_data_write(struct writer *out, const struct flame_picture *picture,
-		     unsigned int header_height)
+int flame_data_write(struct writer *out, const struct flame_picture *picture)
 {
 	struct map places __cleanup(map_clear) = {};
 	struct json json = { .out = out, .tall_levels = 1 };
@@ -113,7 +111,7 @@ int flame_data_write(struct writer *out, const struct flame_picture *picture,
 	json_string(&json, "title", picture->page->title);
 	json_string(&json, "unit", flame_unit(&picture->metric));
 	json_uint(&json, "omitted", picture->nr_omitted);
-	write_layout(&json, picture->page, header_height);
+	write_layout(&json, picture->page);
 
 	json_begin_array(&json, "marks");
 	for (size_t i = 0; i < ARRAY_SIZE(flame_marks); i++) {

@@ -4,25 +4,19 @@
 #include <errno.h>
 
 #include "analysis/profile/reverse.h"
-#include "output/flame/palette.h"
+#include "output/flame/details.h"
 #include "output/flame/svg.h"
+#include "util/containers/intern.h"
 #include "util/text/units.h"
 
 #define SEPARATOR " · "
-
-/* The values of a node. Of the calls, only a node's own are used. */
-enum {
-	WEIGHT,
-	CALLS,
-	NR_VALUES
-};
 
 struct plain {
 	struct flame_picture picture;
 	const struct tree *tree;
 	struct flame_page page;
 	struct palette palette;
-	bool reverse;
+	struct flame_details details;
 };
 
 static void plain_clear(struct plain *plain)
@@ -45,79 +39,67 @@ static const struct paint *paint_of(const struct flame_picture *picture,
 
 static uint32_t fill(const struct flame_picture *picture, const struct flame_node *node)
 {
-	return paint_of(picture, node)->colors[picture->first_legend];
-}
-
-static void describe_weight(const struct flame_picture *picture, const char *label, double weight,
-			    struct writer *out)
-{
-	writer_printf(out, "\n%s ", label);
-	flame_amount_write(out, weight, flame_unit(&picture->metric));
-	if (picture->metric.unit == UNIT_NS && weight >= 1000) {
-		writer_str(out, " (");
-		flame_number_write(out, weight);
-		writer_str(out, " ns)");
-	}
-	writer_printf(out, ", %.2f%%", 100 * weight / picture->nodes[0].total[WEIGHT]);
+	return paint_of(picture, node)->colors[picture->first_legend][INLINED_SHOWN];
 }
 
 static void describe(const struct flame_picture *picture, const struct flame_node *node,
 		     struct writer *out)
 {
-	double everywhere = paint_of(picture, node)->self_share;
-	bool is_sum = picture->metric.unit == UNIT_NS && !picture->metric.sampled &&
-		      (node->kind == FRAME_INLINE || node->kind == FRAME_UNTRACED);
-
-	describe_weight(picture, is_sum ? "total: at least" : "total:", node->total[WEIGHT], out);
-	if (node->kind == FRAME_MARKER)
-		return;
-	if (!to_plain(picture)->reverse && is_sum)
-		writer_str(out, "\nself: not measured");
-	else if (!to_plain(picture)->reverse)
-		describe_weight(picture, "self:", node->self[WEIGHT], out);
-	if (everywhere > 0)
-		writer_printf(out, "\nself in all stacks: %.2f%%", 100 * everywhere);
-	if (node->self[CALLS] > 0) {
-		writer_str(out, "\ncalls: ");
-		flame_number_write(out, node->self[CALLS]);
-	}
+	details_write(out, &to_plain(picture)->details, picture, node);
 }
 
 static void write_data(const struct flame_picture *picture, struct json *json)
 {
 	json_begin_object(json, "plain");
 	json_string(json, "coloring", picture->legends[picture->first_legend].name);
-	json_bool(json, "reverse", to_plain(picture)->reverse);
+	details_write_data(json, &to_plain(picture)->details);
 	json_end_object(json);
+}
+
+static void write_paint(struct json *json, const struct plain *plain, const struct paint *paint,
+			enum inlined_frames state)
+{
+	json_begin_array(json, "colors");
+	for (size_t i = 0; i < palette_nr_colorings(&plain->palette); i++)
+		flame_color_write(json, NULL, paint->colors[i][state]);
+	json_end_array(json);
+	json_begin_array(json, "self");
+	for (size_t i = 0; i < plain->palette.nr_heats; i++)
+		flame_value_write(json, (double)paint->self[i][state] / (double)plain->tree->scale);
+	json_end_array(json);
 }
 
 static void write_function(const struct flame_picture *picture, const struct flame_node *node,
 			   struct json *json)
 {
 	const struct paint *paint = paint_of(picture, node);
+	bool is_host = false;
 
-	json_begin_array(json, "colors");
-	for (size_t i = 0; i < ARRAY_SIZE(paint->colors); i++)
-		flame_color_write(json, NULL, paint->colors[i]);
-	json_end_array(json);
-	if (paint->self_share > 0) {
-		json_member(json, "share");
-		writer_printf(json->out, "%.6g", paint->self_share);
+	write_paint(json, to_plain(picture), paint, INLINED_SHOWN);
+	for (size_t i = 0; i < MAX_HEATS; i++)
+		is_host |= paint->self[i][INLINED_HIDDEN] > paint->self[i][INLINED_SHOWN];
+	if (is_host) {
+		json_begin_object(json, "asHost");
+		write_paint(json, to_plain(picture), paint, INLINED_HIDDEN);
+		json_end_object(json);
 	}
 }
 
 static const struct flame_ops plain_ops = { fill, describe, write_data, write_function };
 
-/* @frame lacks only what follows from its weights. */
+/* @frame lacks only what follows from its flags and values. */
 static int add_frame(struct plain *plain, struct flame_node *frame, unsigned int flags,
-		     int64_t self, int64_t total)
+		     const struct metric_value *values)
 {
 	const struct tree *tree = plain->tree;
 
-	frame->importance = (double)total / (double)tree_weight(tree, tree->top).total;
+	frame->importance = (double)values[tree->metrics.weight].total /
+			    (double)tree_weight(tree, tree->top).total;
 	frame->inferred = frame->kind == FRAME_INLINE && (flags & FRAME_INFERRED);
-	frame->self[WEIGHT] = (double)self / (double)tree->scale;
-	frame->total[WEIGHT] = (double)total / (double)tree->scale;
+	for_each_metric(i, &tree->metrics) {
+		frame->self[PLAIN_METRICS + i] = (double)values[i].self / (double)tree->scale;
+		frame->total[PLAIN_METRICS + i] = (double)values[i].total / (double)tree->scale;
+	}
 	return flame_add(&plain->picture, frame);
 }
 
@@ -127,13 +109,12 @@ static int add_nodes(struct plain *plain)
 
 	for (size_t i = 0; i < plain->tree->nr_nodes; i++) {
 		const struct tree_node *node = plain->tree->nodes[i];
-		struct metric_value weight = tree_weight(plain->tree, node);
 
 		frame.function = node->function;
 		frame.depth = node->depth;
 		frame.kind = node->kind;
-		frame.self[CALLS] = (double)node->nr_frames;
-		if (add_frame(plain, &frame, node->flags, weight.self, weight.total))
+		frame.self[PLAIN_CALLS] = (double)node->nr_frames;
+		if (add_frame(plain, &frame, node->flags, node->values))
 			return -ENOMEM;
 	}
 	return 0;
@@ -145,8 +126,8 @@ static int add_reversed(const struct reversed_node *node, void *context)
 	struct flame_node frame = { .function = node->function,
 				    .depth = node->depth,
 				    .kind = node->kind,
-				    .self[CALLS] = (double)node->calls };
-	int err = add_frame(plain, &frame, node->flags, node->self, node->total);
+				    .self[PLAIN_CALLS] = (double)node->calls };
+	int err = add_frame(plain, &frame, node->flags, node->values);
 
 	if (err)
 		return err;
@@ -165,6 +146,8 @@ static enum palette_coloring choose_coloring(enum flame_coloring asked,
 
 static const char *default_title(const struct metric *metric, const struct provenance *run)
 {
+	if (metric->unit == UNIT_EVENTS)
+		return intern_printf("Kernel %s", metric->name);
 	if (metric->unit == UNIT_NS)
 		return run->sleep == SLEEP_ONLY ? "Kernel time off the CPU" : "Kernel time";
 	return metric->unit == UNIT_CALLS ? "Kernel calls" : "Flame graph";
@@ -181,6 +164,10 @@ static int write_subtitle(struct writer *out, const struct plain *plain,
 	if (timed)
 		writer_printf(out, "%s in ",
 			      format_ns((double)tree_weight(tree, tree->top).total).text);
+	if (plain->picture.metric.unit == UNIT_EVENTS) {
+		flame_number_write(out, (double)tree_weight(tree, tree->top).total);
+		writer_printf(out, " %s, beside ", plain->picture.metric.name);
+	}
 	flame_amount_write(out, (double)tree->top->values[0].total / (double)tree->scale,
 			   counted->unit == UNIT_CALLS ? "traced call" : flame_unit(counted));
 
@@ -193,7 +180,7 @@ static int write_subtitle(struct writer *out, const struct plain *plain,
 		flame_amount_write(out, (double)run->stats->nr_unfinished, "call");
 		writer_str(out, " without an exit");
 	}
-	if (plain->reverse)
+	if (plain->details.reverse)
 		writer_str(out, SEPARATOR "reversed: each frame is followed by its callers");
 	return writer_string(out) ? 0 : -ENOMEM;
 }
@@ -207,13 +194,12 @@ int flame_write(struct writer *out, const struct tree *tree, const struct flame_
 			.ops = &plain_ops,
 			.page = &plain.page,
 			.metric = *tree_weight_metric(tree),
-			.nr_values = NR_VALUES,
-			.width_value = WEIGHT,
-			.nr_legends = NR_PALETTE_COLORINGS,
+			.nr_values = PLAIN_METRICS + tree->metrics.count,
+			.width_value = PLAIN_METRICS + tree->metrics.weight,
 		},
 		.tree = tree,
 		.page = config->page,
-		.reverse = config->reverse,
+		.details = { tree, &plain.palette, cache_find_paths(&tree->metrics), config->reverse },
 	};
 	int err;
 
@@ -223,6 +209,9 @@ int flame_write(struct writer *out, const struct tree *tree, const struct flame_
 	    palette_fill(&plain.palette, tree, plain.picture.legends))
 		return -ENOMEM;
 	plain.page.title = plain.page.title ?: default_title(&plain.picture.metric, run);
+	if (!plain.page.title)
+		return -ENOMEM;
+	plain.picture.nr_legends = palette_nr_colorings(&plain.palette);
 	plain.page.subtitle = subtitle.data;
 	plain.picture.first_legend = choose_coloring(config->coloring, &plain.palette);
 

@@ -29,15 +29,19 @@ static void write_paragraph(struct text_cursor *cursor, const struct text_style 
 {
 	struct writer line __cleanup(writer_clear) = {};
 
-	while (text && *text) {
+	if (!text)
+		return;
+	writer_str(cursor->out, "<g class=\"paragraph\">\n");
+	while (*text) {
 		size_t used, len = flame_fit(text, cursor->span / style->character, &used);
 		const char *space = text[len] ? memrchr(text, ' ', len + 1) : NULL;
 
+		/* A line keeps its last space, for the viewer joins the lines again. */
 		if (space)
-			len = space - text;
+			len = space + 1 - text;
 		line.len = 0;
 		writer_bytes(&line, text, len);
-		text += len + (space != NULL);
+		text += len;
 
 		cursor->y += style->height;
 		writer_printf(cursor->out, "<text class=\"%s\" x=\"%d\" y=\"%u\">", style->class,
@@ -45,6 +49,7 @@ static void write_paragraph(struct text_cursor *cursor, const struct text_style 
 		escape_xml(cursor->out, writer_string(&line) ?: "");
 		writer_str(cursor->out, "</text>\n");
 	}
+	writer_str(cursor->out, "</g>\n");
 	cursor->out->err = cursor->out->err ?: line.err;
 }
 
@@ -79,6 +84,7 @@ static void write_key(struct text_cursor *cursor, const struct flame_node *sampl
 		cursor->y += LEGEND_ROW;
 	}
 
+	writer_str(out, "<g class=\"key\">");
 	if (sample) {
 		writer_str(out, sample->mark ? "<g class=\"marked\">" : "<g>");
 		flame_box_write(out, sample, color, cursor->x, cursor->y, SWATCH_WIDTH);
@@ -90,7 +96,7 @@ static void write_key(struct text_cursor *cursor, const struct flame_node *sampl
 	writer_printf(out, "<text x=\"%u\" y=\"%u\">", cursor->x + indent,
 		      cursor->y + FLAME_ROW - 5);
 	escape_xml(out, label);
-	writer_str(out, "</text>\n");
+	writer_str(out, "</text></g>\n");
 	cursor->x += width + FLAME_MARGIN;
 }
 

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 
+#include "analysis/profile/cache_levels.h"
 #include "output/flame/svg.h"
 #include "trace/origin.h"
+#include "util/containers/intern.h"
 
 /* A common subsystem has the same colour in every picture. Others borrow those not in use. */
 static const struct flame_swatch origin_colors[] = {
@@ -38,7 +40,8 @@ struct origin_color {
 struct palette_entry {
 	struct paint paint;
 	struct origin_color *origin; /* NULL for a marker */
-	int64_t self;
+	uint32_t name_color;
+	struct paint *sums; /* its own paint, or that of another copy of an inlined function */
 };
 
 /* Warm colours, from a hash that must never change: it keeps a function's colour for good. */
@@ -60,10 +63,31 @@ static uint32_t color_of_share(double share)
 	return heat_colors[step].color;
 }
 
+static struct palette_entry *find_entry(struct palette *palette, const struct function *function,
+					enum frame_kind kind)
+{
+	return map_get_or_new(&palette->entries, map_key(function), kind, &palette->arena,
+			      sizeof(struct palette_entry));
+}
+
+/* As in the flat profile, the copies of an inlined function are one, whichever modules hold them. */
+static struct paint *find_sums(struct palette *palette, const struct tree_node *node)
+{
+	const struct function *function = node->function;
+	struct function key = *function;
+	struct palette_entry *entry;
+
+	if (node->kind == FRAME_INLINE && key.module) {
+		key.module = NULL;
+		function = function_get(&key);
+	}
+	entry = function ? find_entry(palette, function, node->kind) : NULL;
+	return entry ? &entry->paint : NULL;
+}
+
 static struct palette_entry *get_entry(struct palette *palette, const struct tree_node *node)
 {
-	struct palette_entry *entry = map_get_or_new(&palette->entries, map_key(node->function),
-						     node->kind, &palette->arena, sizeof(*entry));
+	struct palette_entry *entry = find_entry(palette, node->function, node->kind);
 	const char *name;
 
 	if (!entry || entry->origin || node->kind == FRAME_MARKER)
@@ -71,11 +95,32 @@ static struct palette_entry *get_entry(struct palette *palette, const struct tre
 	name = function_origin(node->function);
 	entry->origin = map_get_or_new(&palette->origins, map_key(name), 0, &palette->arena,
 				       sizeof(*entry->origin));
-	if (!name || !entry->origin)
+	entry->sums = find_sums(palette, node);
+	if (!name || !entry->origin || !entry->sums)
 		return NULL;
 	*entry->origin = (struct origin_color){ name, entry->origin->area, FLAME_GRAY };
-	entry->paint.colors[PALETTE_FUNCTION] = color_of_name(node->function->source_name);
+	entry->name_color = color_of_name(node->function->source_name);
 	return entry;
+}
+
+static int add_node(struct palette *palette, const struct tree *tree, const struct tree_node *node)
+{
+	struct palette_entry *entry = get_entry(palette, node);
+	struct palette_entry *host = get_entry(palette, tree_host(node));
+
+	if (!entry || !host)
+		return -ENOMEM;
+	if (!entry->origin)
+		return 0;
+	entry->origin->area += (double)tree_weight(tree, node).total;
+	for (unsigned int heat = 0; heat < palette->nr_heats; heat++) {
+		int64_t self = node->values[palette->heats[heat].metric].self;
+
+		entry->sums->self[heat][INLINED_SHOWN] += self;
+		if (host->origin)
+			host->sums->self[heat][INLINED_HIDDEN] += self;
+	}
+	return 0;
 }
 
 static int order_origins(const void *left, const void *right)
@@ -137,44 +182,71 @@ static int color_origins(struct palette *palette, struct flame_legend *legend)
 	return 0;
 }
 
-static void finish_paint(struct palette_entry *entry, int64_t total)
+static uint32_t choose_color(const struct palette *palette, const struct tree *tree,
+			     const struct palette_entry *entry, enum palette_coloring coloring,
+			     enum inlined_frames state)
+{
+	unsigned int heat = coloring - PALETTE_BOTTLENECK;
+
+	if (!entry->origin)
+		return FLAME_GRAY;
+	if (coloring < PALETTE_BOTTLENECK)
+		return coloring == PALETTE_ORIGIN ? entry->origin->color : entry->name_color;
+	return color_of_share((double)entry->paint.self[heat][state] /
+			      (double)tree->top->values[palette->heats[heat].metric].total);
+}
+
+static void finish_paint(const struct palette *palette, const struct tree *tree,
+			 struct palette_entry *entry)
 {
 	struct paint *paint = &entry->paint;
 
-	if (!entry->origin) {
-		*paint = (struct paint){ { FLAME_GRAY, FLAME_GRAY, FLAME_GRAY } };
-		return;
+	if (entry->sums)
+		memmove(paint->self, entry->sums->self, sizeof(paint->self));
+	for (unsigned int coloring = 0; coloring < palette_nr_colorings(palette); coloring++) {
+		for (unsigned int state = 0; state < NR_INLINED_STATES; state++)
+			paint->colors[coloring][state] = choose_color(palette, tree, entry,
+								      coloring, state);
 	}
-	paint->self_share = (double)entry->self / (double)total;
-	paint->colors[PALETTE_ORIGIN] = entry->origin->color;
-	paint->colors[PALETTE_BOTTLENECK] = color_of_share(paint->self_share);
+}
+
+static int add_heat(struct palette *palette, const struct tree *tree, unsigned int place,
+		    struct flame_legend *legends)
+{
+	struct flame_legend *legend = &legends[palette_nr_colorings(palette)];
+	const struct metric *metric = &tree->metrics.items[place];
+	const char *label = metric->unit == UNIT_CALLS ? "calls in all stacks:" :
+							 "self in all stacks:";
+
+	if (place != tree->metrics.weight)
+		label = intern_printf("own %s in all stacks:", metric->name);
+	*legend = (struct flame_legend){
+		palette->nr_heats ? "weight" : "bottleneck",
+		intern_printf("The function's own share of the %s, in all stacks:", metric->name),
+	};
+	for (size_t i = 0; i < ARRAY_SIZE(heat_colors); i++)
+		flame_legend_add(legend, heat_colors[i].color, heat_colors[i].label);
+	palette->heats[palette->nr_heats++] = (struct palette_heat){ place, label };
+	return label && legend->caption ? 0 : -ENOMEM;
 }
 
 int palette_fill(struct palette *palette, const struct tree *tree,
-		 struct flame_legend legends[NR_PALETTE_COLORINGS])
+		 struct flame_legend legends[MAX_PALETTE_COLORINGS])
 {
-	struct flame_legend *heat = &legends[PALETTE_BOTTLENECK];
-
-	for (size_t i = 0; i < tree->nr_nodes; i++) {
-		const struct tree_node *node = tree->nodes[i];
-		struct palette_entry *entry = get_entry(palette, node);
-
-		if (!entry)
-			return -ENOMEM;
-		entry->self += tree_weight(tree, node).self;
-		if (entry->origin)
-			entry->origin->area += (double)tree_weight(tree, node).total;
-	}
-	if (color_origins(palette, &legends[PALETTE_ORIGIN]))
-		return -ENOMEM;
-	map_for_each(slot, &palette->entries)
-		finish_paint(slot->value, tree_weight(tree, tree->top).total);
+	int misses = cache_find_misses(&tree->metrics, tree->top->values);
+	int err = 0;
 
 	legends[PALETTE_FUNCTION] =
 		(struct flame_legend){ "function", "Each function has a colour of its own." };
-	*heat = (struct flame_legend){ "bottleneck", "The function's self share, in all stacks:" };
-	for (size_t i = 0; i < ARRAY_SIZE(heat_colors); i++)
-		flame_legend_add(heat, heat_colors[i].color, heat_colors[i].label);
+	if (misses >= 0 && misses != (int)tree->metrics.weight)
+		err = add_heat(palette, tree, misses, legends);
+	err = err ?: add_heat(palette, tree, tree->metrics.weight, legends);
+	for (size_t i = 0; !err && i < tree->nr_nodes; i++)
+		err = add_node(palette, tree, tree->nodes[i]);
+	if (err || color_origins(palette, &legends[PALETTE_ORIGIN]))
+		return -ENOMEM;
+	map_for_each(slot, &palette->entries)
+		finish_paint(palette, tree, slot->value);
 	return 0;
 }
 

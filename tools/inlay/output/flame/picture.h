@@ -13,14 +13,14 @@
 #define FLAME_MARGIN 12
 /* Without --min-width. Larger pictures are slow to open. */
 #define FLAME_MAX_FRAMES 40000
-#define FLAME_MAX_VALUES 8
+#define FLAME_MAX_VALUES (MAX_METRICS + 1)
 #define FLAME_MAX_SWATCHES 16
 
 struct flame_page {
 	const char *title;
 	const char *subtitle; /* may be NULL */
 	struct strlist warnings;
-	uint64_t width; /* pixels; 0 for the default, which grows with a browser's window */
+	uint64_t width; /* pixels; 0 for the default, which follows a browser's window */
 	double min_width; /* pixels; negative to keep as many frames as fit in a small file */
 	bool inverted;
 };

@@ -4,7 +4,8 @@
 viewer := $(src)/output/flame/viewer
 
 $(O)/viewer/style.inc: $(viewer)/style.css
-$(O)/viewer/script.inc: $(patsubst %,$(viewer)/%.js,data elements text modes tree search draw main)
+$(O)/viewer/script.inc: $(patsubst %,$(viewer)/%.js,\
+	data elements text details modes tree search header draw keys address main)
 
 $(O)/viewer/style.inc $(O)/viewer/script.inc:
 	@mkdir -p $(@D)

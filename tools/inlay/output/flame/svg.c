@@ -228,7 +228,7 @@ static int write_document(struct writer *out, const struct flame_picture *pictur
 	writer_bytes(out, header.data, header.len);
 
 	writer_str(out, "<script id=\"data\" type=\"application/json\"><![CDATA[\n");
-	if (flame_data_write(out, picture, drawing.top))
+	if (flame_data_write(out, picture))
 		return -ENOMEM;
 	writer_str(out, "]]></script>\n<script><![CDATA[\n");
 	writer_bytes(out, script, sizeof(script));

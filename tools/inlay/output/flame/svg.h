@@ -38,13 +38,13 @@ static inline const char *flame_name(const struct flame_picture *picture,
 int flame_svg_write(struct writer *out, struct flame_picture *picture);
 /* The title, the notes and the legends. Returns their height. */
 unsigned int flame_header_write(struct writer *out, const struct flame_picture *picture);
-int flame_data_write(struct writer *out, const struct flame_picture *picture,
-		     unsigned int header_height);
+int flame_data_write(struct writer *out, const struct flame_picture *picture);
 
 /* A frame's box, with the pattern of its kind. */
 void flame_box_write(struct writer *out, const struct flame_node *node, uint32_t color, double x,
 		     unsigned int y, double width);
 void flame_color_write(struct json *json, const char *key, uint32_t color);
+void flame_value_write(struct json *json, double value);
 
 /* How many bytes of @text fit in @columns of a monospace font. Sets *@used to their columns. */
 size_t flame_fit(const char *text, size_t columns, size_t *used);
@@ -52,6 +52,8 @@ size_t flame_fit(const char *text, size_t columns, size_t *used);
 const char *flame_unit(const struct metric *metric);
 /* "1,234.5": with at most three decimals. */
 void flame_number_write(struct writer *out, double value);
+/* "12.34%". A tiny @share gets more decimals, so that only 0 reads as zero. */
+void flame_percent_write(struct writer *out, double share);
 /* "1.23 ms", or for another @unit than "ns", "1,234 calls". */
 void flame_amount_write(struct writer *out, double value, const char *unit);
 

@@ -46,6 +46,14 @@ void flame_number_write(struct writer *out, double value)
 	}
 }
 
+void flame_percent_write(struct writer *out, double share)
+{
+	double percent = 100 * share;
+	int decimals = percent > 0 && percent < 0.01 ? 1 - (int)floor(log10(percent)) : 2;
+
+	writer_printf(out, "%.*f%%", decimals, percent);
+}
+
 const char *flame_unit(const struct metric *metric)
 {
 	static const char *const names[] = { "ns", "sample", "call", "event" };

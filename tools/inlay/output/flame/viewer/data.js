@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What flame_data.c wrote. The build joins the scripts in this directory, this one first.
+// What data.c wrote. The build joins the scripts in this directory, this one first.
 "use strict";
 
 /**
@@ -9,17 +9,32 @@
  * @property {string} [module]
  * @property {string} [file]
  * @property {number} [line]
- * @property {string[]} [colors] one for each colouring
- * @property {number} [share] of its self weight in all stacks
+ * @property {string[]} [colors] this and `self` are its Paint in a plain picture
+ * @property {number[]} [self]
+ * @property {Paint} [asHost] while inlined frames are hidden, if that differs
+ *
+ * @typedef {object} Paint
+ * @property {string[]} colors one for each colouring
+ * @property {number[]} self in all stacks; one for each heat
+ *
+ * @typedef {{name: string, levels: {name: string, metric: number}[]}} CachePath
+ *
+ * @typedef {object} Plain
+ * @property {string} coloring
+ * @property {boolean} reverse
+ * @property {number} weight the place of the metric that gives the widths
+ * @property {{name: string, unit: string, sampled: boolean}[]} metrics
+ * @property {{label: string, metric: number}[]} heats the colourings by a self value
+ * @property {CachePath[]} caches
  *
  * @typedef {object} Data
  * @property {string} title
  * @property {string} unit
  * @property {number} omitted frames that are too thin to be in the file
- * @property {{width: number, grows: boolean, inverted: boolean, header: number, margin: number,
+ * @property {{width: number, fits: boolean, inverted: boolean, margin: number,
  *	row: number, padding: number, character: number, thinnest: number, patterned: number}} layout
  * @property {{sign: string, words: string}[]} marks
- * @property {{coloring: string, reverse: boolean}} [plain]
+ * @property {Plain} [plain]
  * @property {{scope: string, measure: string, verdict: string, shades: string[]}} [diff]
  * @property {Func[]} functions
  * @property {number[][]} nodes depth first: depth, function, mark, inferred, selfs, totals
@@ -34,7 +49,7 @@
  * @property {number[]} total
  *
  * @typedef {object} Mode what sets a plain and a differential picture apart
- * @property {HTMLElement[]} controls
+ * @property {HTMLSelectElement[]} menus
  * @property {(frames: Frame[]) => string} prepare before drawing; returns the legend's name
  * @property {(frame: Frame) => number} weight
  * @property {(frame: Frame) => string} fill

@@ -2,7 +2,8 @@
 // Draws the frames anew, in place of those in the file.
 
 const SCROLLBAR = 16;
-const TOOLTIP_ROOM = 180;
+const TOOLTIP_ROOM = 260;
+const NARROWEST = 200;
 
 /** @typedef {{frame: Frame, depth: number, x: number, width: number, above?: boolean}} Box */
 
@@ -36,14 +37,14 @@ function layOut(span) {
 	return boxes;
 }
 
-/** @type {(box: Box, y: number) => Element} */
+/** @type {(box: Box, y: number) => SVGElement} */
 function drawBox({ frame, x, width, above }, y) {
 	const kind = frame.func.kind,
 		text = label(frame, width);
 	const rect = {
-		x: x.toFixed(2),
+		x: fixed(x, 2),
 		y,
-		width: (width - Math.min(width / 4, 1)).toFixed(2),
+		width: fixed(width - Math.min(width / 4, 1), 2),
 		height: layout.row - 1,
 	};
 	const group = shape(
@@ -66,34 +67,30 @@ function drawBox({ frame, x, width, above }, y) {
 		group.append(
 			shape(
 				"text",
-				{ x: (x + layout.padding).toFixed(2), y: y + layout.row - 5 },
+				{ x: fixed(x + layout.padding, 2), y: y + layout.row - 5 },
 				text,
 			),
 		);
 	return group;
 }
 
-/** @type {(width: number) => number} returns the header's height */
-function drawHeader(width) {
-	const legend = mode.prepare(shown);
-	for (const element of header.querySelectorAll(".legend"))
-		element.setAttribute(
-			"display",
-			element.getAttribute("data-name") === legend ? "inline" : "none",
-		);
-	reset.disabled = !zoomed.parent;
-	setAttributes(controlsBox, { width });
-	setAttributes(controlsBox, { height: controls.offsetHeight });
-	setAttributes(backdrop, { height: layout.header + controls.offsetHeight });
-	return layout.header + controls.offsetHeight;
+/** @returns {number} */
+function chooseWidth() {
+	if (!layout.fits) return layout.width;
+	// An <object> may take its size from the picture, and the two would then shrink each other.
+	if (parent !== window && innerWidth === svg.width.baseVal.value) return innerWidth;
+	return Math.max(NARROWEST, innerWidth - SCROLLBAR);
 }
 
 /** Draws all, and scrolls so that the frame zoomed to stays in its place in the window. */
 function draw() {
-	const width = layout.grows ? Math.max(layout.width, innerWidth - SCROLLBAR) : layout.width;
-	const before = topOf(zoomed);
-	const top = drawHeader(width) + layout.margin / 2;
+	const width = chooseWidth(),
+		legend = mode.prepare(shown);
+	const before = topOf(zoomed),
+		hadFocus = canvas.contains(document.activeElement);
 	if (!mode.weight(zoomed)) zoomed = shown[0];
+	drawHeader(width, legend);
+	const top = sheet.offsetHeight + layout.margin / 2;
 
 	const boxes = layOut(width - 2 * layout.margin),
 		drawing = document.createDocumentFragment();
@@ -102,21 +99,20 @@ function draw() {
 	drawn.clear();
 	for (const box of boxes) {
 		const row = layout.inverted ? box.depth : rows - 1 - box.depth;
-		drawn.set(drawing.appendChild(drawBox(box, top + row * layout.row)), box.frame);
+		drawn.set(drawing.appendChild(drawBox(box, top + row * layout.row)), box);
 	}
 	canvas.replaceChildren(drawing);
 	markMatches();
+	placeCursor(cursor, hadFocus);
 	// At least the window's height, so that a tooltip has room.
 	const paper = Math.max(height, Math.min(innerHeight - SCROLLBAR, height + TOOLTIP_ROOM));
 	setAttributes(svg, { width, height: paper, viewBox: `0 0 ${width} ${paper}` });
 	tooltip.hidden = true;
 	scrollBy(0, topOf(zoomed) - before || 0);
+	pinHeader();
 }
 
 /** @type {(wanted: Frame) => number} where a frame is in the window; NaN if it is not drawn */
 function topOf(wanted) {
-	for (const [element, frame] of drawn) {
-		if (frame === wanted) return element.getBoundingClientRect().top;
-	}
-	return NaN;
+	return elementOf(wanted)?.getBoundingClientRect().top ?? NaN;
 }

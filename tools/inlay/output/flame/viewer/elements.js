@@ -34,5 +34,7 @@ function html(tag, properties, ...children) {
 /** @type {(id: string, options: string[], value: string) => HTMLSelectElement} */
 function menu(id, options, value) {
 	const items = options.map((option) => html("option", {}, option));
-	return html("select", { id, value, onchange: () => draw() }, ...items);
+	const select = html("select", { id, value, onchange: () => zoom(zoomed) }, ...items);
+	select.dataset.start = value;
+	return select;
 }

@@ -4,21 +4,30 @@
 /** @type {(event: Event) => Frame | undefined} */
 function frameAt({ target }) {
 	const group = target instanceof Element && target.closest(".frame");
-	return group ? drawn.get(group) : undefined;
+	return group instanceof SVGElement ? drawn.get(group)?.frame : undefined;
 }
 
-/** @type {(frame: Frame | undefined) => void} */
+/** @type {(frame: Frame) => void} */
 function zoom(frame) {
-	if (frame) {
-		zoomed = frame;
-		draw();
-	}
+	zoomed = frame;
+	notice.textContent = "";
+	draw();
+	saveView();
+}
+
+/** @type {(event: Event) => void} */
+function clickFrame(event) {
+	const frame = frameAt(event);
+	if (!frame) return;
+	placeCursor(frame, true);
+	zoom(frame);
 }
 
 function toggleInlined() {
-	const node = images.indexOf(zoomed);
+	const places = [zoomed, cursor].map((frame) => images.indexOf(frame));
 	({ shown, images } = buildTree(inlined.checked));
-	zoom(images[node]);
+	cursor = images[places[1]];
+	zoom(images[places[0]]);
 	showBase();
 }
 
@@ -27,57 +36,41 @@ function showBase() {
 	scrollTo(scrollX, layout.inverted ? 0 : svg.height.baseVal.value);
 }
 
-/** @type {(event: MouseEvent) => void} */
-function showTooltip(event) {
-	const frame = frameAt(event),
-		gap = layout.row;
+/** @type {(frame: Frame | undefined, clientX: number, clientY: number) => void} */
+function showTooltip(frame, clientX, clientY) {
+	const gap = layout.row;
 	tooltip.hidden = !frame;
 	if (!frame) return;
 	tooltip.textContent = describe(frame);
 	const paper = svg.getBoundingClientRect();
 	const right = Math.min(paper.right, innerWidth) - layout.margin;
-	const x = Math.max(0, Math.min(event.clientX + gap, right - tooltip.offsetWidth));
-	let y = event.clientY + gap;
+	const x = Math.max(0, Math.min(clientX + gap, right - tooltip.offsetWidth));
+	let y = clientY + gap;
 	if (y + tooltip.offsetHeight > Math.min(paper.bottom, innerHeight))
-		y = Math.max(0, event.clientY - gap - tooltip.offsetHeight);
+		y = Math.max(0, clientY - gap - tooltip.offsetHeight);
 	tooltip.style.left = `${x - paper.left}px`;
 	tooltip.style.top = `${y - paper.top}px`;
 }
 
-/** @type {(event: KeyboardEvent) => void} */
-function pressKey(event) {
-	const typing = event.target === search,
-		chord = event.ctrlKey || event.metaKey;
-	if (chord ? event.key === "f" : event.key === "/" && !typing) {
-		search.focus({ preventScroll: true });
-		search.select();
-	} else if (event.key === "Escape") {
-		const target = search.value ? zoomed : shown[0];
-		search.value = "";
-		search.blur();
-		zoom(target);
-	} else if (event.key === "i" && !typing && !chord) {
-		inlined.click();
-	} else {
-		return;
-	}
-	event.preventDefault();
-}
-
-let { shown, images } = buildTree(true);
-let zoomed = shown[0];
-/** @type {Map<Element, Frame>} */
+/** @type {{shown: Frame[], images: Frame[]}} */
+let { shown, images } = { shown: [], images: [] };
+/** @type {Frame} */
+let zoomed;
+/** @type {Frame} the frame that the keyboard is at */
+let cursor;
+/** @type {Map<SVGElement, Box>} */
 const drawn = new Map();
-const mode = data.diff
-	? diffMode(data.diff)
-	: plainMode(/** @type {NonNullable<Data["plain"]>} */ (data.plain));
+const mode = data.diff ? diffMode(data.diff) : plainMode(/** @type {Plain} */ (data.plain));
 
 const search = html("input", {
 	id: "search",
 	type: "search",
 	placeholder: "Search (regular expression)",
-	title: "Keys: / or Ctrl-F to search, Esc to clear",
-	oninput: markMatches,
+	title: "Keys: / or Ctrl-F to search, Enter and n to go to a match, Esc to clear",
+	oninput() {
+		markMatches();
+		saveView(true);
+	},
 });
 const inlined = html("input", {
 	id: "show-inlined",
@@ -91,24 +84,28 @@ const reset = html(
 	{ id: "reset", title: "Key: Esc", onclick: () => zoom(shown[0]) },
 	"Reset zoom",
 );
-const matched = html("span", { id: "matched" });
+const matched = html("span", { id: "matched", role: "status" });
 const toggle = html("label", { title: "Key: i" }, inlined, "Inlined frames");
-const controls = html("div", { id: "controls" }, reset, toggle, ...mode.controls, search, matched);
-const controlsBox = shape("foreignObject", { y: layout.header }, controls);
-const backdrop = shape("rect", { width: "100%", fill: "#fff" });
+const notice = html("div", { id: "notice", className: "warning" });
+const colors = html("label", {}, "Colour by", ...mode.menus);
+const controls = html("div", { id: "controls" }, reset, toggle, colors, search, matched, notice);
+const sheet = rebuildHeader(controls);
 const tooltip = html("div", { id: "tooltip", hidden: true });
 
-header.prepend(backdrop);
-header.append(controlsBox);
 svg.append(shape("foreignObject", { id: "overlay", width: "100%", height: "100%" }, tooltip));
 svg.classList.add("scripted");
 document.title = data.title;
 
-canvas.addEventListener("click", (event) => zoom(frameAt(event)));
-svg.addEventListener("mousemove", showTooltip);
+canvas.addEventListener("click", clickFrame);
+svg.addEventListener("mousemove", (event) =>
+	showTooltip(frameAt(event), event.clientX, event.clientY),
+);
 svg.addEventListener("mouseleave", () => (tooltip.hidden = true));
 addEventListener("keydown", pressKey);
 addEventListener("resize", () => draw());
-addEventListener("scroll", () => header.setAttribute("transform", `translate(0 ${scrollY})`));
-draw();
-showBase();
+addEventListener("scroll", pinHeader);
+addEventListener("popstate", loadView);
+addEventListener("focusout", () => (tooltip.hidden = true));
+addEventListener("keyup", (event) => event.key === "Tab" && frameAt(event) && revealCursor());
+history.scrollRestoration = "manual";
+loadView();

@@ -1,41 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The two kinds of picture: the twins of flame.c and flame_diff.c.
+// The two kinds of picture: the twins of flame.c and diff/svg.c.
 
-/** @type {(start: NonNullable<Data["plain"]>) => Mode} */
-function plainMode(start) {
-	const [WEIGHT, CALLS] = [0, 1];
-	const coloring = menu("coloring", ["origin", "function", "bottleneck"], start.coloring);
-	let column = 0;
-
-	/** @type {(weight: number) => string} */
-	function weigh(weight) {
-		const exact =
-			data.unit === "ns" && weight >= 1000
-				? ` (${grouped.format(weight)} ns)`
-				: "";
-		return `${amount(weight, data.unit)}${exact}, ${percent(weight, shown[0].total[WEIGHT])}`;
-	}
+/** @type {(plain: Plain) => Mode} */
+function plainMode(plain) {
+	const colorings = ["origin", "function", "bottleneck", "weight"];
+	const coloring = menu(
+		"coloring",
+		colorings.slice(0, 2 + plain.heats.length),
+		plain.coloring,
+	);
+	const weight = FIRST_METRIC + plain.weight;
 
 	return {
-		controls: [html("label", {}, "Colour by", coloring)],
-		prepare() {
-			column = coloring.selectedIndex;
-			return coloring.value;
-		},
-		weight: (frame) => frame.total[WEIGHT],
-		fill: (frame) => frame.func.colors?.[column] ?? "",
-		share: (part, whole) => percent(part[WEIGHT], whole[WEIGHT]),
-		describe({ func, self, total }) {
-			const isSum =
-				data.unit === "ns" && ["inlined", "untraced"].includes(func.kind);
-			const lines = [`total: ${isSum ? "at least " : ""}${weigh(total[WEIGHT])}`];
-			if (func.kind === "marker") return lines;
-			if (!start.reverse)
-				lines.push(`self: ${isSum ? "not measured" : weigh(self[WEIGHT])}`);
-			if (func.share) lines.push(`self in all stacks: ${percent(func.share, 1)}`);
-			if (self[CALLS]) lines.push(`calls: ${grouped.format(self[CALLS])}`);
-			return lines;
-		},
+		menus: [coloring],
+		prepare: () => coloring.value,
+		weight: (frame) => frame.total[weight],
+		fill: (frame) => paintOf(frame.func).colors[coloring.selectedIndex],
+		share: (part, whole) => percent(part[weight], whole[weight]),
+		describe: (frame) => details(plain, frame),
 	};
 }
 
@@ -65,13 +47,13 @@ function diffMode(start) {
 		const sides = `${label}: ${amount(base, unit)} → ${amount(values[first + NEW], unit)}`;
 		const plus = change > 0 ? "+" : "",
 			remarks = [plus + amount(change, unit)];
-		if (base > 0) remarks.push(`${plus}${((100 * change) / base).toFixed(1)}%`);
+		if (base > 0) remarks.push(`${plus}${fixed((100 * change) / base, 1)}%`);
 		if (isJudged && !values[first + SHIFT]) remarks.push("within the noise");
 		return [change ? `${sides} (${remarks.join(", ")})` : sides];
 	}
 
 	return {
-		controls: [html("label", {}, "Colour by", scope, hasBoth ? measure : "")],
+		menus: hasBoth ? [scope, measure] : [scope],
 		prepare(all) {
 			at = measure.value === "calls" ? CALLS : TIME;
 			byTotal = scope.value === "total";

@@ -37,13 +37,17 @@ function matchedShare(top, matches) {
 /** @type {(matches: Set<Func>) => string} */
 function reportMatches(matches) {
 	if (!search.value) return "";
+	if (!shown.some(({ func }) => matches.has(func))) {
+		if (matches.size) return "Only hidden inlined frames match";
+		return data.omitted ? "No match, but thin frames are left out" : "No match";
+	}
 	const overall = `Matched: ${data.omitted ? "at least " : ""}${matchedShare(shown[0], matches)}`;
 	return zoomed.parent ? `${overall} of all, ${matchedShare(zoomed, matches)} here` : overall;
 }
 
 function markMatches() {
 	const matches = findMatches();
-	for (const [element, frame] of drawn)
+	for (const [element, { frame }] of drawn)
 		element.classList.toggle("match", matches.has(frame.func));
 	canvas.classList.toggle("searching", !!search.value);
 	matched.textContent = reportMatches(matches);

@@ -1,23 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Labels and tooltips, as flame_text.c and flame_svg.c write them.
+// Labels and tooltips, as text.c and svg.c write them.
 
-const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 3 });
+/** @type {(value: number, decimals: number) => string} as printf(), which rounds a tie to even */
+function fixed(value, decimals) {
+	const isTie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1,
+		scale = 10 ** decimals;
+	return (isTie ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(decimals);
+}
+
+/** @type {(value: number) => string} */
+function number(value) {
+	const [whole, fraction] = fixed(value, 3).split(".");
+	const text = whole.replace(/\B(?=(\d{3})+$)/g, ",") + `.${fraction}`.replace(/\.?0*$/, "");
+	return text === "-0" ? "0" : text;
+}
 
 /** @type {(value: number, unit: string) => string} */
 function amount(value, unit) {
-	if (unit !== "ns")
-		return `${grouped.format(value)} ${unit}${Math.abs(value) === 1 ? "" : "s"}`;
+	if (unit !== "ns") return `${number(value)} ${unit}${Math.abs(value) === 1 ? "" : "s"}`;
 	const units = ["ns", "us", "ms", "s"];
 	let scale = 0;
 	for (; Math.abs(value) >= 999.5 && scale < units.length - 1; scale++) value /= 1000;
-	if (!scale) return `${Math.round(value)} ns`;
-	const decimals = Math.abs(value) >= 99.95 ? 0 : Math.abs(value) >= 9.995 ? 1 : 2;
-	return `${value.toFixed(decimals)} ${units[scale]}`;
+	if (!scale && Math.abs(value) <= 0.5) return "0 ns";
+	const decimals = !scale || Math.abs(value) >= 99.95 ? 0 : Math.abs(value) >= 9.995 ? 1 : 2;
+	return `${fixed(value, decimals)} ${units[scale]}`;
 }
 
 /** @type {(part: number, whole: number) => string} */
 function percent(part, whole) {
-	return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
+	const value = whole > 0 ? 100 * (part / whole) : 0;
+	return `${fixed(value, value > 0 && value < 0.01 ? 1 - Math.floor(Math.log10(value)) : 2)}%`;
 }
 
 /** @type {(text: string, columns: number) => string} */

@@ -27,7 +27,8 @@ function buildTree(showInlined) {
 		if (parent && func.kind === "inlined" && !showInlined) {
 			frame = parent;
 			// A plain picture's calls stay behind: they were the inlined function's.
-			add(frame.self, data.plain ? self.slice(0, 1) : self);
+			if (data.plain) self[OWN_CALLS] = 0;
+			add(frame.self, self);
 		} else if (frame) {
 			add(frame.self, self);
 			add(frame.total, total);
