@@ -18,7 +18,7 @@ static int refuse_by_magic(const struct stream *stream)
 		{ "\177ELF", "an ELF file",
 		  "a vmlinux goes after -k, and a module after --modules" },
 		{ "PERFILE2", "a perf.data file",
-		  "record a function_graph trace with: inlay record -- COMMAND" },
+		  "for its samples, pipe the output of perf script into inlay fold, flame or profile" },
 		{ "BZh9", "compressed with bzip2", "unpack it first with bzip2 -d" },
 		{ "\004\"M\030", "compressed with lz4", "unpack it first with lz4 -d" },
 		{ "PK\003\004", "a zip archive", "unpack it first with unzip" },
@@ -64,6 +64,16 @@ static int open_binary(struct stream *stream, const struct source_config *config
 	return 0;
 }
 
+static int new_text_source(struct stream *stream, const struct text_survey *survey,
+			   const struct source_config *config, struct source **ret)
+{
+	if (survey->format == FORMAT_STACK_TEXT)
+		return stack_text_open(stream, survey, config, ret);
+	*ret = survey->format == FORMAT_FOLDED ? folded_source_new(stream, survey, config) :
+						 text_source_new(stream, survey, config);
+	return *ret ? 0 : -ENOMEM;
+}
+
 /* On success the source owns the stream, and *@guarded is NULL. */
 static int open_text(struct stream **guarded, const struct source_config *config,
 		     struct source **ret)
@@ -85,10 +95,9 @@ static int open_text(struct stream **guarded, const struct source_config *config
 	description = describe(survey.dialect, stream);
 	if (!description)
 		return -ENOMEM;
-	source = survey.format == FORMAT_FOLDED ? folded_source_new(stream, &survey, config) :
-						  text_source_new(stream, &survey, config);
-	if (!source)
-		return -ENOMEM;
+	err = new_text_source(stream, &survey, config, &source);
+	if (err)
+		return err;
 	source->info.name = stream->name;
 	source->info.format = survey.format;
 	source->info.description = description;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/pass.h"
 
+#include "stacks/resolver.h"
 #include "util/log.h"
 #include "util/text/units.h"
 
@@ -64,6 +65,23 @@ int pass_survey(struct source *source, struct symbols *symbols, bool infer,
 	struct graph_stats stats;
 	int err = pass_run(source, &config, symbols, &sink, &stats), rewind_err;
 
+	if (err && err != -ESTALE)
+		return err;
+	rewind_err = source_rewind(source);
+	return rewind_err ? rewind_err : err;
+}
+
+int pass_survey_samples(struct source *source, struct symbols *symbols)
+{
+	struct stack_resolver *resolver __cleanup(stack_resolver_release) = NULL;
+	int err = stack_resolver_new(symbols, &resolver), rewind_err;
+	struct source_stack stack;
+	struct sample sample;
+
+	while (!err && (err = source_read_sample(source, &sample)) > 0)
+		err = sample.type == SAMPLE_KERNEL ?
+			      stack_resolve_sample(resolver, &sample, &stack) :
+			      0;
 	if (err && err != -ESTALE)
 		return err;
 	rewind_err = source_rewind(source);

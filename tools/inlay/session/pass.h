@@ -15,5 +15,7 @@ int pass_run(struct source *source, const struct graph_config *config, struct sy
  */
 int pass_survey(struct source *source, struct symbols *symbols, bool infer,
 		struct overhead *observer);
+/* The same for the samples of @source, which are only resolved. */
+int pass_survey_samples(struct source *source, struct symbols *symbols);
 
 #endif

@@ -16,6 +16,26 @@ static double share_of(uint64_t count, const struct sample_stats *stats)
 	return stats->nr_samples ? (double)count / stats->nr_samples : 0;
 }
 
+/* The other notes name options that would not help. */
+static void note_foreign(const struct sampling *sampling, const struct sample_stats *stats)
+{
+	struct writer others __cleanup(writer_clear) = {};
+
+	if (sampling->nr_lost || sampling->nr_throttles)
+		log_warning("the figures are too low: %" PRIu64
+			    " sample%s lost, and sampling throttled %" PRIu64 " time%s",
+			    sampling->nr_lost, plural(sampling->nr_lost), sampling->nr_throttles,
+			    plural(sampling->nr_throttles));
+	if (stats->nr_truncated)
+		log_note("%" PRIu64 " stack%s cut, and shown under [truncated]",
+			 stats->nr_truncated, plural(stats->nr_truncated));
+	for (unsigned int i = 1; i < sampling->nr_counters; i++)
+		writer_printf(&others, i > 1 ? ", %s" : "%s", sampling->counters[i].name);
+	if (others.len)
+		log_note("beside %s there are samples of %s; --weight chooses among them",
+			 sampling->counters[0].name, writer_string(&others) ?: "");
+}
+
 static void note_losses(const struct sampling *sampling)
 {
 	if (sampling->nr_lost)
@@ -62,19 +82,23 @@ static void note_stacks(const struct sampling *sampling, const struct sample_sta
 			stats->nr_after_irq_enable, plural(stats->nr_after_irq_enable),
 			100 * share_of(stats->nr_after_irq_enable, stats),
 			sampling->counters[0].name);
-	if (stats->nr_read && !stats->nr_taken)
-		log_warning("the filters take none of the %" PRIu64 " sample%s", stats->nr_read,
-			    plural(stats->nr_read));
-	else if (stats->nr_samples < FEW_SAMPLES)
+	if (stats->nr_samples < FEW_SAMPLES && (stats->nr_taken || !stats->nr_read))
 		log_note("so few samples give only rough times\n"
 			 "sample a longer run, or give --sample a higher rate");
 }
 
 void summarize_samples(const struct sampling *sampling, const struct sample_stats *stats)
 {
-	note_losses(sampling);
-	note_counters(sampling);
-	note_stacks(sampling, stats);
+	if (sampling->is_foreign) {
+		note_foreign(sampling, stats);
+	} else {
+		note_losses(sampling);
+		note_counters(sampling);
+		note_stacks(sampling, stats);
+	}
+	if (stats->nr_read && !stats->nr_taken)
+		log_warning("the filters take none of the %" PRIu64 " sample%s", stats->nr_read,
+			    plural(stats->nr_read));
 	/* -q drops this line unless something was lost, but it never reads as a warning. */
 	log_message(sampling->nr_lost ? LOG_ERROR : LOG_NOTE,
 		    "%" PRIu64 " samples of %s, %" PRIu64 " in inlined functions, %" PRIu64

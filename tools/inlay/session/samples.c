@@ -95,7 +95,7 @@ int samples_run(struct session *session, struct sample_sink *sink)
 	    sample_filter_new(&config, &pass.filter) ||
 	    stack_resolver_new(session->symbols, &pass.resolver))
 		return -ENOMEM;
-	return take_all(&pass, session->source);
+	return session_explain(session, take_all(&pass, session->source));
 }
 
 static int refuse_weight(const struct trace_info *info, const struct tree_config *config)

@@ -25,10 +25,13 @@ static int check_fit_first(struct session *session)
 	int err;
 
 	symbols_get_fit(session->symbols, &fit);
-	if (fit.build_id_checked || fit.stored || session->source->is_stream || session->sampled ||
+	if (fit.build_id_checked || fit.stored || session->source->is_stream ||
 	    !(fit.guessed || session->needs & NEEDS_EARLY_CHECK))
 		return 0;
-	err = pass_survey(session->source, session->symbols, session->infers, NULL);
+	if (session->sampled)
+		err = pass_survey_samples(session->source, session->symbols);
+	else
+		err = pass_survey(session->source, session->symbols, session->infers, NULL);
 	if (err != -ESTALE || !fit.guessed)
 		return err;
 
@@ -56,8 +59,10 @@ static int open_symbols(struct session *session)
 	ret = symbols_open(session->debuginfo, info, &session->symbols);
 	if (ret || !session->symbols)
 		return ret;
-	if (info->content & TRACE_SAMPLES_ONLY || session->needs & NEEDS_SPIKES)
+	if (session->needs & NEEDS_SPIKES)
 		return 0;
+	if (info->content & TRACE_SAMPLES_ONLY)
+		return check_fit_first(session);
 	ret = call_sites_choose(options->call_sites, info, session->symbols);
 	if (ret < 0)
 		return ret;
@@ -78,12 +83,13 @@ static int check_columns(const struct trace_info *info, const struct selection *
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(needs) && info->format != FORMAT_FOLDED; i++) {
-		if (needs[i].used && !(info->content & needs[i].content))
-			return log_fail(-EINVAL,
-					"%s has no %s column, which %s needs\n"
-					"trace with the funcgraph-%s option",
-					info->name, needs[i].column, needs[i].option,
-					needs[i].trace_option);
+		if (!needs[i].used || info->content & needs[i].content)
+			continue;
+		log_error("%s has no %s column, which %s needs", info->name, needs[i].column,
+			  needs[i].option);
+		if (info->format != FORMAT_STACK_TEXT)
+			log_error("trace with the funcgraph-%s option", needs[i].trace_option);
+		return -EINVAL;
 	}
 	return 0;
 }
@@ -258,6 +264,19 @@ int session_selection(const struct session *session, struct strlist *roots, stru
 	return 0;
 }
 
+int session_explain(const struct session *session, int err)
+{
+	struct symbols_fit fit = {};
+
+	if (session->symbols)
+		symbols_get_fit(session->symbols, &fit);
+	if (err == -ESTALE && fit.guessed)
+		log_error("%s is not of the running kernel\n"
+			  "name the vmlinux of the traced kernel with -k, or use --no-inline",
+			  session->source->info.name);
+	return err;
+}
+
 static int run_graph(struct session *session, struct overhead *observer, struct sink *sink)
 {
 	const struct session_options *options = session->options;
@@ -276,19 +295,12 @@ static int run_graph(struct session *session, struct overhead *observer, struct 
 		.signed_times = session->needs & NEEDS_SIGNED_TIMES,
 		.observer = observer,
 	};
-	struct symbols_fit fit = {};
 	int err;
 
 	if (session_selection(session, &roots, &selection))
 		return -ENOMEM;
 	err = pass_run(session->source, &config, session->symbols, sink, &session->stats);
-	if (session->symbols)
-		symbols_get_fit(session->symbols, &fit);
-	if (err == -ESTALE && fit.guessed)
-		log_error("%s is not of the running kernel\n"
-			  "name the vmlinux of the traced kernel with -k, or use --no-inline",
-			  session->source->info.name);
-	return err;
+	return session_explain(session, err);
 }
 
 static bool knows_cost(const struct session *session)

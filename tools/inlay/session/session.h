@@ -55,6 +55,8 @@ int session_run(struct session *session, struct sink *sink);
  * which must be empty. Returns 0 or -ENOMEM.
  */
 int session_selection(const struct session *session, struct strlist *roots, struct selection *ret);
+/* Returns the result @err of a pass. Reports a wrongly guessed vmlinux, which the pass has not. */
+int session_explain(const struct session *session, int err);
 /* Accepts a zeroed session, so it is usable as a guard. Ends a live trace. */
 void session_close(struct session *session);
 

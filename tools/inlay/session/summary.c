@@ -39,8 +39,17 @@ void session_note_fit(const struct session *session)
 			"most calls fit no place in %s: if it is of another build, the inferred frames are wrong\n"
 			"name the traced kernel's files with -k and --modules, or use --no-inline",
 			fit.path);
+	if (fit.nr_printed_misfits)
+		log_warning("%" PRIu64 " of %" PRIu64 " frames do not fit the code of %s\n"
+			    "if it is of another build, some inlined frames are wrong",
+			    fit.nr_printed_misfits, fit.nr_printed_misfits + fit.nr_printed_checked,
+			    fit.path);
 	if (fit.build_id_checked)
 		log_note("%s has the traced kernel's build ID", fit.path);
+	else if (fit.nr_printed_checked)
+		log_note("%s: checked by the places of %" PRIu64
+			 " frame%s only, as the text has no build ID",
+			 fit.path, fit.nr_printed_checked, plural(fit.nr_printed_checked));
 	else if (fit.nr_sizes_checked)
 		log_note("%s: checked by %" PRIu64
 			 " symbol size%s only, as the trace has no build ID",

@@ -6,6 +6,7 @@
 #include "infer/irq_enable.h"
 #include "infer/skipped.h"
 #include "stacks/entry_code.h"
+#include "symbols/printed.h"
 #include "trace/limits.h"
 #include "util/containers/arena.h"
 #include "util/containers/intern.h"
@@ -98,14 +99,23 @@ static int append_place(struct frame_list *list, const struct place *place, unsi
 }
 
 /* A function's .cold part has a symbol of its own. */
-static int append_name(struct frame_list *list, const struct site_ref *site)
+static int append_name(struct frame_list *list, const struct site_ref *site, enum frame_kind kind)
 {
 	const char *name = site->symbol ?: FRAME_NAME_UNKNOWN, *cold = strstr(name, ".cold");
 	struct function key = { intern_bytes(name, cold ? (size_t)(cold - name) : strlen(name)),
 				.module = site->module };
-	struct stack_frame frame = { key.name ? function_get(&key) : NULL, .kind = FRAME_TRACED };
+	struct stack_frame frame = { key.name ? function_get(&key) : NULL, .kind = kind };
 
 	return frame.function ? append(list, &frame, 1) : -ENOMEM;
+}
+
+static int append_names(struct frame_list *list, const struct site_ref *site)
+{
+	int err = append_name(list, site, FRAME_TRACED);
+
+	while (!err && (site = site->inlined))
+		err = append_name(list, site, FRAME_INLINE);
+	return err;
 }
 
 /* Moves the frames in the scratch list to where they last. */
@@ -133,8 +143,19 @@ static int find_place(struct symbols *symbols, struct resolved_site *resolved)
 	const struct site_ref *site;
 	int status;
 
-	if (!symbols || is_bare_name(&key))
+	if (!symbols)
 		return SITE_UNKNOWN;
+	if (key.flags & SITE_PRINTED) {
+		status = symbols_complete_site(symbols, resolved->site, resolved->interrupted,
+					       &key);
+		if (status <= 0)
+			return status ? status : SITE_UNKNOWN;
+		resolved->site = site_ref_get(&key);
+		if (!resolved->site)
+			return -ENOMEM;
+	} else if (is_bare_name(&key)) {
+		return SITE_UNKNOWN;
+	}
 	/* The symbols take a site for a return address, and so look at the byte before it. */
 	if (resolved->interrupted) {
 		key.offset += key.symbol != NULL;
@@ -151,6 +172,7 @@ static int find_place(struct symbols *symbols, struct resolved_site *resolved)
 
 static int describe_site(struct stack_resolver *resolver, struct resolved_site *resolved)
 {
+	const struct site_ref *given = resolved->site;
 	int err, status = find_place(resolver->symbols, resolved);
 	struct stack_frame *host;
 
@@ -162,7 +184,7 @@ static int describe_site(struct stack_resolver *resolver, struct resolved_site *
 	if (resolved->place)
 		err = append_place(&resolver->scratch, resolved->place, 0);
 	else
-		err = append_name(&resolver->scratch, resolved->site);
+		err = append_names(&resolver->scratch, given);
 	if (err)
 		return err;
 

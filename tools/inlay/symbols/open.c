@@ -38,6 +38,7 @@ void symbols_free(struct symbols *symbols)
 	ordered_map_clear(&symbols->funcs);
 	ordered_map_clear(&symbols->answers);
 	map_clear(&symbols->generated);
+	map_clear(&symbols->printed_fits);
 	map_clear(&symbols->stored_modules);
 	arena_clear(&symbols->arena);
 	kernel_clear(&symbols->kernel);

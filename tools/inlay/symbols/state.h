@@ -15,6 +15,7 @@ struct symbols {
 	struct ordered_map funcs; /* func_ref: func_candidates */
 	struct ordered_map answers; /* symbol, and func or other: answer */
 	struct map generated; /* function: place */
+	struct map printed_fits; /* object: how well printed.c has found it to fit */
 
 	/* What came from the recording. No file is opened for a module that has stored symbols. */
 	const struct symbol **stored;

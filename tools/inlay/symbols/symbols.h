@@ -162,6 +162,8 @@ struct symbols_fit {
 	bool guessed; /* the running kernel's, for a trace that does not say what it came from */
 	bool build_id_checked;
 	uint64_t nr_sizes_checked;
+	uint64_t nr_printed_checked; /* sites of vmlinux that fit: see printed.h */
+	uint64_t nr_printed_misfits; /* those that do not */
 	size_t nr_unsearched_modules; /* by the last symbols_list_inlined(): no file was at hand */
 };
 

@@ -18,6 +18,7 @@ enum trace_format {
 	FORMAT_TRACE_DAT,
 	FORMAT_PART, /* an unfinished recording, or a live capture */
 	FORMAT_FOLDED, /* stacks, not events */
+	FORMAT_STACK_TEXT, /* samples, as perf script, bpftrace or bcc prints them */
 };
 
 /* What the events hold. For text, bits are added as lines show them. */

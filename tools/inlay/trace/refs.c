@@ -8,7 +8,7 @@
 
 /* Interning compares bytes, so a key must have no padding. */
 _Static_assert(sizeof(struct func_ref) == 2 * sizeof(char *) + 8, "func_ref has padding");
-_Static_assert(sizeof(struct site_ref) == 3 * sizeof(char *) + 24, "site_ref has padding");
+_Static_assert(sizeof(struct site_ref) == 5 * sizeof(char *) + 24, "site_ref has padding");
 
 const struct func_ref *func_ref_get(const struct func_ref *key)
 {

@@ -15,6 +15,12 @@ struct func_ref {
 	uint64_t addr; /* of the patch site at run time; 0 if unknown, as in text */
 };
 
+enum site_flags {
+	SITE_PRINTED = 1, /* by another profiler: see symbols/printed.h */
+	SITE_NO_OFFSET = 2,
+	SITE_SOURCE_NAME = 4, /* the name is from debug info, and may be no symbol */
+};
+
 /* A return address: symbol+offset/size [module] <addr>. */
 struct site_ref {
 	const char *symbol; /* NULL if the trace gives only an address */
@@ -24,6 +30,9 @@ struct site_ref {
 	uint64_t addr; /* at run time; 0 if unknown */
 	/* Without a symbol, in what may be a module: the nearest patch site below. Else NULL. */
 	const struct func_ref *hook;
+	/* What that profiler says is inlined here, the outermost first; or NULL. */
+	const struct site_ref *inlined;
+	uintptr_t flags; /* enum site_flags */
 };
 
 /* The strings in @key must be interned already. Rust names are demangled. NULL if out of memory. */

@@ -24,6 +24,7 @@ struct sampling {
 	uint64_t hz; /* samples of each counter in a second on a busy CPU; 0 if not known */
 	bool maskable; /* no sample is taken while interrupts are off */
 	bool per_task; /* each task had counters of its own, which miss its start and its end */
+	bool is_foreign; /* another profiler took them */
 
 	uint64_t nr_lost; /* records that the buffers had no room for */
 	uint64_t nr_throttles; /* how often the kernel paused a counter for sampling too fast */

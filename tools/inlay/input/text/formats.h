@@ -11,5 +11,8 @@ struct source *text_source_new(struct stream *stream, const struct text_survey *
 			       const struct source_config *config);
 struct source *folded_source_new(struct stream *stream, const struct text_survey *survey,
 				 const struct source_config *config);
+/* The same, but it reports text without a sample. */
+int stack_text_open(struct stream *stream, const struct text_survey *survey,
+		    const struct source_config *config, struct source **ret);
 
 #endif

@@ -30,7 +30,7 @@ static char scan_mark(struct slice *text)
 	return SHAPE_WORD;
 }
 
-static void shape_of(struct slice prefix, struct prefix_shape *ret)
+void prefix_shape_of(struct slice prefix, struct prefix_shape *ret)
 {
 	char *mark = ret->marks;
 
@@ -39,7 +39,7 @@ static void shape_of(struct slice prefix, struct prefix_shape *ret)
 		*mark++ = scan_mark(&prefix);
 }
 
-static bool scan_shape(struct slice *text, const struct prefix_shape *shape)
+bool prefix_scan(struct slice *text, const struct prefix_shape *shape)
 {
 	struct slice rest = *text;
 
@@ -266,7 +266,7 @@ void prefix_poll_add(struct prefix_poll *poll, struct slice text)
 		return;
 	}
 	votes->columns_with = line.columns & (votes->nr_with ? votes->columns_with : ~0U);
-	shape_of(line.prefix, &shape);
+	prefix_shape_of(line.prefix, &shape);
 	alike = votes->nr_with && !strcmp(shape.marks, votes->last.marks);
 	/* The first shape that comes twice in a row counts; until then, the very first. */
 	if (!votes->nr_with || (alike && !votes->nr_alike))
@@ -323,7 +323,7 @@ static bool may_learn(const struct prefix_rule *rule, const struct text_line *li
 void prefix_parse(struct prefix_rule *rule, struct slice text, bool learn, struct text_line *line)
 {
 	struct slice rest = text, none = { text.at, text.at };
-	bool matches = scan_shape(&rest, &rule->shape);
+	bool matches = prefix_scan(&rest, &rule->shape);
 	struct text_line found;
 
 	/* Among clean lines, the shape may be that of the start of one damaged line. */
@@ -337,7 +337,7 @@ void prefix_parse(struct prefix_rule *rule, struct slice text, bool learn, struc
 		return;
 	if (search(text, &found) && may_learn(rule, &found)) {
 		if (!slice_empty(found.prefix) && found.body.kind <= LINE_BANNER)
-			shape_of(found.prefix, &rule->shape);
+			prefix_shape_of(found.prefix, &rule->shape);
 		parse_after(found.prefix, text, rule->spaced, line);
 	} else if (rest.at != text.at && line->body.kind == LINE_UNKNOWN) {
 		/* People and grep mark what they leave out without a prefix. */

@@ -16,6 +16,11 @@ struct prefix_shape {
 	char marks[MAX_PREFIX_LENGTH + 1];
 };
 
+/* @prefix must be no longer than MAX_PREFIX_LENGTH. */
+void prefix_shape_of(struct slice prefix, struct prefix_shape *ret);
+/* Takes a prefix of that @shape off @text, if it has one. */
+bool prefix_scan(struct slice *text, const struct prefix_shape *shape);
+
 /* A zeroed rule is for text that has shown no prefix yet. */
 struct prefix_rule {
 	struct prefix_shape shape; /* of the last prefix found */

@@ -3,6 +3,7 @@
 
 #include "input/lines.h"
 #include "input/stacks/folded_line.h"
+#include "input/stacks/stack_poll.h"
 #include "input/text/parse.h"
 #include "trace/limits.h"
 #include "util/clock.h"
@@ -47,6 +48,7 @@ struct survey_tally {
 	struct frame_tally ranks[RANK_COLUMNS + 1];
 	uint64_t nr_records, nr_function_records;
 	uint64_t nr_stacks, nr_clear_stacks, nr_two_counts;
+	struct stack_poll profilers;
 	bool graph_header;
 	char tracer[32]; /* another one, named by a header */
 	const char *release;
@@ -209,7 +211,8 @@ static bool has_enough(const struct survey_tally *tally)
 		return true;
 	if (rank >= 0)
 		return tally->ranks[rank].count >= ENOUGH_LINES;
-	return tally->nr_stacks >= ENOUGH_LINES && is_folded(tally);
+	return stack_poll_is_closed(&tally->profilers) ||
+	       (tally->nr_stacks >= ENOUGH_LINES && is_folded(tally));
 }
 
 /* Whether more lines could not change how the trace is read. */
@@ -234,6 +237,9 @@ static int tally_window(struct survey_tally *tally, const struct stream *stream,
 		if (err <= 0)
 			return err;
 		tally->nr_lines++;
+		if (!tally->ranks[RANK_COLUMNS].count &&
+		    stack_poll_add(&tally->profilers, raw, &scratch))
+			return -ENOMEM;
 		if (slice_empty(raw))
 			continue;
 		err = text_unwrap_parse(raw, &tally->wrapping, &scratch, &line);
@@ -437,6 +443,14 @@ int text_survey(struct stream *stream, struct text_survey *ret)
 	if (trace_rank(&tally) >= 0 ||
 	    (tally.graph_header && !tally.nr_function_records && !tally.nr_damaged))
 		return describe_trace(&tally, stream, ret);
+	err = stack_poll_decide(&tally.profilers, stream, &ret->margin, &ret->stacks);
+	if (err)
+		return err;
+	if (ret->stacks) {
+		ret->format = FORMAT_STACK_TEXT;
+		ret->dialect = ret->stacks->name;
+		return 0;
+	}
 	if (!is_folded(&tally) || tally.nr_records)
 		return refuse(&tally, stream);
 	ret->format = FORMAT_FOLDED;

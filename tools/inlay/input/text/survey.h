@@ -3,14 +3,19 @@
 #ifndef INLAY_INPUT_TEXT_SURVEY_H
 #define INLAY_INPUT_TEXT_SURVEY_H
 
+#include "input/stacks/margin.h"
 #include "input/text/unwrap.h"
 #include "trace/info.h"
 #include "util/io/stream.h"
 
+struct stack_dialect;
+
 struct text_survey {
-	enum trace_format format; /* FORMAT_TEXT or FORMAT_FOLDED */
+	enum trace_format format; /* FORMAT_TEXT, FORMAT_FOLDED or FORMAT_STACK_TEXT */
 	const char *dialect; /* for people */
 	bool two_counts; /* of folded text */
+	const struct stack_dialect *stacks; /* of FORMAT_STACK_TEXT */
+	struct margin margin; /* of FORMAT_STACK_TEXT */
 
 	unsigned int content; /* enum trace_content */
 	const char *release;
@@ -23,7 +28,7 @@ struct text_survey {
 
 /*
  * Consumes nothing. Waits for a pipe only until it can tell. Text that is neither a trace nor
- * folded stacks is reported.
+ * stacks is reported.
  */
 int text_survey(struct stream *stream, struct text_survey *ret);
 

@@ -93,10 +93,15 @@ static struct slice strip_echo(struct slice text)
 	return text;
 }
 
+int text_unwrap_clean(struct slice text, struct writer *scratch, struct slice *ret)
+{
+	*ret = strip_echo(text_strip_ends(text));
+	return all_plain(*ret) ? 0 : clean_up(ret, TABS_DEFAULT, scratch);
+}
+
 int text_unwrap_poll(struct prefix_poll *poll, struct slice text, struct writer *scratch)
 {
-	text = strip_echo(text_strip_ends(text));
-	if (!all_plain(text) && clean_up(&text, TABS_DEFAULT, scratch))
+	if (text_unwrap_clean(text, scratch, &text))
 		return -ENOMEM;
 	if (!slice_empty(slice_trim(text)))
 		prefix_poll_add(poll, text);

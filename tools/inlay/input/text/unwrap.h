@@ -29,6 +29,8 @@ struct slice text_strip_ends(struct slice text);
  */
 int text_unwrap_parse(struct slice text, struct wrapping *wrapping, struct writer *scratch,
 		      struct text_line *line);
+/* Gives @text without colour codes, tabs and odd spaces, perhaps in @scratch. 0 or -ENOMEM. */
+int text_unwrap_clean(struct slice text, struct writer *scratch, struct slice *ret);
 /* Adds @text to @poll, and overwrites @scratch. Returns 0 or -ENOMEM. */
 int text_unwrap_poll(struct prefix_poll *poll, struct slice text, struct writer *scratch);
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "session/session.h"
+#include "session/samples.h"
 #include "trace/facts.h"
 #include "util/containers/idset.h"
 #include "util/containers/map.h"
@@ -143,9 +143,8 @@ static const char *describe_sites(const struct session *session)
 							 "from funcgraph-retaddr";
 }
 
-static void print_fit(struct writer *out, const struct session *session)
+static void print_debuginfo(struct writer *out, const struct session *session)
 {
-	const struct graph_stats *stats = &session->stats;
 	struct symbols_fit fit;
 
 	if (!session->symbols) {
@@ -159,6 +158,17 @@ static void print_fit(struct writer *out, const struct session *session)
 		  fit.stored ? "stored in the recording" :
 		  fit.path   ?:
 			       "of modules only");
+}
+
+static void print_fit(struct writer *out, const struct session *session)
+{
+	const struct graph_stats *stats = &session->stats;
+	struct symbols_fit fit;
+
+	print_debuginfo(out, session);
+	if (!session->symbols)
+		return;
+	symbols_get_fit(session->symbols, &fit);
 	if (fit.build_id_checked)
 		print_row(out, "checked by", "build ID");
 	else if (fit.nr_sizes_checked)
@@ -171,6 +181,34 @@ static void print_fit(struct writer *out, const struct session *session)
 		  "%" PRIu64 " calls under inlined functions, %" PRIu64 " inferred, %" PRIu64
 		  " unresolved",
 		  stats->nr_under_inlined, stats->nr_inferred, stats->nr_unresolved);
+}
+
+static int ignore_sample(struct sample_sink *sink, const struct sample *sample,
+			 const struct source_stack *stack)
+{
+	return 0;
+}
+
+static int describe_samples(struct session *session, struct writer *out)
+{
+	const struct trace_info *info = &session->source->info;
+	const struct sample_stats *stats = &session->sample_stats;
+	int err = samples_run(session, &(struct sample_sink){ ignore_sample });
+
+	if (err == -ESTALE)
+		print_row(out, "debug info", "of another build");
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < info->sampling.nr_counters; i++)
+		print_row(out, i ? "" : "samples of", "%s", info->sampling.counters[i].name);
+	print_row(out, "samples",
+		  "%" PRIu64 ", %" PRIu64 " in inlined functions, %" PRIu64
+		  " in user space, %" PRIu64 " unresolved, %" PRIu64 " lost",
+		  stats->nr_samples, stats->nr_inlined, stats->nr_user, stats->nr_unresolved,
+		  info->sampling.nr_lost);
+	if (info->format == FORMAT_STACK_TEXT)
+		print_row(out, "unknown lines", "%" PRIu64, info->nr_unknown_lines);
+	return 0;
 }
 
 static int describe(struct session *session, struct writer *out)
@@ -186,6 +224,11 @@ static int describe(struct session *session, struct writer *out)
 		print_row(out, "format", "%s: for inlay flame and inlay diff", info->description);
 		return 0;
 	}
+	if (info->content & TRACE_SAMPLES_ONLY) {
+		print_origin(out, info);
+		print_debuginfo(out, session);
+		return describe_samples(session, out);
+	}
 	err = session_run(session, &census.sink);
 	print_origin(out, info);
 	print_columns(out, info->content);
@@ -196,7 +239,7 @@ static int describe(struct session *session, struct writer *out)
 		return err;
 	print_amounts(out, session, &census);
 	print_fit(out, session);
-	return 0;
+	return info->sampling.nr_counters ? describe_samples(session, out) : 0;
 }
 
 int check_trace(struct session_options *options, const char *path)
@@ -207,7 +250,8 @@ int check_trace(struct session_options *options, const char *path)
 	int err = debuginfo_new(&options->debuginfo, &debuginfo), write_err;
 
 	if (!err)
-		err = session_open_file(&session, options, NEEDS_FOLDED, path, debuginfo);
+		err = session_open_file(&session, options, NEEDS_FOLDED | NEEDS_SAMPLES, path,
+					debuginfo);
 	if (err)
 		return err;
 	writer_init(&out, STDOUT_FILENO, "standard output");
