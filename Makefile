@@ -20,7 +20,7 @@ has_libiberty = $(shell echo 'int main(void) { return rust_demangle_callback("",
 libiberty_header := $(if $(NO_LIBIBERTY),,$(or $(call has_libiberty,libiberty/demangle.h), \
 	$(call has_libiberty,demangle.h)))
 features := $(call optional,ZLIB,zlib) $(call optional,LZMA,liblzma) \
-	$(call optional,ZSTD,libzstd) $(call optional,CAPSTONE,capstone) \
+	$(call optional,ZSTD,libzstd) $(call optional,CAPSTONE,capstone) $(call optional,LIBMD,libmd) \
 	$(if $(libiberty_header),LIBIBERTY:libiberty) \
 	$(if $(STATIC),,$(call optional,DEBUGINFOD,libdebuginfod))
 feature_names := $(foreach f,$(features),$(firstword $(subst :, ,$(f))))

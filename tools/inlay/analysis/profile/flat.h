@@ -15,6 +15,7 @@ enum flat_grouping {
 	BY_FILE,
 	BY_SITE,
 	BY_TASK,
+	BY_LINE, /* no flat profile: see lines.h */
 };
 
 enum flat_order {

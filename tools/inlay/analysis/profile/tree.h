@@ -34,6 +34,7 @@ struct tree_config {
 	enum tree_weight weight;
 	enum tree_root root;
 	bool positions; /* calls from different lines get different nodes */
+	bool lines; /* with that, a sample ends in a marker that is "called at" the line it fell on */
 	const char *counter; /* the name of the WEIGHT_COUNTER */
 };
 

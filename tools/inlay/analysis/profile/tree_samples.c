@@ -19,7 +19,10 @@ static struct tree_node *get_stack(struct tree *tree, const struct sample *sampl
 		if (node)
 			node->flags |= frame->flags;
 	}
-	return node;
+	if (!node || !tree->config.lines)
+		return node;
+	return tree_child(tree, node, tree->top->function, FRAME_MARKER,
+			  &stack->frames[stack->nr_frames - 1].position);
 }
 
 static bool add_overflows(struct tree_node *node, int metric, int64_t amount)

@@ -2,8 +2,8 @@
 /* The flat profile for programs. Fields may be added; none is ever renamed. */
 #include <math.h>
 
-#include "analysis/profile/tree_samples.h"
 #include "output/profile/flat.h"
+#include "output/profile/sampled.h"
 #include "output/words.h"
 #include "util/text/json.h"
 
@@ -75,24 +75,6 @@ static void write_identity(struct json *json, const struct flat_config *config,
 	}
 }
 
-static void write_sampled_figures(struct json *json, const struct metric_set *metrics,
-				  const struct flat_row *row)
-{
-	json_known(json, "mean_error_ns", row->has_cost, row->cost_error_ns);
-	json_uint(json, "self_samples", row->values[SAMPLED_COUNT].self);
-	json_uint(json, "total_samples", row->values[SAMPLED_COUNT].total);
-	json_begin_object(json, "counters");
-	for_each_metric(m, metrics) {
-		if (metrics->items[m].unit != UNIT_EVENTS)
-			continue;
-		json_begin_object(json, metrics->items[m].name);
-		json_uint(json, "self", row->values[m].self);
-		json_uint(json, "total", row->values[m].total);
-		json_end_object(json);
-	}
-	json_end_object(json);
-}
-
 static void write_figures(struct json *json, const struct flat_profile *profile,
 			  const struct flat_row *row)
 {
@@ -111,25 +93,10 @@ static void write_figures(struct json *json, const struct flat_profile *profile,
 	json_known(json, "unfinished", timed && !flat_is_sampled(profile), row->nr_unfinished);
 	json_bool(json, "lower_bound", !row->measured);
 	json_bool(json, "inferred", row->inferred);
-	if (flat_is_sampled(profile))
-		write_sampled_figures(json, &profile->tree->metrics, row);
-}
-
-static void write_sampling(struct json *json, const struct sampling *sampling,
-			   const struct sample_stats *stats)
-{
-	json_begin_object(json, "sampling");
-	json_string(json, "counter", sampling->counters[0].name);
-	json_known(json, "hz", sampling->hz, sampling->hz);
-	json_uint(json, "samples", stats->nr_samples);
-	json_uint(json, "user", stats->nr_user);
-	json_uint(json, "unresolved", stats->nr_unresolved);
-	json_uint(json, "truncated", stats->nr_truncated);
-	json_uint(json, "after_irq_enable", sampling->maskable ? stats->nr_after_irq_enable : 0);
-	json_uint(json, "lost", sampling->nr_lost);
-	json_uint(json, "throttles", sampling->nr_throttles);
-	json_uint(json, "throttled_ns", sampling->throttled_ns);
-	json_end_object(json);
+	if (flat_is_sampled(profile)) {
+		json_known(json, "mean_error_ns", row->has_cost, row->cost_error_ns);
+		sampled_write_figures(json, &profile->tree->metrics, row->values);
+	}
 }
 
 void flat_write_json(struct writer *out, const struct flat_profile *profile,
@@ -158,7 +125,7 @@ void flat_write_json(struct writer *out, const struct flat_profile *profile,
 	json_uint(&json, "events_lost", stats->nr_lost + run->info->nr_unmarked_lost);
 	json_uint(&json, "uncounted_losses", stats->nr_uncounted_losses + stats->nr_omissions);
 	if (run->samples)
-		write_sampling(&json, &run->info->sampling, run->samples);
+		sampled_write_run(&json, run);
 
 	json_begin_array(&json, "functions");
 	for (size_t i = 0; i < profile->nr_rows; i++) {

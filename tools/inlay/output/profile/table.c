@@ -2,20 +2,23 @@
 /* The flat profile for people. */
 #include <inttypes.h>
 
+#include "analysis/profile/ipc.h"
 #include "output/profile/flat.h"
+#include "output/profile/sampled.h"
 #include "output/words.h"
 #include "util/clock.h"
 #include "util/text/escape.h"
 #include "util/text/units.h"
 
-/* Self and total for each metric, calls, and four figures of the durations. */
-#define MAX_FLAT_COLUMNS (2 * MAX_METRICS + 5)
+/* Self and total for each metric, for IPC, calls, and four figures of the durations. */
+#define MAX_FLAT_COLUMNS (2 * MAX_METRICS + 7)
 
 struct flat_column {
 	enum flat_order figure;
 	unsigned int metric; /* its place, for self and total */
 	bool is_error; /* of the cost of a call */
 	char title[64];
+	bool is_ipc;
 	int width;
 };
 
@@ -27,6 +30,8 @@ static struct quantity format_cell(const struct flat_profile *profile, const str
 					    flat_figure(row, figure, column->metric);
 	struct quantity cell = { "-" };
 
+	if (column->is_ipc)
+		return format_ipc(&profile->tree->metrics, row->values, figure == SORT_TOTAL);
 	if (!flat_has_figure(row, figure))
 		return cell;
 	if (figure == SORT_CALLS || (int)column->metric != profile->time)
@@ -73,6 +78,12 @@ static size_t choose_columns(const struct flat_profile *profile, struct flat_col
 	for_each_metric(m, metrics) {
 		if (metrics->items[m].unit != UNIT_CALLS && (int)m != profile->time)
 			column = add_columns(profile, m, column);
+	}
+	if (metrics_have_ipc(metrics)) {
+		*column++ = (struct flat_column){ SORT_SELF, .title = "Self (IPC)",
+						  .is_ipc = true };
+		*column++ = (struct flat_column){ SORT_TOTAL, .title = "Total (IPC)",
+						  .is_ipc = true };
 	}
 	return column - columns;
 }
@@ -174,6 +185,8 @@ void flat_write_table(struct writer *out, const struct flat_profile *profile)
 	if (bounds && profile->time >= 0)
 		writer_str(out,
 			   "# ~ marks a lower bound: the sum of the traced calls under a frame\n");
+	if (metrics_have_ipc(&profile->tree->metrics))
+		writer_str(out, IPC_FOOTNOTE);
 	if (profile->joined)
 		writer_str(
 			out,

@@ -9,6 +9,8 @@
 struct profile_options {
 	const char *output;
 	struct flat_config flat;
+	bool has_order; /* --sort was given */
+	const char *annotate;
 	bool json;
 };
 

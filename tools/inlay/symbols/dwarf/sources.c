@@ -6,6 +6,7 @@
 #include "symbols/dwarf/tree_path.h"
 
 struct unit_files {
+	Dwarf_Die unit;
 	Dwarf_Files *table;
 	size_t count;
 	struct tree_roots roots;
@@ -15,6 +16,7 @@ struct unit_files {
 void sources_clear(struct sources *sources)
 {
 	map_clear(&sources->units);
+	map_clear(&sources->first_units);
 	arena_clear(&sources->arena);
 }
 
@@ -37,7 +39,7 @@ static struct unit_files *files_of(struct sources *sources, Dwarf_CU *cu)
 {
 	struct unit_files *files = map_get(&sources->units, map_key(cu), 0);
 	Dwarf_Files *table = NULL;
-	Dwarf_Die unit;
+	Dwarf_Die unit = {};
 	size_t count;
 
 	if (files)
@@ -48,11 +50,22 @@ static struct unit_files *files_of(struct sources *sources, Dwarf_CU *cu)
 	files = arena_alloc(&sources->arena, sizeof(*files) + count * sizeof(*files->paths));
 	if (!files)
 		return NULL;
+	files->unit = unit;
 	files->table = table;
 	files->count = count;
 	if ((count && find_roots(files, &unit)) || map_put(&sources->units, map_key(cu), 0, files))
 		return NULL;
 	return files;
+}
+
+/* NULL if out of memory. */
+static const char *give_path(struct sources *sources, struct unit_files *files, const char *name)
+{
+	const char *path = tree_path(&files->roots, name);
+
+	if (!path || map_get(&sources->first_units, map_key(path), 0))
+		return path;
+	return map_put(&sources->first_units, map_key(path), 0, files) ? NULL : path;
 }
 
 static int read_position(struct sources *sources, Dwarf_Die *die, unsigned int file_attribute,
@@ -75,7 +88,7 @@ static int read_position(struct sources *sources, Dwarf_Die *die, unsigned int f
 	    (!index && version < 5))
 		return 0;
 	if (!files->paths[index])
-		files->paths[index] = tree_path(&files->roots, file_name(files, index));
+		files->paths[index] = give_path(sources, files, file_name(files, index));
 	ret->file = files->paths[index];
 	ret->line = die_number(die, line_attribute);
 	return ret->file ? 0 : -ENOMEM;
@@ -102,7 +115,7 @@ static int position_of(struct sources *sources, Dwarf_Die *unit, Dwarf_Line *lin
 	if (!path || dwarf_lineno(line, &number))
 		return 0;
 	files = files_of(sources, unit->cu);
-	ret->file = files ? tree_path(&files->roots, path) : NULL;
+	ret->file = files ? give_path(sources, files, path) : NULL;
 	ret->line = number;
 	return ret->file ? 0 : -ENOMEM;
 }
@@ -132,4 +145,23 @@ int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, u
 			found = line;
 	}
 	return position_of(sources, unit, found, ret);
+}
+
+int sources_find(struct sources *sources, const char *path, Dwarf_Die *unit, size_t *index)
+{
+	const struct unit_files *files = map_get(&sources->first_units, map_key(path), 0);
+
+	for (size_t i = 0; files && i < files->count; i++) {
+		const char *found = files->paths[i] ?:
+						      tree_path(&files->roots, file_name(files, i));
+
+		if (!found)
+			return -ENOMEM;
+		if (found == path) {
+			*unit = files->unit;
+			*index = i;
+			return 1;
+		}
+	}
+	return 0;
 }

@@ -15,6 +15,7 @@
 /* A zeroed one is ready for use. */
 struct sources {
 	struct map units;
+	struct map first_units; /* by path: the first that it was asked of */
 	struct arena arena;
 };
 
@@ -29,5 +30,7 @@ int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, str
 /* The last statement that begins from @from up to @address, whatever line its code has got. */
 int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, uint64_t address,
 		      struct position *ret);
+/* A unit that has given @path, and its place in that unit's files. Returns 1, 0 or -ENOMEM. */
+int sources_find(struct sources *sources, const char *path, Dwarf_Die *unit, size_t *index);
 
 #endif

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "util/compiler.h"
+
 #define IDENTIFIER "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 /* What follows the word @name in @text, or NULL. */
@@ -51,4 +53,42 @@ bool definition_has_moved(const struct source_file *file, const char *name, unsi
 		return false;
 	return !may_call_macro(text) ||
 	       (isspace((unsigned char)*text) && is_spelled_out(file, name));
+}
+
+static char last_character(const char *text)
+{
+	size_t len = strlen(text);
+
+	while (len && isspace((unsigned char)text[len - 1]))
+		len--;
+	return len ? text[len - 1] : '\0';
+}
+
+static size_t indentation(const char *text)
+{
+	return strspn(text, " \t");
+}
+
+unsigned int definition_last_line(const struct source_file *file, unsigned int first)
+{
+	unsigned int line = first;
+	const char *text;
+	size_t margin;
+
+	/* A macro that defines a function has no body after it. */
+	while ((text = source_line(file, line)) && !strchr(text, '{')) {
+		if (!last_character(text) || last_character(text) == ';')
+			return first;
+		line++;
+	}
+	if (!text)
+		return source_line(file, first) ? first : 0;
+	if (strchr(strrchr(text, '{'), '}'))
+		return line;
+	margin = min(indentation(text), indentation(source_line(file, first)));
+	while ((text = source_line(file, ++line))) {
+		if (indentation(text) <= margin && text[indentation(text)] == '}')
+			return line;
+	}
+	return first;
 }

@@ -5,8 +5,7 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "symbols/kernel.h"
-#include "symbols/source/definition.h"
+#include "symbols/source/difference.h"
 #include "util/containers/intern.h"
 #include "util/io/file.h"
 #include "util/text/prefix.h"
@@ -18,6 +17,7 @@
 struct kept_file {
 	struct source_file file;
 	char *text;
+	bool is_proven; /* to be the file that was compiled */
 	bool is_told;
 };
 
@@ -193,12 +193,14 @@ static int find_file(const struct source_tree *tree, struct kept_file *kept)
 	return err;
 }
 
-static int check_definition(struct source_file *file, const char *name, unsigned int line)
+static int open_file(const struct source_tree *tree, struct kept_file *kept)
 {
-	if (file->difference || !definition_has_moved(file, name, line))
-		return 0;
-	file->difference = intern_printf("%s() is not at line %u", name, line);
-	return file->difference ? 0 : -ENOMEM;
+	int result = find_file(tree, kept);
+
+	if (!result && kept->text && tree->symbols)
+		result = difference_from_dwarf(symbols_kernel(tree->symbols), &kept->file);
+	kept->is_proven = result > 0;
+	return min(result, 0);
 }
 
 int source_tree_get(struct source_tree *tree, const char *name, const struct function *function,
@@ -212,10 +214,11 @@ int source_tree_get(struct source_tree *tree, const char *name, const struct fun
 		return -ENOMEM;
 	if (!kept->file.name) {
 		kept->file.name = name;
-		err = find_file(tree, kept);
+		err = open_file(tree, kept);
 	}
-	if (!err && kept->text && function && function->file == name)
-		err = check_definition(&kept->file, function->source_name, function->line);
+	if (!err && kept->text && !kept->is_proven && function && function->file == name)
+		err = difference_from_definition(&kept->file, function->source_name,
+						 function->line);
 	if (!err)
 		*ret = &kept->file;
 	return err;

@@ -87,16 +87,28 @@ void escape_terminal(struct writer *out, const char *text, size_t len)
 		escape(out, text, len, spellings);
 }
 
-void escape_json(struct writer *out, const char *text)
-{
-	static const char *const spellings[256] = {
-		['"'] = "\\\"",	   ['\\'] = "\\\\",   ['<'] = "\\u003c",
-		['>'] = "\\u003e", ['&'] = "\\u0026",
-	};
+#define JSON_SPELLINGS \
+	['"'] = "\\\"", ['\\'] = "\\\\", ['<'] = "\\u003c", ['>'] = "\\u003e", ['&'] = "\\u0026"
 
+static void quote(struct writer *out, const char *text, const char *const *spellings)
+{
 	writer_char(out, '"');
 	escape(out, text, strlen(text), spellings);
 	writer_char(out, '"');
+}
+
+void escape_json(struct writer *out, const char *text)
+{
+	static const char *const spellings[256] = { JSON_SPELLINGS };
+
+	quote(out, text, spellings);
+}
+
+void escape_json_source(struct writer *out, const char *text)
+{
+	static const char *const spellings[256] = { JSON_SPELLINGS, ['\t'] = "\\t" };
+
+	quote(out, text, spellings);
 }
 
 void escape_xml(struct writer *out, const char *text)

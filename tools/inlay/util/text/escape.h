@@ -14,6 +14,8 @@
 void escape_terminal(struct writer *out, const char *text, size_t len);
 /* A JSON string, with its quotes. Safe inside a script element and a CDATA section. */
 void escape_json(struct writer *out, const char *text);
+/* The same for a line of source code, whose tabs stay tabs. */
+void escape_json_source(struct writer *out, const char *text);
 /* For element content and for attribute values in either kind of quotes. */
 void escape_xml(struct writer *out, const char *text);
 /* Whether all bytes are printable ASCII. */

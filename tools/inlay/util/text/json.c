@@ -80,6 +80,15 @@ void json_string(struct json *json, const char *key, const char *value)
 		writer_str(json->out, "null");
 }
 
+void json_source(struct json *json, const char *key, const char *value)
+{
+	json_member(json, key);
+	if (value)
+		escape_json_source(json->out, value);
+	else
+		writer_str(json->out, "null");
+}
+
 void json_int(struct json *json, const char *key, int64_t value)
 {
 	json_member(json, key);

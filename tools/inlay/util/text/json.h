@@ -27,6 +27,8 @@ void json_end_array(struct json *json);
 
 /* Any bytes, as escape_json() spells them. NULL gives null. */
 void json_string(struct json *json, const char *key, const char *value);
+/* The same, as escape_json_source() spells them. */
+void json_source(struct json *json, const char *key, const char *value);
 void json_int(struct json *json, const char *key, int64_t value);
 void json_uint(struct json *json, const char *key, uint64_t value);
 /* What is not finite gives null. */
