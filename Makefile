@@ -21,6 +21,7 @@ libiberty_header := $(if $(NO_LIBIBERTY),,$(or $(call has_libiberty,libiberty/de
 	$(call has_libiberty,demangle.h)))
 features := $(call optional,ZLIB,zlib) $(call optional,LZMA,liblzma) \
 	$(call optional,ZSTD,libzstd) $(call optional,CAPSTONE,capstone) $(call optional,LIBMD,libmd) \
+	$(call optional,NCURSES,ncursesw) \
 	$(if $(libiberty_header),LIBIBERTY:libiberty) \
 	$(if $(STATIC),,$(call optional,DEBUGINFOD,libdebuginfod))
 feature_names := $(foreach f,$(features),$(firstword $(subst :, ,$(f))))
@@ -28,7 +29,9 @@ feature_pkgs := $(foreach f,$(features),$(lastword $(subst :, ,$(f))))
 
 # libdebuginfod is loaded on demand: linking it would load curl and TLS at every start.
 linked_pkgs := $(required_pkgs) $(filter-out libdebuginfod libiberty,$(feature_pkgs))
-pkg_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(linked_pkgs) 2>/dev/null))
+# Some libraries ask for feature macros, which _GNU_SOURCE covers.
+pkg_cflags := $(patsubst -I%,-isystem %,$(filter-out -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=%, \
+	$(shell $(PKG_CONFIG) --cflags $(linked_pkgs) 2>/dev/null)))
 pkg_libs := $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(linked_pkgs) 2>/dev/null)
 pkg_libs += $(if $(libiberty_header),-liberty)
 
@@ -42,6 +45,9 @@ inlay_cflags := -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 inlay_libs := $(if $(STATIC),-static) $(pkg_libs) -pthread -lm
 
 lib_sources := $(sort $(wildcard $(src)/*/*.c $(src)/*/*/*.c))
+ifeq ($(filter NCURSES,$(feature_names)),)
+lib_sources := $(filter-out $(src)/tui/% $(src)/session/browse/%,$(lib_sources))
+endif
 lib_objects := $(lib_sources:%.c=$(O)/%.o)
 
 .PHONY: all clean libraries print-cflags FORCE

@@ -12,13 +12,13 @@ cd "$(dirname "$0")/.."
 
 debian='gcc libc6-dev make pkg-config libdw-dev libelf-dev libtraceevent-dev libtracefs-dev
 	zlib1g-dev liblzma-dev libzstd-dev libcapstone-dev libdebuginfod-dev libiberty-dev
-	libmd-dev perl python3 python3-docutils binutils xz-utils zstd'
+	libmd-dev libncurses-dev perl python3 python3-docutils binutils xz-utils zstd'
 fedora='gcc make pkgconf-pkg-config elfutils-devel elfutils-libelf-devel libtraceevent-devel
 	libtracefs-devel zlib-devel xz-devel libzstd-devel capstone-devel
 	elfutils-debuginfod-client-devel perl-Test-Harness python3 python3-docutils binutils xz zstd
-	binutils-devel libmd-devel diffutils'
+	binutils-devel libmd-devel ncurses-devel diffutils'
 arch='gcc make pkgconf libelf libtraceevent libtracefs zlib xz zstd capstone debuginfod perl python
-	python-docutils binutils libmd diffutils'
+	python-docutils binutils libmd ncurses diffutils'
 
 die() {
 	echo "bootstrap: $*" >&2

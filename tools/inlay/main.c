@@ -11,8 +11,8 @@
 #define EXIT_TROUBLE 2
 
 static const struct command *const commands[] = {
-	&cmd_trace,   &cmd_record, &cmd_report, &cmd_tree, &cmd_fold,  &cmd_flame, &cmd_profile,
-	&cmd_latency, &cmd_catch,  &cmd_export, &cmd_diff, &cmd_check, &cmd_reset,
+	&cmd_trace,   &cmd_record,  &cmd_report, &cmd_tree,   &cmd_browse, &cmd_fold,  &cmd_flame,
+	&cmd_profile, &cmd_latency, &cmd_catch,	 &cmd_export, &cmd_diff,   &cmd_check, &cmd_reset,
 };
 
 static int print_usage(int fd)

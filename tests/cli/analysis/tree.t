@@ -3,22 +3,8 @@
 # shellcheck disable=SC2016,SC2046
 # shellcheck source=tests/support/lib.sh
 . "$(dirname "$0")/../../support/lib.sh"
-
-# graph WORD...: a trace. "f{" opens a call, "}" closes it with 1 us of its own, and "f" is a leaf
-# of 1 us, or of N with "f=N".
-graph() {
-	printf '%s\n' "$@" | awk '
-		function line(time, text) { printf " 0) %-14s|  %s%s\n", time, indent, text }
-		function timed(us, text) { line(sprintf("  %.3f us", us), text); inside[depth + 0] += us }
-		/[{]$/ {
-			line("", substr($0, 1, length($0) - 1) "() {")
-			indent = indent "  "
-			inside[++depth] = 1
-			next
-		}
-		/^[}]$/ { indent = substr(indent, 3); us = inside[depth--]; timed(us, "}"); next }
-		{ count = split($0, part, "="); timed(count > 1 ? part[2] : 1, part[1] "();") }'
-}
+# shellcheck source=tests/support/graph.sh
+. "$ROOT/tests/support/graph.sh"
 
 # shape ARGUMENT...: the tree without its figures and legend, with ";" for the ends of lines.
 shape() {

@@ -10,7 +10,7 @@ has "--version lists the optional libraries" out '^optional libraries: [a-z]'
 
 commands=$("$INLAY" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')
 is "the usage lists every command" "$(xargs <<<"$commands")" \
-	"trace record report tree fold flame profile latency catch export diff check reset"
+	"trace record report tree browse fold flame profile latency catch export diff check reset"
 
 # A page with the fragments that it includes.
 page() {

@@ -12,6 +12,7 @@ extern const struct command cmd_fold;
 extern const struct command cmd_flame;
 extern const struct command cmd_profile;
 extern const struct command cmd_tree;
+extern const struct command cmd_browse;
 extern const struct command cmd_latency;
 extern const struct command cmd_catch;
 extern const struct command cmd_export;

@@ -3,7 +3,7 @@
 #include "analysis/diff/result.h"
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
-#include "session/diff/diff.h"
+#include "cmd/options/sides.h"
 
 #define DEFAULT_TOP 6
 
@@ -39,24 +39,6 @@ static const struct option_spec output_options[] = {
 	{},
 };
 
-static const struct option_spec side_options[] = {
-	{ 'k', "vmlinux", "FILE", OPTION_LIST, FIELD(vmlinux),
-	  "the kernel with debug info: once for both sides, or twice, for BASE then NEW" },
-	{ 0, "base-modules", "PATH", OPTION_LIST, FIELD(modules[SIDE_BASE]),
-	  "as --modules, for BASE only" },
-	{ 0, "new-modules", "PATH", OPTION_LIST, FIELD(modules[SIDE_NEW]),
-	  "as --modules, for NEW only" },
-	{},
-};
-
-static void diff_options_clear(struct diff_options *diff)
-{
-	strlist_clear(&diff->vmlinux);
-	for_each_side(side)
-		strlist_clear(&diff->modules[side]);
-	gate_clear(&diff->gate);
-}
-
 static int check_usage(const struct command *command, const struct diff_options *diff,
 		       const struct strlist *operands)
 {
@@ -65,10 +47,8 @@ static int check_usage(const struct command *command, const struct diff_options 
 	if (operands->count != NR_SIDES)
 		return usage_error(command,
 				   "name BASE and NEW: each a trace, or a directory of them");
-	if (!strcmp(operands->items[SIDE_BASE], "-") && !strcmp(operands->items[SIDE_NEW], "-"))
-		return usage_error(command, "only one side can be standard input");
-	if (diff->vmlinux.count > NR_SIDES)
-		return usage_error(command, "-k goes once, or twice: for BASE, then for NEW");
+	if (check_sides(command, diff, operands))
+		return -EINVAL;
 	if (nr_formats > 1)
 		return usage_error(command, "choose one of --json, --markdown and --folded");
 	if (nr_formats && diff->svg && is_stdout(diff->svg) && is_stdout(diff->output))

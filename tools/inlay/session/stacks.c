@@ -7,12 +7,12 @@
 #include "util/log.h"
 #include "util/text/units.h"
 
-int stacks_fill(struct session *session, struct tree *tree)
+int stacks_fill_through(struct session *session, struct tree *tree, struct sink *sink)
 {
 	const struct trace_info *info = &session->source->info;
 	const struct metric_value *top = tree->top->values;
 	bool by_time = tree->config.weight == WEIGHT_TIME;
-	int err = session_run(session, &tree->sink);
+	int err = session_run(session, sink);
 
 	if (err)
 		return err;
@@ -32,6 +32,11 @@ int stacks_fill(struct session *session, struct tree *tree)
 			    format_ns((double)top[TRACED_TIME].total).text);
 	}
 	return tree_clamp(tree);
+}
+
+int stacks_fill(struct session *session, struct tree *tree)
+{
+	return stacks_fill_through(session, tree, &tree->sink);
 }
 
 static bool has_filters(const struct session_options *options)

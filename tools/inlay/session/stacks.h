@@ -21,5 +21,7 @@ static inline unsigned int stacks_needs(const struct tree_config *config)
 int stacks_read(struct session *session, const struct tree_config *config, struct tree **ret);
 /* The same for a trace, into the caller's empty @tree. */
 int stacks_fill(struct session *session, struct tree *tree);
+/* The same by way of @sink, which passes every frame on to that of @tree. */
+int stacks_fill_through(struct session *session, struct tree *tree, struct sink *sink);
 
 #endif

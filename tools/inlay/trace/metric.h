@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define MAX_METRICS 13
+#define MAX_METRICS 14
 
 enum metric_unit {
 	UNIT_NS,

@@ -39,6 +39,11 @@ int signals_caught(void)
 	return caught;
 }
 
+void signals_forget(void)
+{
+	caught = 0;
+}
+
 void signals_notify(int fd)
 {
 	notify_fd = fd;

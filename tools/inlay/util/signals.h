@@ -10,6 +10,8 @@
 void signals_catch(void);
 /* The last such signal, or 0. */
 int signals_caught(void);
+/* For a run that goes on after the part that such a signal has ended. */
+void signals_forget(void);
 /* From here on such a signal also writes a byte to @fd, to wake another thread. -1 ends that. */
 void signals_notify(int fd);
 

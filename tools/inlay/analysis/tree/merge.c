@@ -25,7 +25,7 @@ static int new_like(const struct tree *model, struct tree **ret)
 }
 
 /* Adds @from and all under it to @parent. @roots is NULL once one of them has been passed. */
-static int graft(struct tree *tree, struct tree_node *parent, const struct tree_node *from,
+static int graft(struct tree *tree, struct tree_node *parent, struct tree_node *from,
 		 const struct strlist *roots)
 {
 	struct tree_node *node = parent;
@@ -41,16 +41,16 @@ static int graft(struct tree *tree, struct tree_node *parent, const struct tree_
 	}
 	for_each_metric(m, &tree->metrics)
 		node->values[m].self += from->values[m].self;
+	from->data = node;
 
-	for (const struct tree_node *child = from->first_child; child;
-	     child = child->next_sibling) {
+	for (struct tree_node *child = from->first_child; child; child = child->next_sibling) {
 		if (graft(tree, node, child, roots))
 			return -ENOMEM;
 	}
 	return node == parent ? 0 : run_order_note(tree, node);
 }
 
-int tree_merge_roots(const struct tree *stacks, const struct strlist *roots, struct tree **ret)
+int tree_merge_roots(struct tree *stacks, const struct strlist *roots, struct tree **ret)
 {
 	struct tree *tree __cleanup(tree_release) = NULL;
 	int err;

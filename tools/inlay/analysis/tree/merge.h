@@ -8,9 +8,10 @@
 
 /*
  * Merges all calls of the functions that match @roots, whoever made them: the added frames above
- * them go. Siblings keep the order that they have in @stacks. The result is finished.
+ * them go. Siblings keep the order that they have in @stacks. The result is finished. The data of
+ * each node of @stacks becomes the node that it went into.
  */
-int tree_merge_roots(const struct tree *stacks, const struct strlist *roots, struct tree **ret);
+int tree_merge_roots(struct tree *stacks, const struct strlist *roots, struct tree **ret);
 /*
  * The inverted tree: the functions that match @pattern, with their callers as children, the greatest
  * first. A node has the totals and the calls of the function when it is reached through that chain of

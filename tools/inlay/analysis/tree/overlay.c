@@ -9,13 +9,18 @@
 /* A sampled stack lacks a function that ended in a tail call, with the frames inlined into it. */
 #define MAX_MISSING_FUNCTIONS 2
 
-_Static_assert(MAX_METRICS >= MAX_COUNTERS + 3, "calls, samples, time and the counters");
+_Static_assert(MAX_METRICS >= MAX_COUNTERS + 4, "calls, samples, both times and the counters");
 
-static int copy_calls(struct tree *tree, struct tree_node *node, const struct tree_node *from)
+static int copy_calls(struct tree *tree, struct tree_node *node, struct tree_node *from)
 {
+	unsigned int last = tree->metrics.count - 1;
+
+	from->data = node;
 	tree_count_frames(node, from->nr_frames, from->flags);
 	node->values[TRACED_CALLS].self = from->values[TRACED_CALLS].self;
-	for (const struct tree_node *at = from->first_child; at; at = at->next_sibling) {
+	if (!tree->metrics.items[last].sampled)
+		node->values[last].self = from->values[TRACED_TIME].self;
+	for (struct tree_node *at = from->first_child; at; at = at->next_sibling) {
 		struct tree_node *child = tree_child(tree, node, at->function, at->kind,
 						     &at->called_at);
 
@@ -119,7 +124,7 @@ static int add_samples(struct tree *tree, const struct tree *samples, struct tre
 	return 0;
 }
 
-int tree_overlay(const struct tree *calls, const struct tree *samples, struct tree **ret)
+int tree_overlay(struct tree *calls, const struct tree *samples, bool keep_time, struct tree **ret)
 {
 	struct metric_set metrics = { .items = { METRIC_CALLS },
 				      .count = 1 + samples->metrics.count,
@@ -129,6 +134,8 @@ int tree_overlay(const struct tree *calls, const struct tree *samples, struct tr
 
 	for_each_metric(m, &samples->metrics)
 		metrics.items[1 + m] = samples->metrics.items[m];
+	if (keep_time && calls->metrics.count > TRACED_TIME)
+		metrics.items[metrics.count++] = METRIC_TIME;
 	if (tree_new(&calls->config, &metrics, &tree) || copy_calls(tree, tree->top, calls->top) ||
 	    add_samples(tree, samples, tree->top, samples->top, samples->top))
 		return -ENOMEM;

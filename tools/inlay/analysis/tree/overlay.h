@@ -8,7 +8,8 @@
 /*
  * The result has the nodes of @calls in their order, and after them those that only @samples has.
  * Its metrics are the calls, and then all of @samples, whose totals stay the same. It is finished.
+ * With @keep_time, the time of @calls is one more. The data of each node of @calls becomes its copy.
  */
-int tree_overlay(const struct tree *calls, const struct tree *samples, struct tree **ret);
+int tree_overlay(struct tree *calls, const struct tree *samples, bool keep_time, struct tree **ret);
 
 #endif

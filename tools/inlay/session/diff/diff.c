@@ -4,7 +4,6 @@
 #include "analysis/diff/caveats.h"
 #include "infer/decoder.h"
 #include "output/diff/diff.h"
-#include "session/diff/suite.h"
 #include "session/summary.h"
 #include "util/containers/intern.h"
 #include "util/io/outfile.h"
@@ -154,12 +153,12 @@ static bool takes_a_part(const struct session_options *options)
 	       options->sleep == SLEEP_ONLY;
 }
 
-int diff_show(struct diff_options *diff, const struct session_options *options)
+int diff_judge(struct diff_options *diff, const struct session_options *options,
+	       struct suite *suite)
 {
 	struct load_config load = { .tree = diff->stacks };
 	struct debuginfo *base __cleanup(debuginfo_release) = NULL;
 	struct debuginfo *new __cleanup(debuginfo_release) = NULL;
-	struct suite suite __cleanup(suite_clear) = {};
 	const struct result_config judge = {
 		.comparison = { .same_build = diff->vmlinux.count == 1,
 				.normalize = diff->normalize },
@@ -178,9 +177,17 @@ int diff_show(struct diff_options *diff, const struct session_options *options)
 			return err;
 		load.debuginfo[side] = side == SIDE_BASE ? base : new;
 	}
-	err = suite_judge(&suite, options->inputs.items, &load, &judge);
-	for (size_t i = 0; options->selection.max_depth && i < suite.count && !err; i++)
-		err = caveats_check_depth(&suite.results[i]);
+	err = suite_judge(suite, options->inputs.items, &load, &judge);
+	for (size_t i = 0; options->selection.max_depth && i < suite->count && !err; i++)
+		err = caveats_check_depth(&suite->results[i]);
+	return err;
+}
+
+int diff_show(struct diff_options *diff, const struct session_options *options)
+{
+	struct suite suite __cleanup(suite_clear) = {};
+	int err = diff_judge(diff, options, &suite);
+
 	if (!err)
 		err = write_all(diff, &suite);
 	if (err)

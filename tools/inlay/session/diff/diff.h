@@ -3,9 +3,7 @@
 #ifndef INLAY_SESSION_DIFF_DIFF_H
 #define INLAY_SESSION_DIFF_DIFF_H
 
-#include "analysis/diff/gate.h"
-#include "analysis/profile/tree.h"
-#include "session/options.h"
+#include "session/diff/suite.h"
 
 enum diff_coloring {
 	COLOR_BY_SELF,
@@ -29,7 +27,10 @@ static inline bool is_stdout(const char *path)
 	return !path || !strcmp(path, "-");
 }
 
-/* Compares the two inputs of @options. Returns an enum diff_status, or a negative errno. */
+/* Compares the two inputs of @options. The caller clears @suite, also after an error. */
+int diff_judge(struct diff_options *diff, const struct session_options *options,
+	       struct suite *suite);
+/* The same, and writes the outputs. Returns an enum diff_status, or a negative errno. */
 int diff_show(struct diff_options *diff, const struct session_options *options);
 
 #endif
