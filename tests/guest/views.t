@@ -31,6 +31,8 @@ step slowest inlay latency $ext2 -n -T ext2_create --slowest 2 -- $work
 step error inlay report -k /kernel/vmlinux --error=ENOENT -- file-workload 1
 step shortened inlay report -k /kernel/vmlinux --error=ENOENT -T __x64_sys_openat -T do_sys_openat2 \
 	-N path_openat -g 'link_path_walk*' --graph-opts depth=1 -- file-workload 1
+step first inlay trace -G do_fsync --where 'duration > 1ns' --first 2 --graph-opts depth=1 -- file-workload 100000000
+step where inlay fold -G vfs_write --where 'arg2 > 4096 && ret > 4096' --weight=calls --graph-opts depth=1 -- $work
 step nested inlay latency -T do_fsync -T noop_fsync --slowest 1 --graph-opts depth=1,thresh=9000000 \
 	-- file-workload 5
 END
@@ -76,6 +78,14 @@ is "both have their inlined functions" "$(awk '/^# slowest / { graph = $3 }
 
 is "depth= and thresh= take no call from the histogram" "$(statistic nested count)" 10
 has "nor the slowest from the graphs" nested.out 'do_fsync\(\);'
+
+exited "--first ends a live trace" first 0
+is "after that many calls" "$(grep -c ' do_fsync();' first.out)" 2
+if kernel_has FUNCTION_TRACE_ARGS; then
+	is "--where turns on the arguments that it needs" "$(calls where.out vfs_write)" 5
+else
+	refused "--where names what the kernel lacks" where 'arg'
+fi
 
 if kernel_has FUNCTION_GRAPH_RETVAL; then
 	exited "report --error succeeds" error 0

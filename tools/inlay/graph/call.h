@@ -124,6 +124,20 @@ static inline void call_free_records(struct call *call, struct pool *pool)
 	}
 }
 
+static inline const struct record *call_entry(const struct call *call)
+{
+	const struct record *first = call->records ? &call->records->record : NULL;
+
+	return first && first->event.type != EVENT_EXIT ? first : NULL;
+}
+
+static inline const struct record *call_exit(const struct call *call)
+{
+	if (!call->records || !call->has_exit)
+		return NULL;
+	return &(call->records->next ?: call->records)->record;
+}
+
 /* The first from @call on that is a real call, or NULL. */
 static inline struct call *call_skip_text(struct call *call)
 {

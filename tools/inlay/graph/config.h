@@ -32,6 +32,13 @@ struct graph_config {
 	struct overhead *observer; /* is told of every call; may be NULL */
 };
 
+/* What --where, --first and --time made of the calls that they judged. */
+struct choice_stats {
+	uint64_t nr_candidates, nr_chosen;
+	/* Left out because the expression needs a value that they lack. */
+	uint64_t nr_unknown, nr_inlined;
+};
+
 struct graph_stats {
 	/* Of the calls that were shown. */
 	uint64_t nr_calls;
@@ -56,6 +63,7 @@ struct graph_stats {
 	uint64_t nr_lost;
 	uint64_t nr_uncounted_losses; /* places where the trace does not say how many are missing */
 	uint64_t nr_omissions;
+	struct choice_stats choice;
 };
 
 #endif

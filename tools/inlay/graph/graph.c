@@ -35,6 +35,8 @@ int graph_new(const struct graph_config *config, const struct trace_info *info,
 	builder = &graph->builder;
 	builder->info = info;
 	builder->sink = sink;
+	builder->keeps_records = sink->wants_records ||
+				 where_needs_values(config->selection->where);
 	builder->exits_only = info->content & TRACE_EXITS_ONLY;
 	builder->targets.selection = config->selection;
 	builder->targets.everything = !selection_has_targets(config->selection);
@@ -111,9 +113,9 @@ static int advance(struct builder *builder)
 		struct pending *oldest = pending_oldest(&builder->queue);
 		int ret = sink->advance(sink, oldest ? oldest->serial : builder->serial + 1);
 
-		if (ret <= 0 || !oldest)
+		if (ret <= 0 || !oldest || oldest->serial > builder->serial)
 			return min(ret, 0);
-		ret = pending_flush(&builder->queue, oldest->task);
+		ret = pending_hurry(&builder->queue, oldest, builder->serial + 1);
 		if (ret)
 			return ret;
 	}
@@ -134,7 +136,7 @@ static int feed_idle(struct graph *graph)
 	graph->idle_serial = builder->serial;
 
 	while (!err && (oldest = pending_oldest(&builder->queue)) && oldest->serial < overdue)
-		err = pending_flush(&builder->queue, oldest->task);
+		err = pending_hurry(&builder->queue, oldest, builder->serial + 1);
 	if (!err)
 		err = advance(builder);
 	if (err)
@@ -275,6 +277,8 @@ int graph_feed(struct graph *graph, const struct event *events, size_t count)
 		if (!graph->migration)
 			return -ENOMEM;
 	}
+	if (builder->queue.chooser)
+		chooser_note_start(builder->queue.chooser, events, count);
 	if (count && events[count - 1].flags & EVENT_HAS_TIME)
 		builder->sleeps.last_ns = events[count - 1].time_ns;
 	if (graph->migration)
@@ -305,9 +309,16 @@ int graph_finish(struct graph *graph)
 	err = sleeps_end_all(builder, builder->sleeps.last_ns);
 	if (!err)
 		err = schedule_end_all(builder);
+	if (!err && builder->queue.chooser)
+		err = chooser_finish(builder->queue.chooser);
 	if (err)
 		return err;
 	return advance(builder);
+}
+
+bool graph_has_enough(const struct graph *graph)
+{
+	return graph->builder.queue.chooser && chooser_is_done(graph->builder.queue.chooser);
 }
 
 const struct graph_stats *graph_get_stats(const struct graph *graph)

@@ -17,6 +17,8 @@ void graph_free(struct graph *graph);
 DEFINE_RELEASE(graph_release, struct graph *, graph_free)
 
 int graph_feed(struct graph *graph, const struct event *events, size_t count);
+/* Whether --first has its calls, so that further events would change nothing. */
+bool graph_has_enough(const struct graph *graph);
 /* Hands over all that is pending, and closes every frame. */
 int graph_finish(struct graph *graph);
 const struct graph_stats *graph_get_stats(const struct graph *graph);

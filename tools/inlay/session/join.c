@@ -7,7 +7,7 @@
 static bool selects_for_both(const struct selection *part)
 {
 	return !part->pids.size && !part->tids.size && !part->cpus.size && !part->delay_ms &&
-	       !part->max_depth && !part->thresh_ns;
+	       !part->max_depth && !part->thresh_ns && !selection_chooses_calls(part);
 }
 
 bool join_is_possible(const struct session *session, const struct tree_config *config)

@@ -61,6 +61,7 @@ struct session_options {
 	struct strlist counters; /* -e */
 
 	/* Frames and times */
+	struct strlist where; /* as they were given; the selection has them parsed */
 	struct strlist hide;
 	enum overhead_mode overhead;
 	enum irq_mode irqs;
@@ -92,6 +93,7 @@ static inline void options_clear(struct session_options *options)
 	strlist_clear(&options->debuginfo.modules);
 	strlist_clear(&options->source_dirs);
 	strlist_clear(&options->counters);
+	strlist_clear(&options->where);
 	strlist_clear(&options->hide);
 	selection_clear(&options->selection);
 }

@@ -1,9 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "session/pass.h"
 
+#include <signal.h>
+
 #include "stacks/resolver.h"
 #include "util/log.h"
 #include "util/text/units.h"
+
+/* A live trace is stopped as by Ctrl-C, and read to its end, where it says what it has lost. */
+static int stop_early(struct source *source)
+{
+	const struct event *events;
+	int count = 0;
+
+	if (source->is_stream && source->info.format != FORMAT_TEXT) {
+		raise(SIGUSR1);
+		do
+			count = source_read(source, &events);
+		while (count > 0);
+	}
+	return count;
+}
 
 /* *@place follows the start of the batch at hand. */
 static int feed(struct source *source, struct graph *graph, bool show_progress, uint64_t *place)
@@ -17,6 +34,10 @@ static int feed(struct source *source, struct graph *graph, bool show_progress, 
 		*place = events->place;
 		if (err)
 			return err;
+		if (graph_has_enough(graph)) {
+			count = stop_early(source);
+			break;
+		}
 		if (show_progress)
 			log_progress("reading: %.0f%% of %s",
 				     100.0 * source->bytes_done / source->bytes_total,

@@ -78,6 +78,10 @@ static int check_columns(const struct trace_info *info, const struct selection *
 		const char *option, *column, *trace_option;
 	} needs[] = {
 		{ selection->delay_ms, TRACE_HAS_TIME, "-D", "time", "abstime" },
+		{ window_is_set(&selection->window), TRACE_HAS_TIME, "--time", "time", "abstime" },
+		{ where_uses(selection->where, WHERE_CPU), TRACE_HAS_CPU, "--where", "CPU", "cpu" },
+		{ where_uses(selection->where, WHERE_DURATION), TRACE_HAS_DURATION, "--where",
+		  "duration", "duration" },
 		{ selection->cpus.size, TRACE_HAS_CPU, "-C", "CPU", "cpu" },
 		{ selection->thresh_ns, TRACE_HAS_DURATION, "thresh=", "duration", "duration" },
 	};
@@ -113,6 +117,10 @@ static int check_sample_options(const struct session_options *options)
 				"samples are of time on a CPU, so --sleep=only leaves none");
 	if (options->selection.thresh_ns)
 		return log_fail(-EINVAL, "samples know no single calls, so thresh= cannot apply");
+	if (options->selection.where || options->selection.first)
+		return log_fail(
+			-EINVAL,
+			"samples know no single calls, so --where and --first cannot apply");
 	if (options->overhead == OVERHEAD_SUBTRACT)
 		log_note("samples have no tracer's cost in them, so nothing is subtracted");
 	return 0;
@@ -172,7 +180,8 @@ static int choose_instrument(struct session *session)
 static int start(struct session *session, const char *path)
 {
 	const struct source_config config = {
-		.keep_lines = session->needs & NEEDS_LINES,
+		.keep_lines = session->needs & NEEDS_LINES ||
+			      where_needs_values(session->options->selection.where),
 		.strict = session->options->strict,
 		.rewindable = subtracts(session) && !session->live,
 		.accept_folded = session->needs & NEEDS_FOLDED,
@@ -245,7 +254,10 @@ static struct selection remaining_selection(const struct session *session)
 					.graph = asked->graph,
 					.nograph = asked->nograph,
 					.max_depth = asked->max_depth,
-					.thresh_ns = asked->thresh_ns };
+					.thresh_ns = asked->thresh_ns,
+					.where = asked->where,
+					.first = asked->first,
+					.window = asked->window };
 	if (session->needs & NEEDS_WHOLE_CALLS || session->sampled) {
 		remaining.trace = asked->trace;
 		remaining.notrace = asked->notrace;

@@ -145,8 +145,24 @@ static void note_ambiguous(const struct graph_stats *stats)
 		    plural(stats->nr_ambiguous_switches));
 }
 
+static void note_choice(const struct choice_stats *stats)
+{
+	if (stats->nr_unknown)
+		log_warning("--where left out %" PRIu64 " call%s for want of a value that it needs",
+			    stats->nr_unknown, plural(stats->nr_unknown));
+	if (stats->nr_inlined)
+		log_warning("--where left out %" PRIu64
+			    " inlined call%s, whose arguments, result and duration are not traced\n"
+			    "choose among the calls of a function that holds it; -F lists those",
+			    stats->nr_inlined, plural(stats->nr_inlined));
+	if (stats->nr_candidates)
+		log_note("kept %" PRIu64 " of the %" PRIu64 " outermost call%s looked at",
+			 stats->nr_chosen, stats->nr_candidates, plural(stats->nr_candidates));
+}
+
 static void note_gaps(const struct graph_stats *stats)
 {
+	note_choice(&stats->choice);
 	if (stats->nr_inferred)
 		log_note("the sites of %" PRIu64 " call%s are inferred from the machine code",
 			 stats->nr_inferred, plural(stats->nr_inferred));

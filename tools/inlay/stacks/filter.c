@@ -81,6 +81,7 @@ int sample_filter_selects(struct sample_filter *filter, const struct sample *sam
 	elapsed_ns = sample->time_ns - min(sample->time_ns, filter->first_ns);
 
 	return elapsed_ns / NSEC_PER_MSEC >= selection->delay_ms &&
+	       window_contains(&selection->window, filter->first_ns, sample->time_ns) &&
 	       (!selection->cpus.size || idset_has(&selection->cpus, sample->cpu)) &&
 	       task_set_has(&filter->tasks, sample->pid, sample->tgid) &&
 	       has_comm(&selection->comms, sample->comm);

@@ -22,6 +22,7 @@ void selection_clear(struct selection *selection)
 	strlist_clear(&selection->nograph);
 	strlist_clear(&selection->trace);
 	strlist_clear(&selection->notrace);
+	where_free(take(selection->where));
 	free(selection->events.items);
 	selection->events = (struct event_choices){};
 }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "trace/where.h"
+#include "trace/window.h"
 #include "util/containers/array.h"
 #include "util/containers/idset.h"
 
@@ -43,6 +45,11 @@ struct selection {
 
 	uint64_t max_depth; /* depth=: traced frames; 0 for no limit */
 	uint64_t thresh_ns; /* thresh= */
+
+	/* Of the outermost calls that the rest selects, these keep some, each whole. */
+	struct where *where; /* --where; NULL for none */
+	uint64_t first; /* --first; 0 for all */
+	struct time_window window; /* --time */
 };
 
 /* Whether it leaves out tasks, CPUs or a stretch of time. */
@@ -50,6 +57,11 @@ static inline bool selection_has_targets(const struct selection *selection)
 {
 	return selection->pids.size || selection->tids.size || selection->cpus.size ||
 	       selection->comms.count || selection->delay_ms;
+}
+
+static inline bool selection_chooses_calls(const struct selection *selection)
+{
+	return selection->where || selection->first || window_is_set(&selection->window);
 }
 
 /* @pattern is borrowed. */

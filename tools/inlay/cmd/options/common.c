@@ -132,6 +132,16 @@ static int parse_graph_opts(void *options, const char *list)
 	return err;
 }
 
+static int parse_first(void *first, const char *value)
+{
+	return parse_uint(value, first) || !*(uint64_t *)first ? -EINVAL : 0;
+}
+
+static int parse_window(void *window, const char *value)
+{
+	return window_parse(value, window);
+}
+
 const struct option_spec debuginfo_options[] = {
 	{ 'k', "vmlinux", "FILE", OPTION_STRING, FIELD(debuginfo.vmlinux),
 	  "the traced kernel with debug info (default: search the usual places)" },
@@ -219,6 +229,13 @@ const struct option_spec live_options[] = {
 };
 
 const struct option_spec view_options[] = {
+	{ 0, "where", "EXPRESSION", OPTION_LIST, FIELD(where),
+	  "only such calls of -G, as in 'count > 4096 && ret < 0' or 'duration > 2ms'; may repeat" },
+	{ 0, "first", "N", OPTION_CUSTOM, FIELD(selection.first),
+	  "stop after this many calls of -G, at least 1", parse_first },
+	{ 0, "time", "FROM,TO", OPTION_CUSTOM, FIELD(selection.window),
+	  "only calls that start in this window, in seconds: 12.5,13 by the trace's clock, +0.5,+1 from its start; one end may be empty",
+	  parse_window },
 	{ 0, "hide", "FUNCTION", OPTION_LIST, FIELD(hide),
 	  "remove these frames and keep their callees; may repeat" },
 	{ 0, "overhead", "keep|subtract", OPTION_CHOICE, FIELD(overhead), "the tracer's own cost" },
@@ -246,6 +263,8 @@ int common_options_parse(struct session_options *options, const struct command *
 	if (err)
 		return err;
 	err = sampling_options_settle(options, command, groups);
+	for (size_t i = 0; !err && i < options->where.count; i++)
+		err = where_parse(options->where.items[i], &options->selection.where);
 	if (err)
 		return err;
 	if (options->graph_opts & GRAPH_OPT_RETVAL_HEX)

@@ -34,6 +34,7 @@ struct builder {
 	const struct trace_info *info;
 	struct sink *sink;
 	struct graph_stats stats;
+	bool keeps_records; /* of calls, for the sink or for --where */
 	uint64_t serial; /* of the event at hand */
 	uint64_t durations_ns; /* of all calls so far */
 	bool exits_only; /* until the first entry; the info changes a whole batch early */

@@ -75,7 +75,7 @@ static __always_inline struct call *new_call(struct builder *builder, struct tas
 	call->depth_guessed = event->depth == DEPTH_UNKNOWN;
 	call->role.in_interrupt = task->top && task->top->role.in_interrupt;
 	stack_add(task, call);
-	return builder->sink->wants_records && keep_record(builder, call, event) ? NULL : call;
+	return builder->keeps_records && keep_record(builder, call, event) ? NULL : call;
 }
 
 /* Whether a later call may yet turn out to hold the top-level calls so far, or to class them. */

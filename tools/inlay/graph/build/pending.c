@@ -13,10 +13,13 @@ int pending_init(struct pending_queue *queue, const struct graph_config *config,
 	queue->depth_limit = (struct depth_limit){ .info = info, .symbols = symbols };
 	queue->emitter = (struct emitter){ .sink = sink, .times = { config, info, stats } };
 	queue->unknown_comm = intern("<...>");
-	if (!queue->unknown_comm)
+	if (!queue->unknown_comm ||
+	    chooser_new(config->selection, info, symbols, &stats->choice, &queue->chooser))
 		return -ENOMEM;
+	queue->max_by_task = config->selection->where ? MAX_PENDING_TO_CHOOSE : MAX_PENDING_BY_TASK;
+	queue->max_calls = config->selection->where ? MAX_PENDING_TO_CHOOSE : MAX_PENDING;
 	if (!filter_takes_all(config) || sink->wants_records) {
-		queue->filter = filter_new(config);
+		queue->filter = filter_new(config, queue->chooser);
 		if (!queue->filter)
 			return -ENOMEM;
 	} else {
@@ -37,6 +40,7 @@ void pending_clear(struct pending_queue *queue)
 	sites_free(queue->sites);
 	tracepoint_sites_clear(&queue->tracepoints);
 	filter_free(queue->filter);
+	chooser_free(queue->chooser);
 	times_clear(&queue->emitter.times);
 	pool_clear(&queue->emitter.frames);
 	pool_clear(&queue->emitter.records);
@@ -98,17 +102,29 @@ int pending_flush(struct pending_queue *queue, struct task_state *task)
 		if (!err && queue->has_tracepoints && queue->tracepoints.symbols)
 			err = tracepoint_sites_link(&queue->tracepoints, pending->roots);
 		if (!err && queue->filter)
-			err = filter_apply(queue->filter, pending->roots);
+			err = filter_apply(queue->filter, &task->task, pending->roots);
 		if (!err)
 			err = emit_calls(&queue->emitter, task, &pending->roots);
 	}
 	if (err)
 		return err;
 
+	if (queue->chooser && !task->top)
+		chooser_note_return(queue->chooser, &task->task);
 	queue->nr_calls -= pending->nr_calls;
 	list_remove(&pending->node);
 	pool_put(&queue->pool, pending);
 	task->pending = NULL;
+	return 0;
+}
+
+int pending_hurry(struct pending_queue *queue, struct pending *pending, uint64_t serial)
+{
+	if (!queue->chooser || !chooser_waits_for(queue->chooser, pending->task->top))
+		return pending_flush(queue, pending->task);
+	pending->serial = serial;
+	list_remove(&pending->node);
+	list_append(&queue->all, &pending->node);
 	return 0;
 }
 

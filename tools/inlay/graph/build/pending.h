@@ -12,11 +12,13 @@
 /* Past these, calls go to the sink although their top-level call is still open. */
 #define MAX_PENDING_BY_TASK (1 << 15)
 #define MAX_PENDING (1 << 18)
+/* In place of both, where a call can only be judged when it is complete. */
+#define MAX_PENDING_TO_CHOOSE (1 << 20)
 
 /* The pending calls of all tasks, and the passes that they go through. */
 struct pending_queue {
 	struct list all; /* the oldest first */
-	size_t nr_calls;
+	size_t nr_calls, max_by_task, max_calls;
 	struct pool pool;
 	const char *unknown_comm;
 
@@ -24,6 +26,7 @@ struct pending_queue {
 	struct sites *sites;
 	struct tracepoint_sites tracepoints; /* without symbols where their places cannot be told */
 	bool has_tracepoints; /* some event was one of -e */
+	struct chooser *chooser; /* may be NULL */
 	struct filter *filter; /* NULL if every call is shown, as the blank one then is */
 	struct call blank;
 	struct emitter emitter;
@@ -53,6 +56,11 @@ static inline struct call *pending_new_call(struct pending_queue *queue, struct 
 
 /* Runs the passes over the pending calls of @task, and hands them to the sink. Open calls stay open. */
 int pending_flush(struct pending_queue *queue, struct task_state *task);
+/*
+ * For a sink that cannot wait: flushes @pending. If a call in it cannot be judged yet, it counts as
+ * having started at @serial instead, and so reaches the sink out of turn.
+ */
+int pending_hurry(struct pending_queue *queue, struct pending *pending, uint64_t serial);
 /* NULL if nothing is pending. */
 struct pending *pending_oldest(const struct pending_queue *queue);
 
@@ -63,9 +71,9 @@ static inline int pending_limit(struct pending_queue *queue, struct task_state *
 
 	if (likely(queue->nr_calls < MAX_PENDING_BY_TASK))
 		return 0;
-	if (task->pending && task->pending->nr_calls >= MAX_PENDING_BY_TASK)
+	if (task->pending && task->pending->nr_calls >= queue->max_by_task)
 		err = pending_flush(queue, task);
-	while (!err && queue->nr_calls >= MAX_PENDING)
+	while (!err && queue->nr_calls >= queue->max_calls)
 		err = pending_flush(queue, pending_oldest(queue)->task);
 	return err;
 }

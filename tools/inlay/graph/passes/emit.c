@@ -181,30 +181,16 @@ static int open_chain(struct emitter *emitter, struct task_state *task, const st
 	return open_frame(emitter, task, &added->frame, &opening->records);
 }
 
-static const struct record *entry_of(const struct call *call)
-{
-	const struct record *first = call->records ? &call->records->record : NULL;
-
-	return first && first->event.type != EVENT_EXIT ? first : NULL;
-}
-
-static const struct record *exit_of(const struct call *call)
-{
-	if (!call->records || !call->has_exit)
-		return NULL;
-	return &(call->records->next ?: call->records)->record;
-}
-
 static const struct record *first_record(const struct call *call)
 {
-	while (call->callees && (call->callees->moved & MOVED_EARLY || !entry_of(call)))
+	while (call->callees && (call->callees->moved & MOVED_EARLY || !call_entry(call)))
 		call = call->callees;
 	return &call->records->record;
 }
 
 static bool is_leaf(const struct call *call)
 {
-	const struct record *entry = entry_of(call);
+	const struct record *entry = call_entry(call);
 
 	if (!entry || !call->has_exit || call->emitted)
 		return false;
@@ -242,7 +228,7 @@ static int open_call(struct emitter *emitter, struct task_state *task, struct ca
 	if (call->records) {
 		if (call->parent || call->filter.chain_shown)
 			opening.indent = bare_indent(call) + extra_indent;
-		opening.records.entry = entry_of(call);
+		opening.records.entry = call_entry(call);
 		opening.records.first = first_record(call);
 	}
 	if (link->chain != opening.shared) {
@@ -294,8 +280,8 @@ static int leave_call(struct emitter *emitter, struct task_state *task, struct c
 	traced.timed = call->has_duration;
 	traced.at_limit = call->frame.flags & FRAME_AT_LIMIT;
 	traced.total_ns = call->frame.total_ns + (traced.shown ? call->frame.self_ns : self_ns);
-	traced.entry = entry_of(call);
-	traced.exit = exit_of(call);
+	traced.entry = call_entry(call);
+	traced.exit = call_exit(call);
 	traced.leaf = leaf;
 	if (parent && !parent->filter.shown &&
 	    !(emitter->times.config->irqs == IRQS_SEPARATE && call->role.in_interrupt &&
@@ -346,8 +332,8 @@ static int close_call(struct emitter *emitter, struct task_state *task, struct c
 		frame->flags |= FRAME_NO_EXIT;
 	stats->nr_unfinished += !call->has_exit;
 	if (call->records)
-		records = (struct frame_records){ .exit = exit_of(call),
-						  .entry = entry_of(call),
+		records = (struct frame_records){ .exit = call_exit(call),
+						  .entry = call_entry(call),
 						  .symbol = call->link->symbol,
 						  .leaf = leaf };
 	task->shown = frame->parent;

@@ -18,10 +18,18 @@ enum situation {
 struct filtered_link {
 	struct link link;
 	struct link bare; /* for a call that is not shown: the marker at most */
+	const struct chain *root; /* the added frame that -G names, if that makes it a root */
 	bool is_root, pruned, untraced, hidden;
 };
 
+/* The calls that an added root makes one after another are chosen together. */
+struct last_choice {
+	const struct chain *root;
+	bool chosen;
+};
+
 struct filter {
+	struct chooser *chooser;
 	const struct graph_config *config;
 	const struct selection *selection;
 	bool has_patterns; /* or anything else that changes links */
@@ -43,15 +51,17 @@ bool filter_takes_all(const struct graph_config *config)
 	const struct selection *selection = config->selection;
 
 	return !has_patterns(config) && !selection_has_targets(selection) &&
-	       !selection->max_depth && !selection->thresh_ns && config->irqs == IRQS_KEEP;
+	       !selection_chooses_calls(selection) && !selection->max_depth &&
+	       !selection->thresh_ns && config->irqs == IRQS_KEEP;
 }
 
-struct filter *filter_new(const struct graph_config *config)
+struct filter *filter_new(const struct graph_config *config, struct chooser *chooser)
 {
 	struct filter *filter = malloc(sizeof(*filter));
 
 	if (filter)
-		*filter = (struct filter){ config, config->selection, has_patterns(config) };
+		*filter = (struct filter){ chooser, config, config->selection,
+					   has_patterns(config) };
 	return filter;
 }
 
@@ -113,6 +123,7 @@ static int filter_link(const struct filter *filter, const struct link *link, uns
 
 	if (situation & OUTSIDE_ROOTS)
 		root = find_match(&selection->graph, link->chain);
+	filtered->root = root;
 	filtered->is_root = root || matches(&selection->graph, link->function);
 	if (root)
 		chain = link->chain;
@@ -183,11 +194,48 @@ static void select_call(const struct filter *filter, struct call *call, bool hid
 	state->shown = spared || (!state->cut_off && !hidden);
 }
 
-static int filter_call(struct filter *filter, struct call *call)
+/* Whether @call is one of those among which --where, --first and --time choose. */
+static bool is_candidate(const struct filter *filter, const struct call *call,
+			 const struct filtered_link *filtered)
+{
+	if (call->filter.pruned || call->off_target)
+		return false;
+	if (filter->selection->graph.count)
+		return filtered->is_root && !call->filter.in_root;
+	return !call->filter.level && !filtered->untraced;
+}
+
+/* Returns 1 if @call may be selected, 0 if not, or a negative errno. */
+static int choose(const struct filter *filter, const struct task *task, struct call *call,
+		  const struct filtered_link *filtered, struct last_choice *last)
+{
+	const struct selection *selection = filter->selection;
+	int ret;
+
+	if (!is_candidate(filter, call, filtered)) {
+		if (!call->role.interrupt)
+			last->root = NULL;
+		return !selection->graph.count || call->filter.in_root;
+	}
+	if (filtered->root && filtered->root == last->root)
+		return last->chosen;
+	*last = (struct last_choice){ filtered->root };
+	if (!chooser_in_window(filter->chooser, call))
+		return 0;
+	ret = chooser_choose(filter->chooser, task, call, filtered->root);
+	last->chosen = ret > 0;
+	/* With a pattern, a further match inside it gets its own chance. */
+	call->filter.pruned = !ret && !selection->graph.count && !selection->trace.count;
+	return ret;
+}
+
+static int filter_call(struct filter *filter, const struct task *task, struct call *call,
+		       struct last_choice *last)
 {
 	static const struct filtered_link plain;
 	const struct filtered_link *filtered = &plain;
 	unsigned int situation = situation_of(filter, call);
+	int chosen = 1;
 
 	if (filter->has_patterns || situation) {
 		filtered = find_filtered(filter, call->link, situation);
@@ -196,10 +244,14 @@ static int filter_call(struct filter *filter, struct call *call)
 	}
 	if (filtered->pruned || (call->role.interrupt && filter->config->irqs == IRQS_DROP))
 		call->filter.pruned = true;
-	if (filtered->is_root)
+	if (filter->chooser)
+		chosen = choose(filter, task, call, filtered, last);
+	if (chosen < 0)
+		return chosen;
+	if (chosen && filtered->is_root)
 		call->filter.in_root = true;
 
-	if (call->filter.in_root && !call->filter.pruned && !call->off_target &&
+	if (chosen && call->filter.in_root && !call->filter.pruned && !call->off_target &&
 	    !filtered->untraced)
 		select_call(filter, call, filtered->hidden);
 
@@ -222,12 +274,15 @@ static bool is_text_cut_off(const struct filter *filter, const struct call *text
 
 static bool shows_text(const struct filter *filter, const struct call *text)
 {
+	if (filter->chooser && !filter->selection->graph.count && !text->filter.level &&
+	    !chooser_takes_text(filter->chooser, text))
+		return false;
 	return text->filter.in_root && !text->filter.pruned && !is_text_cut_off(filter, text) &&
 	       !text->off_target && !(text->parent && text->parent->off_target);
 }
 
 /* A trace event may have frames of its own, which -G, -g and --hide can name. */
-static int filter_text(struct filter *filter, struct call *text)
+static int filter_text(struct filter *filter, struct call *text, const struct last_choice *last)
 {
 	if (text->link) {
 		unsigned int situation = situation_of(filter, text);
@@ -237,6 +292,8 @@ static int filter_text(struct filter *filter, struct call *text)
 		if (!filtered)
 			return -ENOMEM;
 		in_chain = filtered->link.flags & LINK_ROOT_IN_CHAIN;
+		if (in_chain && filter->chooser)
+			in_chain = last->chosen && last->root == filtered->root;
 		text->filter.in_root |= in_chain;
 		text->filter.pruned |= filtered->pruned;
 		text->link = in_chain || !(situation & PARENT_MISSING) ? &filtered->link : NULL;
@@ -245,8 +302,9 @@ static int filter_text(struct filter *filter, struct call *text)
 	return 0;
 }
 
-int filter_apply(struct filter *filter, struct call *first)
+int filter_apply(struct filter *filter, const struct task *task, struct call *first)
 {
+	struct last_choice last = {};
 	struct call *parent = first->parent;
 	struct call_filter inherited = { .in_root = !filter->selection->graph.count };
 
@@ -256,13 +314,17 @@ int filter_apply(struct filter *filter, struct call *first)
 		inherited.selected = inherited.shows_content = false;
 	}
 	call_for_each_child(call, first) {
+		int err = 0;
+
 		if (!call->emitted) {
 			call->filter = inherited;
-			if (call->is_text ? filter_text(filter, call) : filter_call(filter, call))
-				return -ENOMEM;
+			err = call->is_text ? filter_text(filter, call, &last) :
+					      filter_call(filter, task, call, &last);
 		}
-		if (call->callees && filter_apply(filter, call->callees))
-			return -ENOMEM;
+		if (!err && call->callees)
+			err = filter_apply(filter, task, call->callees);
+		if (err)
+			return err;
 		if (parent && (call->filter.shown || call->filter.shows_content))
 			parent->filter.shows_content = true;
 	}

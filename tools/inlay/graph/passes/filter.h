@@ -3,22 +3,21 @@
 #ifndef INLAY_GRAPH_PASSES_FILTER_H
 #define INLAY_GRAPH_PASSES_FILTER_H
 
-#include "graph/call.h"
-#include "graph/config.h"
+#include "graph/passes/choose.h"
 
 struct filter;
 
 /* Whether it would show every call, with its link unchanged. */
 bool filter_takes_all(const struct graph_config *config);
 
-/* NULL if out of memory. */
-struct filter *filter_new(const struct graph_config *config);
+/* @chooser may be NULL. Returns NULL if out of memory. */
+struct filter *filter_new(const struct graph_config *config, struct chooser *chooser);
 void filter_free(struct filter *filter);
 
 /*
  * Judges the linked top-level calls from @first on, and all below them. Each gets its filter, and a
  * link whose chain is the one to show.
  */
-int filter_apply(struct filter *filter, struct call *first);
+int filter_apply(struct filter *filter, const struct task *task, struct call *first);
 
 #endif

@@ -19,7 +19,7 @@ static bool uses_color(enum color_mode mode)
 static bool leaves_calls_out(const struct selection *selection)
 {
 	return selection_has_targets(selection) || selection->graph.count ||
-	       selection->trace.count || selection->thresh_ns;
+	       selection->trace.count || selection->thresh_ns || selection_chooses_calls(selection);
 }
 
 struct graph_printer_config report_printer_config(const struct report_options *report,
