@@ -30,6 +30,7 @@ static bool is_shown(const struct outline *outline, const struct outline_row *ro
 	return row;
 }
 
+/* A step over the edge scrolls by a line, and a jump puts the cursor in the middle. */
 static void scroll_to_cursor(struct outline *outline, int height)
 {
 	struct outline_row *first = outline->first_shown, *cursor = outline->cursor;
@@ -37,10 +38,10 @@ static void scroll_to_cursor(struct outline *outline, int height)
 
 	if (!first || !is_shown(outline, first))
 		first = NULL;
-	line = distance(outline, first, cursor, 2 * height);
-	if (line >= height)
-		first = outline_step(outline, cursor, 1 - height);
-	else if (line < 0 && first && distance(outline, cursor, first, height) >= 0)
+	line = distance(outline, first, cursor, height + 1);
+	if (line == height)
+		first = outline_next(outline, first);
+	else if (line < 0 && first && outline_next(outline, cursor) == first)
 		first = cursor;
 	else if (line < 0)
 		first = outline_step(outline, cursor, -height / 2);

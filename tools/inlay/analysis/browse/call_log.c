@@ -8,6 +8,8 @@
 #define NO_FRAME UINT32_MAX
 /* Each interrupt makes stacks that are new, so the slowest call of a rare one is no find. */
 #define FREQUENT 100
+/* A call of more frames than this keeps the array that it grew in: a copy could double the memory. */
+#define MAX_COPIED 16384
 
 /* What a top-level call holds. It decides how many tenths of the room may be in use to keep it. */
 enum worth {
@@ -41,14 +43,15 @@ static struct running_call *begin_call(struct call_log *log, struct task *task)
 	if (call) {
 		log->spare = call->outer;
 	} else {
-		call = malloc(sizeof(*call));
+		call = calloc(1, sizeof(*call));
 		if (!call)
 			return NULL;
 		call->next = log->all_open;
 		log->all_open = call;
 	}
-	*call = (struct running_call){ task->cookie, call->next, .innermost = NO_FRAME,
-				       .worth = WORTH_NOTHING };
+	*call = (struct running_call){ task->cookie,	      call->next,
+				       call->frames,	      .capacity = call->capacity,
+				       .innermost = NO_FRAME, .worth = WORTH_NOTHING };
 	task->cookie = call;
 	return call;
 }
@@ -144,10 +147,12 @@ static int keep_call(struct call_log *log, const struct task *task, struct runni
 
 	if (array_reserve(&log->calls, &log->calls_capacity, log->nr_calls + 1))
 		return -ENOMEM;
-	frames = reallocarray(call->frames, call->nr_frames, sizeof(*frames));
+	if (call->nr_frames > MAX_COPIED)
+		frames = take(call->frames);
+	else
+		frames = arena_copy(&log->arena, call->frames, call->nr_frames * sizeof(*frames));
 	if (!frames)
 		return -ENOMEM;
-	call->frames = NULL;
 	for (uint32_t i = 0; i < call->nr_frames; i++)
 		offer(&log->by_stack[frames[i].stack].slowest, &frames[i], log->nr_calls);
 	log->calls[log->nr_calls] = (struct logged_call){ frames,	    task->comm,
@@ -162,16 +167,23 @@ static int keep_call(struct call_log *log, const struct task *task, struct runni
 
 static int end_call(struct call_log *log, struct task *task, struct running_call *call)
 {
+	size_t nr_others = log->nr_frames - call->nr_frames;
+	int err = 0;
+
+	if (call->nr_frames && nr_others * 10 < log->max_frames * call->worth) {
+		err = keep_call(log, task, call);
+	} else {
+		log->nr_frames = nr_others;
+		log->nr_left_out++;
+	}
+	if (call->capacity > MAX_COPIED) {
+		free(take(call->frames));
+		call->capacity = 0;
+	}
 	task->cookie = call->outer;
 	call->outer = log->spare;
 	log->spare = call;
-	if (call->nr_frames &&
-	    (log->nr_frames - call->nr_frames) * 10 < log->max_frames * call->worth)
-		return keep_call(log, task, call);
-	log->nr_frames -= call->nr_frames;
-	log->nr_left_out++;
-	free(take(call->frames));
-	return 0;
+	return err;
 }
 
 static int close_frame(struct sink *sink, struct task *task, struct frame *frame,
@@ -218,10 +230,10 @@ static int order_by_start(const void *left, const void *right)
 int call_log_finish(struct call_log *log, const struct tree *merged)
 {
 	size_t nr_stacks = min(log->stacks->nr_nodes, log->stacks_capacity);
-	uint32_t *ids __cleanup(memory_release) = calloc(nr_stacks + 1, sizeof(*ids));
 
+	log->merged_ids = calloc(nr_stacks + 1, sizeof(*log->merged_ids));
 	log->slowest = calloc(merged->nr_nodes, sizeof(*log->slowest));
-	if (!ids || !log->slowest)
+	if (!log->merged_ids || !log->slowest)
 		return -ENOMEM;
 	for (size_t i = 0; i < nr_stacks; i++) {
 		const struct logged_stack *stack = &log->by_stack[i];
@@ -229,14 +241,8 @@ int call_log_finish(struct call_log *log, const struct tree *merged)
 
 		if (!node)
 			continue;
-		ids[i] = node->id;
+		log->merged_ids[i] = node->id;
 		slowest_call_merge(&log->slowest[node->id], &stack->slowest);
-	}
-	for (size_t i = 0; i < log->nr_calls; i++) {
-		struct logged_frame *frames = log->calls[i].frames;
-
-		for (uint32_t j = 0; j <= frames->nr_below; j++)
-			frames[j].stack = ids[frames[j].stack];
 	}
 	array_sort(log->calls, log->nr_calls, sizeof(*log->calls), order_by_start);
 	free(take(log->by_stack));
@@ -251,8 +257,12 @@ void call_log_clear(struct call_log *log)
 		free(call->frames);
 		free(call);
 	}
-	for (size_t i = 0; i < log->nr_calls; i++)
-		free(log->calls[i].frames);
+	for (size_t i = 0; i < log->nr_calls; i++) {
+		if (log->calls[i].frames->nr_below >= MAX_COPIED)
+			free(log->calls[i].frames);
+	}
+	arena_clear(&log->arena);
+	free(log->merged_ids);
 	free(log->calls);
 	free(log->by_stack);
 	free(log->slowest);

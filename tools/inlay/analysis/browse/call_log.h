@@ -11,7 +11,7 @@ struct logged_frame {
 	int64_t self_ns, total_ns;
 	const char *file; /* with the line, where it was called; may be NULL */
 	uint32_t line;
-	uint32_t stack; /* the ID of its node in the merged tree; 0 for a frame above the roots */
+	uint32_t stack; /* see call_log_node() */
 	uint32_t nr_below; /* the frames under it, which follow it */
 	uint16_t cpu;
 	uint8_t flags; /* enum frame_flags */
@@ -45,6 +45,8 @@ struct call_log {
 	/* Private. */
 	struct tree *stacks;
 	struct logged_stack *by_stack;
+	uint32_t *merged_ids;
+	struct arena arena;
 	size_t nr_frames, max_frames, calls_capacity, stacks_capacity;
 	struct running_call *spare, *all_open;
 };
@@ -60,6 +62,12 @@ int call_log_finish(struct call_log *log, const struct tree *merged);
 void call_log_clear(struct call_log *log);
 
 void slowest_call_merge(struct slowest_call *slowest, const struct slowest_call *other);
+
+/* The ID of @frame's node in the merged tree; 0 for a frame above the roots. */
+static inline uint32_t call_log_node(const struct call_log *log, const struct logged_frame *frame)
+{
+	return log->merged_ids[frame->stack];
+}
 
 static inline const struct logged_frame *logged_frame_end(const struct logged_frame *frame)
 {

@@ -29,7 +29,9 @@ static const struct call_row *to_call_row(const struct outline_row *row)
 static const struct function_form *form_of(const struct outline *outline,
 					   const struct logged_frame *frame)
 {
-	return stack_index_form(outline->settings->subject->stacks, frame->stack);
+	const struct browse_subject *subject = outline->settings->subject;
+
+	return stack_index_form(subject->stacks, call_log_node(subject->calls, frame));
 }
 
 static bool shows_any(const struct outline *outline, const struct logged_frame *frame,
@@ -266,11 +268,14 @@ static struct source_place locate(const struct outline *outline, const struct ou
 }
 
 /* The merged tree tells which frames cannot have one under them. */
-static bool has_sought_in(const struct stack_index *index, const struct logged_frame *frame,
+static bool has_sought_in(const struct outline *outline, const struct logged_frame *frame,
 			  const struct logged_frame *end)
 {
-	while (frame < end && !stack_index_form(index, frame->stack)->sought) {
-		if (stack_index_has_sought_under(index, frame->stack))
+	const struct browse_subject *subject = outline->settings->subject;
+
+	while (frame < end && !form_of(outline, frame)->sought) {
+		if (stack_index_has_sought_under(subject->stacks,
+						 call_log_node(subject->calls, frame)))
 			frame++;
 		else
 			frame = logged_frame_end(frame);
@@ -286,11 +291,11 @@ static bool has_sought(const struct outline *outline, const struct outline_row *
 	if (!stack_index_has_sought_under(index, 0))
 		return false;
 	if (own->frames)
-		return has_sought_in(index, own->frames + !!row->function, own->end);
+		return has_sought_in(outline, own->frames + !!row->function, own->end);
 	for (size_t i = 0; i < own->count; i++) {
 		const struct logged_frame *frames = own->call[i].frames;
 
-		if (has_sought_in(index, frames, logged_frame_end(frames)))
+		if (has_sought_in(outline, frames, logged_frame_end(frames)))
 			return true;
 	}
 	return false;
