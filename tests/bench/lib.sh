@@ -53,4 +53,22 @@ ratio() {
 	}'
 }
 
+synthetic() {
+	"$BUILD/tests/recordings/make-recording" "$@" cpus=2 2>/dev/null
+}
+
+# Makes work.dat, of over two million records, and sets $work_options to what reading it needs.
+record_work() {
+	if [ -f "${TEST_KERNEL:-}/bzImage" ]; then
+		make -s -C "$ROOT" O="$BUILD" guest-programs >/dev/null
+		echo 'inlay record -q -k /kernel/vmlinux -o work.dat -- file-workload 1500 >/dev/null' |
+			"$ROOT/scripts/vm-run" --program "$INLAY" --program "$BUILD/tests/guest/file-workload" \
+				--out . --timeout 600 "$TEST_KERNEL" -
+		work_options=
+	else
+		synthetic work.dat calls=1200000
+		work_options=--no-inline
+	fi
+}
+
 need_programs hyperfine /usr/bin/time
