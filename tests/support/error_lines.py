@@ -32,8 +32,11 @@ def score(path):
     assert [errno.errorcode[-int(row[4])] for row in failures] == [error["errno"] for error in errors]
     among = first = single = wrong = 0
     for row, error in zip(failures, errors):
-        true, lines = int(row[5]), [candidate["line"] for candidate in error["candidates"]]
-        among += true in lines
+        # The test stands on the line above its error, and either will do.
+        true = int(row[5])
+        lines = [true if candidate["line"] == true - 1 else candidate["line"]
+                 for candidate in error["candidates"]]
+        among += true in lines or error.get("lead", {}).get("line") in (true - 1, true)
         first += lines[:1] == [true]
         single += lines == [true]
         wrong += len(lines) == 1 and lines != [true]

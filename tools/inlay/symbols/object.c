@@ -308,15 +308,20 @@ static int find_line(struct object *object, uint64_t address, struct position *r
 	return err || !unit ? err : sources_line(&object->sources, &unit->die, address, ret);
 }
 
-int object_statement_in(struct object *object, uint64_t from, uint64_t address,
-			struct position *ret)
+const char *object_producer_of(const struct symbol *symbol)
+{
+	struct scope *scope = code_symbol_of(symbol)->scope;
+
+	return scope ? die_string(&scope->parent->die, DW_AT_producer) : NULL;
+}
+
+int object_rows_at(struct object *object, uint64_t address, struct table_rows *ret)
 {
 	struct scope *unit;
 	int err = scopes_unit_at(&object->scopes, address, &unit);
 
-	*ret = (struct position){};
-	return err || !unit ? err :
-			      sources_statement(&object->sources, &unit->die, from, address, ret);
+	ret->count = 0;
+	return err || !unit ? err : sources_rows(&object->sources, &unit->die, address, ret);
 }
 
 static int new_place(struct object *object, const struct symbol *host, uint64_t address,

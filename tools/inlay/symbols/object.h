@@ -94,9 +94,10 @@ int object_find_global(struct object *object, const char *name, const struct sym
  * *@ret is NULL if no function holds it, or if the .dwo file that describes it is missing.
  */
 int object_place_at(struct object *object, uint64_t address, const struct place **ret);
-/* As sources_statement(). */
-int object_statement_in(struct object *object, uint64_t from, uint64_t address,
-			struct position *ret);
+/* The compiler of @symbol, as its unit names it, or NULL. */
+const char *object_producer_of(const struct symbol *symbol);
+/* As sources_rows(). */
+int object_rows_at(struct object *object, uint64_t address, struct table_rows *ret);
 
 /*
  * The function that @die, which may be NULL, is a copy of. @symbol is its name as machine code,

@@ -5,17 +5,20 @@
 #include <errno.h>
 #include <string.h>
 
+#include "infer/paths/recorded.h"
 #include "symbols/value.h"
 #include "util/text/errnames.h"
 
 /* An error may replace one that has itself replaced another. */
 #define MAX_REPLACED 2
+#define SHORT_LIST 3
 
 void explainer_clear(struct explainer *explainer)
 {
 	path_finder_free(explainer->finder);
 	map_clear(&explainer->by_content);
 	map_clear(&explainer->by_calls);
+	map_clear(&explainer->by_likeness);
 	arena_clear(&explainer->arena);
 }
 
@@ -43,7 +46,8 @@ static int describe_tested(struct symbols *symbols, const struct candidate *cand
 	} else if (type.kind == VALUE_BOOL) {
 		tested->kind = RESULT_BOOL;
 		tested->result = !!value_unsigned(type, result);
-	} else if (type.kind == VALUE_SIGNED || type.kind == VALUE_UNSIGNED) {
+	} else if ((type.kind == VALUE_SIGNED || type.kind == VALUE_UNSIGNED) &&
+		   !recorded_is_large(result, type.size)) {
 		tested->kind = RESULT_NUMBER;
 		tested->result = type.kind == VALUE_SIGNED ? value_signed(type, result) :
 							     (int64_t)value_unsigned(type, result);
@@ -180,6 +184,20 @@ static int search(struct explainer *explainer, const struct kept_call *call, int
 	return path_finder_search(explainer->finder, &call->call, -error, arena, findings);
 }
 
+/* The line that uses a header's function is right too, so a long list does without the header's. */
+static void shorten(struct findings *findings)
+{
+	size_t count = 0;
+
+	if (findings->count <= SHORT_LIST)
+		return;
+	for (size_t i = 0; i < findings->count; i++) {
+		if (!(findings->candidates[i].caveats & CAVEAT_HEADER))
+			findings->candidates[count++] = findings->candidates[i];
+	}
+	findings->count = count;
+}
+
 static int explain_result(struct explainer *explainer, const struct kept_call *call, int error,
 			  int level, const struct explanation **ret)
 {
@@ -189,8 +207,12 @@ static int explain_result(struct explainer *explainer, const struct kept_call *c
 	struct findings findings;
 	int err = search(explainer, call, error, &scratch, &findings);
 
+	if (!err)
+		err = source_check(explainer->sources, error, &findings);
 	if (err)
 		return err;
+	shorten(&findings);
+	explainer->syscall_args_read |= findings.syscall_args_read;
 	explanation.gap = findings.gap;
 	explanation.gap_in = findings.gap_in;
 	lines = arena_alloc(&scratch, (findings.count + 1) * sizeof(*lines));
@@ -200,7 +222,7 @@ static int explain_result(struct explainer *explainer, const struct kept_call *c
 		const struct candidate *candidate = &findings.candidates[i];
 
 		lines[i] = (struct blamed_line){ candidate->kind, candidate->frames,
-						 candidate->nr_frames };
+						 candidate->nr_frames, candidate->last_line };
 		if (candidate->tested)
 			err = describe_tested(explainer->symbols, candidate, &lines[i].tested);
 	}
@@ -227,8 +249,48 @@ static int explain_result(struct explainer *explainer, const struct kept_call *c
 	return keep(explainer, explanation, lines, findings.count, ret);
 }
 
+/* What is known of the failures whose calls and values look alike. */
+struct likeness {
+	unsigned int syscall_args_read; /* the other registers hold leftovers */
+};
+
+static int likeness_of(struct explainer *explainer, const struct kept_call *call,
+		       struct likeness **ret)
+{
+	uint64_t hash = 0;
+	int err = recorded_hash(explainer->symbols, &call->call, &hash);
+
+	if (err)
+		return err;
+	*ret = map_get(&explainer->by_calls, hash, call->error);
+	if (*ret)
+		return 0;
+	*ret = arena_alloc(&explainer->arena, sizeof(**ret));
+	return *ret ? map_put(&explainer->by_calls, hash, call->error, *ret) : -ENOMEM;
+}
+
 int explain(struct explainer *explainer, const struct kept_call *call,
 	    const struct explanation **ret)
 {
-	return explain_result(explainer, call, call->error, 0, ret);
+	struct likeness *likeness;
+	int err;
+
+	if (!explainer->symbols)
+		return explain_result(explainer, call, call->error, 0, ret);
+	err = likeness_of(explainer, call, &likeness);
+	if (err)
+		return err;
+	*ret = map_get(&explainer->by_likeness, map_key(likeness),
+		       recorded_hash_syscall(&call->call, likeness->syscall_args_read));
+	if (*ret)
+		return 0;
+
+	explainer->syscall_args_read = 0;
+	err = explain_result(explainer, call, call->error, 0, ret);
+	if (err)
+		return err;
+	likeness->syscall_args_read |= explainer->syscall_args_read;
+	return map_put(&explainer->by_likeness, map_key(likeness),
+		       recorded_hash_syscall(&call->call, likeness->syscall_args_read),
+		       (void *)*ret);
 }

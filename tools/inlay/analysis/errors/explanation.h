@@ -4,6 +4,7 @@
 #define INLAY_ANALYSIS_ERRORS_EXPLANATION_H
 
 #include "analysis/errors/failed_calls.h"
+#include "analysis/errors/source_check.h"
 
 /* A callee whose result a candidate has tested. */
 struct tested_call {
@@ -22,6 +23,7 @@ struct blamed_line {
 	enum candidate_kind kind;
 	const struct path_frame *frames;
 	size_t nr_frames;
+	unsigned int last_line; /* as in struct candidate */
 	struct tested_call tested;
 };
 
@@ -43,13 +45,15 @@ struct explanation {
 	const struct explanation *replaced;
 };
 
-/* Set the symbols, which may be NULL, and zero the rest. */
+/* Set the symbols, which may be NULL, and the sources. Zero the rest. */
 struct explainer {
 	struct symbols *symbols;
+	struct source_tree *sources;
 
 	/* Private. */
 	struct path_finder *finder;
-	struct map by_content, by_calls;
+	struct map by_content, by_calls, by_likeness;
+	unsigned int syscall_args_read;
 	struct arena arena;
 };
 

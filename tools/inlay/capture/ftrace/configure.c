@@ -58,7 +58,8 @@ static int choose_sources(struct ftrace *ftrace)
 	ftrace->retaddr = wanted == CALL_SITES_RETADDR ||
 			  (wanted == CALL_SITES_FUNCTION && ftrace->config->add_retaddr &&
 			   support->retaddr);
-	ftrace->args = ftrace->config->args && support->args;
+	ftrace->args = (ftrace->config->args || ftrace->config->selection->all_values) &&
+		       support->args;
 	if (ftrace->config->args && !support->args)
 		log_warning("this kernel records no arguments: that needs Linux 6.15 and "
 			    "CONFIG_FUNCTION_TRACE_ARGS=y");

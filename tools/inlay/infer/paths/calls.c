@@ -12,6 +12,8 @@
 
 #define MAX_UNTRACED_DEPTH 5
 #define MAX_UNTRACED_WORK 4000
+/* For one that may make traced calls, and so is likelier to matter. */
+#define MAX_CALLING_WORK 40000
 /* So many entries of one call with the same makers are explored apart. Further ones are merged. */
 #define MAX_ENTRIES_APART 2
 #define MAX_ENTRIES 16
@@ -95,12 +97,20 @@ static struct activation *copy_plan(struct path_search *search, const struct act
 	return run;
 }
 
+static uint64_t limit_of(const struct path_search *search, const struct activation *plan)
+{
+	if (!plan->untraced_depth)
+		return MAX_WORK_AHEAD;
+	if (plan->first_cue->kind == CUE_BEHIND && search->work < MAX_WORK_AHEAD)
+		return search->work + MAX_CALLING_WORK;
+	return search->work + MAX_UNTRACED_WORK;
+}
+
 /* The run of @plan that stands for @entry, explored now or before. NULL if there can be none. */
 static struct activation *run_from(struct path_search *search, struct activation *plan,
 				   struct path_state *entry)
 {
 	struct activation *newest = NULL, *covering = NULL, *run;
-	uint64_t limit = plan->untraced_depth ? search->work + MAX_UNTRACED_WORK : MAX_WORK_AHEAD;
 	unsigned int count = 0, nr_apart = 0;
 
 	for (run = plan->next_alike; run; run = run->next_alike) {
@@ -124,7 +134,7 @@ static struct activation *run_from(struct path_search *search, struct activation
 	if (nr_apart >= MAX_ENTRIES_APART)
 		state_widen(&search->machine, entry, newest->entry);
 
-	search->explore(search, run, entry, min(limit, (uint64_t)MAX_WORK));
+	search->explore(search, run, entry, min(limit_of(search, plan), (uint64_t)MAX_WORK));
 	plan->gap = run->gap;
 	if (run->gap || search->err)
 		return NULL;
@@ -332,6 +342,7 @@ struct activation *calls_explore_alone(struct path_search *search, const struct 
 	}
 	if (!passing_enter(search, NULL, NULL, run, &entry))
 		return NULL;
-	search->explore(search, run, &entry, MAX_WORK);
+	search->explore(search, run, &entry,
+			search->follows_callees ? MAX_WORK_FOLLOWING : MAX_WORK);
 	return search->err ? NULL : run;
 }

@@ -8,6 +8,8 @@
 /* The work of one search, and how much of it callees may take that need not matter. */
 #define MAX_WORK 500000
 #define MAX_WORK_AHEAD (MAX_WORK / 2)
+/* The rest is kept for a second try, without the callees. */
+#define MAX_WORK_FOLLOWING (MAX_WORK / 4 * 3)
 
 void calls_take(struct walker *walker, const struct path_step *step);
 

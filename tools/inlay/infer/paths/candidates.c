@@ -8,8 +8,13 @@
 
 #include <string.h>
 
-/* From a test down to the statement that it guards. */
-#define NEAR_LINES 3
+#include "infer/paths/merged.h"
+
+/* Distances in lines: from a test to the one statement that it guards, and to the end of a block. */
+#define NEAR_LINES 2
+#define BLOCK_LINES 6
+/* From a test to a return that its function falls through to. */
+#define FALL_LINES 20
 
 static const struct path_frame *last_frame(const struct candidate *candidate)
 {
@@ -24,6 +29,8 @@ static bool is_same_line(const struct path_frame *a, const struct path_frame *b)
 
 static int add_line(struct candidates *candidates, struct candidate candidate)
 {
+	struct candidate *known;
+	unsigned int caveats;
 	size_t i = 0;
 
 	if (array_reserve(&candidates->items, &candidates->capacity, candidates->count + 1))
@@ -31,11 +38,15 @@ static int add_line(struct candidates *candidates, struct candidate candidate)
 	while (i < candidates->count &&
 	       !is_same_line(last_frame(&candidates->items[i]), last_frame(&candidate)))
 		i++;
-	if (i == candidates->count)
-		candidates->count++;
-	else if (candidates->items[i].cost <= candidate.cost)
+	if (i == candidates->count) {
+		candidates->items[candidates->count++] = candidate;
 		return 0;
-	candidates->items[i] = candidate;
+	}
+	known = &candidates->items[i];
+	caveats = known->caveats & candidate.caveats;
+	if (candidate.cost < known->cost)
+		*known = candidate;
+	known->caveats = caveats;
 	return 0;
 }
 
@@ -44,14 +55,36 @@ static int add_spot(struct candidates *candidates, struct candidate candidate,
 		    const struct spot *spot)
 {
 	size_t fewest = candidate.kind == CANDIDATE_TEST ? spot->fewest : spot->most;
+	unsigned int cost = candidate.cost, caveats = candidate.caveats;
 
 	candidate.frames = spot->frames;
-	for (size_t count = spot->most; count >= fewest; count--, candidate.cost++) {
+	if (!spot_frame(spot)->position.line && candidate.kind < CANDIDATE_VALUE)
+		candidates->unreliable_in = spot_frame(spot)->function;
+	for (size_t count = spot->most; count >= fewest; count--, candidate.last_line = 0) {
 		candidate.nr_frames = count;
+		candidate.nr_inner = spot->most - count;
+		candidate.caveats = caveats | (candidate.nr_inner ? CAVEAT_CALLER : 0) |
+				    (spot->prefers_caller && count > fewest ? CAVEAT_HEADER : 0);
+		candidate.cost = cost +
+				 (spot->prefers_caller ? count - fewest : spot->most - count);
 		if (add_line(candidates, candidate))
 			return -ENOMEM;
 	}
 	return 0;
+}
+
+/* Adds another line of the function of @spot. */
+static int add_beside(struct candidates *candidates, struct candidate candidate, struct spot spot,
+		      unsigned int line)
+{
+	struct path_frame *frames = arena_copy(candidates->arena, spot.frames,
+					       spot.most * sizeof(*frames));
+
+	if (!frames)
+		return -ENOMEM;
+	frames[spot.most - 1].position.line = line;
+	spot.frames = frames;
+	return add_spot(candidates, candidate, &spot);
 }
 
 int candidates_add(struct candidates *candidates, struct candidate candidate,
@@ -72,15 +105,50 @@ static int spot_of_step(struct candidates *candidates, const struct decision *de
 	return spot_of(&trail, decision->constant, candidates->arena, ret);
 }
 
-static const struct path_frame *innermost(const struct spot *spot)
+static unsigned int line_of(const struct spot *spot)
 {
-	return &spot->frames[spot->most - 1];
+	return spot_frame(spot)->position.line;
+}
+
+/* The line of @spot, or 0 if that is not in the function of @other. */
+static unsigned int line_beside(const struct spot *spot, const struct spot *other)
+{
+	const struct path_frame *frame = spot_frame(spot), *beside = spot_frame(other);
+
+	return frame->function == beside->function &&
+			       frame->position.file == beside->position.file ?
+		       frame->position.line :
+		       0;
+}
+
+/* A test that needs no branch may have got the line of either outcome, or of an equal one elsewhere. */
+static int add_select(struct candidates *candidates, struct candidate candidate,
+		      const struct decision *decision, const struct spot *comparison)
+{
+	const struct function *function = spot_frame(comparison)->function;
+	struct path_trail trail = decision->fork;
+	struct statements before;
+	int err;
+
+	trail.step = decision->comparison;
+	err = statements_before(&trail, function, REACH_JUNCTION, &before);
+	if (!err && before.count && spot_frame(comparison)->position.file == function->file) {
+		bool is_its_start = lies_below(line_of(comparison), before.lines[0], 0,
+					       BLOCK_LINES);
+		struct candidate statement = candidate;
+
+		statement.cost += is_its_start ? 0 : 2;
+		err = add_beside(candidates, statement, *comparison, before.lines[0]);
+	} else {
+		candidates->unreliable_in = function;
+	}
+	candidate.cost++;
+	return err ? err : add_spot(candidates, candidate, comparison);
 }
 
 static int add_tests(struct candidates *candidates, struct candidate candidate,
 		     const struct decision *decision, const struct spot *fork)
 {
-	struct path_trail trail = decision->fork;
 	struct spot comparison;
 	int err;
 
@@ -89,34 +157,113 @@ static int add_tests(struct candidates *candidates, struct candidate candidate,
 	err = spot_of_step(candidates, decision, decision->comparison, &comparison);
 	if (err)
 		return err;
-	if (trail.step->kind == STEP_PLAIN) {
-		/* A test that needs no branch may have got the line of either of its outcomes. */
-		trail.step = decision->comparison;
-		trail.wants_statement = true;
-		err = candidates_add(candidates, candidate, &trail, decision->constant);
-		candidate.cost++;
-	} else if (innermost(fork)->position.line || !innermost(&comparison)->position.line) {
+	if (decision->fork.step->kind == STEP_PLAIN)
+		return add_select(candidates, candidate, decision, &comparison);
+	if (line_of(fork) || !line_of(&comparison)) {
 		err = add_spot(candidates, candidate, fork);
 		candidate.cost += 2;
-		if (!innermost(&comparison)->position.line)
-			return err;
+		candidate.last_line = 0;
 	}
-	return err ? err : add_spot(candidates, candidate, &comparison);
+	return err || !line_of(&comparison) ? err : add_spot(candidates, candidate, &comparison);
+}
+
+static int add_merged_tests(struct candidates *candidates, struct candidate candidate,
+			    const struct decision *decision, const struct spot *fork,
+			    unsigned int constant_line)
+{
+	struct statements merged;
+	int err = merged_tests_find(decision, fork, constant_line, &merged);
+
+	candidate = (struct candidate){ CANDIDATE_TEST, .caveats = CAVEAT_MERGED,
+					.cost = candidate.cost + 1 };
+	for (size_t i = 0; !err && i < merged.count; i++)
+		err = add_beside(candidates, candidate, *fork, merged.lines[i]);
+	return err;
+}
+
+/* The other tests from which the code is sure to come to a constant. */
+struct rival_tests {
+	bool exist;
+	bool guard; /* the constant's line */
+};
+
+static int find_rivals(struct candidates *candidates, const struct decision *decision,
+		       const struct spot *fork, unsigned int constant_line, struct rival_tests *ret)
+{
+	const struct path_step **forks __cleanup(memory_release) = NULL;
+	int count = steps_forks_to(decision->fork.activation->steps, decision->constant, &forks);
+
+	/* Without any, the constant is loaded before the tests, and may serve them all. */
+	*ret = (struct rival_tests){ .exist = !count };
+	for (int i = 0; i < count; i++) {
+		struct spot other;
+		int err = spot_of_step(candidates, decision, forks[i], &other);
+		unsigned int line = err ? 0 : line_beside(&other, fork);
+
+		if (err)
+			return err;
+		if (line == line_of(fork))
+			continue;
+		ret->exist = true;
+		ret->guard |= lies_below(constant_line, line, 0, 1);
+	}
+	return min(count, 0);
+}
+
+/*
+ * The constant's line is often that of an equal return, or of other code. So it is only offered beside
+ * a test, where that is unlikely to guard the return: for a default, or the end of a function.
+ */
+static int add_far_constant(struct candidates *candidates, struct candidate *test,
+			    const struct decision *decision, const struct spot *fork,
+			    const struct spot *constant)
+{
+	unsigned int line = line_beside(constant, fork), from = line_of(fork);
+	struct path_trail trail = decision->fork;
+	struct rival_tests rivals;
+	int err;
+
+	trail.step = decision->constant;
+	err = line > from + 1 && test->kind == CANDIDATE_TEST ? step_has_own_line(&trail) : 0;
+	if (err <= 0)
+		return err;
+	err = find_rivals(candidates, decision, fork, line, &rivals);
+	if (err || rivals.guard)
+		return err;
+	if (line <= from + BLOCK_LINES)
+		test->last_line = line;
+	if ((test->last_line && !rivals.exist) || (rivals.exist && line > from + FALL_LINES))
+		return 0;
+	return add_spot(candidates,
+			(struct candidate){ CANDIDATE_CONSTANT, .caveats = CAVEAT_CONSTANT,
+					    .cost = test->cost + 1 },
+			constant);
 }
 
 int candidates_add_decision(struct candidates *candidates, struct candidate candidate,
 			    const struct decision *decision)
 {
+	bool is_from_clang = decision->fork.activation->steps->is_from_clang;
 	struct spot fork, constant;
 	int err = spot_of_step(candidates, decision, decision->fork.step, &fork);
 
 	if (!err)
 		err = spot_of_step(candidates, decision, decision->constant, &constant);
+	if (!err && decision->constant != decision->fork.step)
+		err = add_far_constant(candidates, &candidate, decision, &fork, &constant);
+	if (!err)
+		err = add_tests(candidates, candidate, decision, &fork);
+	if (!err && !is_from_clang && candidate.kind == CANDIDATE_TEST)
+		err = add_merged_tests(candidates, candidate, decision, &fork,
+				       line_beside(&constant, &fork));
 	if (err)
 		return err;
-	err = add_tests(candidates, candidate, decision, &fork);
-	if (err || !decision->constant_waits)
-		return err;
+
+	/* clang leaves no mark of a statement whose code it has merged with another's. */
+	if (is_from_clang)
+		candidates->unreliable_in = spot_frame(&fork)->function;
+	if (!decision->constant_waits)
+		return 0;
 	return add_spot(candidates,
 			(struct candidate){ CANDIDATE_CONSTANT, .cost = candidate.cost + 1 },
 			&constant);

@@ -10,14 +10,7 @@ struct candidates {
 	struct arena *arena;
 	struct candidate *items;
 	size_t count, capacity;
-};
-
-/* A fork after which a constant is sure to be the result. */
-struct decision {
-	struct path_trail fork;
-	const struct path_step *comparison; /* that the fork goes by; NULL if it is not known */
-	const struct path_step *constant;
-	bool constant_waits; /* in memory, or for the end of a loop */
+	const struct function *unreliable_in; /* the line table may lack the true line there */
 };
 
 /* Each fills in the frames of @candidate. Of two candidates for one line, the cheaper is kept. */

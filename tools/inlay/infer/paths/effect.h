@@ -130,6 +130,12 @@ static inline struct input in_address(uint64_t address)
 	return (struct input){ address, INPUT_ADDRESS };
 }
 
+/* The bit of its register, if it is one. */
+static inline uint64_t input_mask(struct input input)
+{
+	return input.kind == INPUT_REGISTER ? 1ULL << input.value : 0;
+}
+
 #define IN_UNKNOWN ((struct input){})
 
 /* Returns the register @to, as an input for the next operation. */

@@ -15,10 +15,10 @@ static const struct value *keep_unknown(struct execution *run)
 	return machine_keep(run->machine, value_unknown(), &run->step->vague);
 }
 
-static const struct maker *constant_maker(struct execution *run)
+static const struct maker *own_maker(struct execution *run, enum maker_kind kind)
 {
 	struct machine *machine = run->machine;
-	uint64_t owner = map_key(run->activation), step = map_key(run->step);
+	uint64_t owner = map_key(run->activation), step = map_key(run->step) + kind;
 	struct maker *maker = map_get(&machine->constants, owner, step);
 
 	if (maker)
@@ -28,7 +28,7 @@ static const struct maker *constant_maker(struct execution *run)
 		machine->is_out_of_memory = true;
 		return NULL;
 	}
-	*maker = (struct maker){ MAKER_CONSTANT, run->step, run->activation };
+	*maker = (struct maker){ kind, run->step, run->activation };
 	return maker;
 }
 
@@ -39,7 +39,7 @@ static const struct value *keep_made(struct execution *run, struct value value)
 		return keep_unknown(run);
 	value.maker = NULL;
 	if (value.is_constant && value_is(&value, 4, run->machine->sought))
-		return machine_keep(run->machine, value, constant_maker(run));
+		return machine_keep(run->machine, value, own_maker(run, MAKER_CONSTANT));
 	return machine_keep(run->machine, value, &run->step->vague);
 }
 
@@ -129,6 +129,9 @@ static const struct value *load_slot(struct execution *run, struct path_state *s
 
 	if (!slot || slot->size < size)
 		return NULL;
+	for (unsigned int i = 0; i < NR_SYSCALL_ARGS; i++)
+		run->machine->syscall_args_read |= (address == run->machine->syscall_args_at[i])
+						   << i;
 	if (state_is_shared(state, address) && !run->trusts_shared_slots) {
 		run->nr_choices = 2;
 		if (run->choice) {
@@ -188,6 +191,24 @@ static void fill(struct path_state *state, const struct op *op)
 		state_share(state, &address);
 }
 
+/* Whether it is 0 or 1, or else 0 or -1. */
+static bool is_truth(const struct value *value, unsigned int size)
+{
+	struct range range = value_range(value, size);
+
+	return range.span <= 1 && ((range.low + 1) & size_mask(size)) + range.span <= 2;
+}
+
+/* As in "return capable(CAP_SYS_ADMIN) ? 0 : -EPERM", which needs only a subtraction. */
+static bool makes_choice(const struct op *op, const struct value *a, const struct value *b)
+{
+	if (op->kind == OP_SAR)
+		return value_is(b, 1, 8 * op->size - 1);
+	if (op->kind == OP_OTHER || a->is_constant == b->is_constant)
+		return false;
+	return is_truth(a->is_constant ? b : a, op->size);
+}
+
 static const struct value *compute(struct execution *run, struct path_state *state,
 				   const struct op *op)
 {
@@ -197,6 +218,11 @@ static const struct value *compute(struct execution *run, struct path_state *sta
 	if (result.base != BASE_STACK) {
 		state_share(state, &a);
 		state_share(state, &b);
+	}
+	if (!result.is_constant && op->size >= 4 && run->machine->sought &&
+	    makes_choice(op, &a, &b) && value_may_be(&result, 4, run->machine->sought)) {
+		result.maker = NULL;
+		return machine_keep(run->machine, result, own_maker(run, MAKER_CHOICE));
 	}
 	return keep_made(run, result);
 }

@@ -37,14 +37,25 @@ enum candidate_kind {
 	CANDIDATE_CALL, /* a function that could not be followed returned it */
 };
 
+/* A line may be offered only because the line table leaves a doubt, which the source can settle. */
+enum candidate_caveat {
+	CAVEAT_MERGED = BIT(0), /* if it is a test, it may have been merged with its neighbour */
+	CAVEAT_CONSTANT = BIT(1), /* the constant has this line, which may be that of other code */
+	CAVEAT_CALLER = BIT(2), /* it may make the error from what an inlined function answers */
+	CAVEAT_HEADER = BIT(3), /* it lies in a header, and may only answer a question */
+};
+
 struct candidate {
 	enum candidate_kind kind;
 	const struct path_frame *frames; /* from the call that was asked about down to the line */
 	size_t nr_frames;
+	unsigned int last_line; /* of the text that is worth showing with a test, or 0 */
 	/* The call whose result the test looked at, or NULL. */
 	const struct path_call *tested;
 	bool is_tested_known;
 	int64_t tested_result;
+	unsigned int caveats; /* enum candidate_caveat */
+	size_t nr_inner; /* frames that follow its own, of CAVEAT_CALLER's inlined function */
 	unsigned int cost; /* of the assumptions that its best path needs */
 };
 
@@ -54,6 +65,7 @@ enum path_gap {
 	GAP_NO_CODE, /* the machine code of a function is not at hand */
 	GAP_NOT_UNDERSTOOD,
 	GAP_TOO_LARGE, /* the search gave up */
+	GAP_NO_LINES, /* the line table does not tell the tests apart */
 	GAP_NO_PATH, /* no path fits the trace */
 };
 
@@ -62,6 +74,7 @@ struct findings {
 	size_t count;
 	enum path_gap gap;
 	const struct function *gap_in;
+	unsigned int syscall_args_read; /* a bit for each on which the findings may depend */
 };
 
 #endif

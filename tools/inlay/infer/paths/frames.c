@@ -7,11 +7,8 @@
 
 #include <string.h>
 
+#include "infer/paths/statements.h"
 #include "util/text/prefix.h"
-
-/* From the start of an "if" to its test, and in lines to the end of what it guards. */
-#define MAX_STATEMENT_SIZE 32
-#define MAX_STATEMENT_LINES 6
 
 /* *@ret is NULL unless @step lies in the function of @activation. */
 static int place_of(const struct activation *activation, const struct path_step *step,
@@ -29,11 +26,26 @@ static int place_of(const struct activation *activation, const struct path_step 
 	return err;
 }
 
+/* A constant that has no place of its own gets that of the code before it, which tells nothing. */
+static int place_of_constant(const struct activation *activation, const struct path_step *step,
+			     const struct place **ret)
+{
+	int has_line = step ? step_has_own_line(&(struct path_trail){ NULL, activation, step }) : 0;
+
+	*ret = NULL;
+	return has_line > 0 ? place_of(activation, step, ret) : has_line;
+}
+
 static bool has_suffix(const char *text, const char *suffix)
 {
 	size_t len = text ? strlen(text) : 0;
 
 	return len >= strlen(suffix) && strcmp(text + len - strlen(suffix), suffix) == 0;
+}
+
+static bool is_in_c_file(const struct function *function)
+{
+	return has_suffix(function->file, ".c");
 }
 
 static bool lies_in(const struct place *place, const struct inlined *inlined)
@@ -69,9 +81,11 @@ static enum inlined_role role_of(const struct inlined *inlined, const struct pla
 
 	if (only_converts(inlined->function) || !(is_int || type.size == 8))
 		return INLINED_HELPER;
-	if (lies_in(constant, inlined))
+	/* The callers of a system call's body only pass its result on. */
+	if (lies_in(constant, inlined) || starts_with(inlined->function->name, "__do_sys_") ||
+	    starts_with(inlined->function->name, "__do_compat_sys_"))
 		return INLINED_MAKER;
-	return has_suffix(inlined->function->file, ".c") ? INLINED_EITHER : INLINED_HELPER;
+	return is_int || is_in_c_file(inlined->function) ? INLINED_EITHER : INLINED_HELPER;
 }
 
 /* How many of the innermost inlined functions around @place have less than the role @least. */
@@ -89,6 +103,7 @@ static size_t count_below(const struct place *place, const struct place *constan
 struct spot_frames {
 	struct path_frame *frames;
 	size_t count, capacity;
+	const struct place *place; /* of the first */
 	size_t nr_helpers, nr_unsure; /* among the first; the second includes the first */
 };
 
@@ -137,19 +152,15 @@ static int add_function(struct spot_frames *list, const struct activation *activ
 	return host.function ? add_frame(list, host) : -ENOMEM;
 }
 
-/* Moves @frame back to a statement that began at most @reach bytes before the step. */
-static int prefer_statement(const struct path_trail *trail, unsigned int reach,
-			    struct path_frame *frame)
+/* A constant that is returned at once often has the line of the function's closing brace. */
+static int prefer_statement(const struct path_trail *trail, struct path_frame *frame)
 {
-	uint64_t address = trail->step->address;
-	struct position statement;
-	int err = object_statement_in(trail->activation->routine->code->object, address - reach,
-				      address, &statement);
+	struct statements before;
+	int err = statements_before(trail, frame->function, REACH_STEP, &before);
 
-	if (!err && statement.file == frame->position.file &&
-	    statement.line > frame->function->line && statement.line < frame->position.line &&
-	    (!reach || frame->position.line - statement.line <= MAX_STATEMENT_LINES))
-		frame->position = statement;
+	if (!err && before.count && before.lines[0] < frame->position.line &&
+	    frame->position.file == frame->function->file)
+		frame->position.line = before.lines[0];
 	return err;
 }
 
@@ -162,23 +173,21 @@ static int add_innermost(struct spot_frames *list, const struct path_trail **tra
 	int err = place_of(activation, (*trail)->step, &place);
 
 	if (!err)
-		err = place_of(activation, constant, &made_at);
+		err = place_of_constant(activation, constant, &made_at);
 	if (err)
 		return err;
 	*trail = (*trail)->outer;
 	/* For assembly, such as that of put_user(), the line is the one that calls it. */
 	if (*trail && activation->untraced_depth && place && has_suffix(place->position.file, ".S"))
 		return add_innermost(list, trail, (*trail)->step);
+	list->place = place;
 	list->nr_helpers = count_below(place, made_at, INLINED_EITHER);
 	list->nr_unsure = count_below(place, made_at, INLINED_MAKER);
 	err = add_function(list, activation, place);
 	if (err || !place)
 		return err;
-	if (innermost->wants_statement)
-		return prefer_statement(innermost, MAX_STATEMENT_SIZE, list->frames);
-	/* A constant that is returned at once often has the line of the function's closing brace. */
 	if (innermost->step == constant && constant->kind == STEP_PLAIN)
-		return prefer_statement(innermost, 0, list->frames);
+		return prefer_statement(innermost, list->frames);
 	return 0;
 }
 
@@ -203,6 +212,8 @@ int spot_of(const struct path_trail *trail, const struct path_step *constant, st
 		return -ENOMEM;
 	for (size_t i = 0; i < list.count; i++)
 		frames[i] = list.frames[list.count - 1 - i];
-	*ret = (struct spot){ frames, list.count - list.nr_unsure, list.count - list.nr_helpers };
+	*ret = (struct spot){ frames, list.count - list.nr_unsure, list.count - list.nr_helpers,
+			      .place = list.place };
+	ret->prefers_caller = !is_in_c_file(spot_frame(ret)->function);
 	return 0;
 }

@@ -5,14 +5,6 @@
 
 #include "infer/paths/walker.h"
 
-/* A step, and through @outer the calls under which it ran. */
-struct path_trail {
-	const struct path_trail *outer;
-	const struct activation *activation;
-	const struct path_step *step; /* NULL if only the function is known */
-	bool wants_statement; /* the line of the statement that began last, and not the step's own */
-};
-
 /* Where a step lies in the source. */
 struct spot {
 	const struct path_frame *frames; /* outermost first */
@@ -21,10 +13,17 @@ struct spot {
 	 * and those past @fewest may be.
 	 */
 	size_t fewest, most;
+	bool prefers_caller; /* of those between the two, the outermost is the likeliest */
+	const struct place *place; /* of the step; may be NULL */
 };
 
 /* @constant is the step that has the result in its code. The frames lie in @arena. */
 int spot_of(const struct path_trail *trail, const struct path_step *constant, struct arena *arena,
 	    struct spot *ret);
+
+static inline const struct path_frame *spot_frame(const struct spot *spot)
+{
+	return &spot->frames[spot->most - 1];
+}
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "infer/paths/recorded.h"
+
 /* Nothing tells how many arguments lie on the stack. This is room for eight. */
 #define STACK_ARGS_SIZE 64
 /* Where, from its frame's origin, a system call is given its struct pt_regs. */
@@ -16,18 +18,16 @@ static const struct abi *abi_of(const struct walker *walker)
 
 bool passing_check_arguments(struct walker *caller, const struct cue *cue)
 {
-	unsigned int count = min(cue->signature->nr_parameters, (unsigned int)cue->call->nr_args);
-
-	for (unsigned int i = 0; i < count; i++) {
+	for (unsigned int i = 0; i < cue->call->nr_args; i++) {
 		const struct value *old = caller->state.regs[abi_of(caller)->args[i]];
-		struct value_type type = cue->signature->parameters[i].type;
+		struct range range;
+		unsigned int size = recorded_argument(cue, i, &range);
 		struct value new;
 
-		if (!old || old->base || type.kind < VALUE_BOOL || type.kind > VALUE_POINTER ||
-		    type.size > 8)
+		if (!old || old->base || !size)
 			continue;
 		new = *old;
-		if (!value_limit(&new, type.size, (struct range){ cue->call->args[i], 0 }) ||
+		if (!recorded_limit(&new, size, range) ||
 		    !state_narrow(&caller->search->machine, &caller->state, old, new))
 			return false;
 	}
@@ -120,26 +120,34 @@ static void pass_from(const struct walker *caller, const struct path_step *step,
 	}
 }
 
-static void pass_recorded(struct machine *machine, const struct activation *callee,
-			  const struct steps *steps, struct path_state *entry)
+static void pass_recorded(struct path_search *search, const struct activation *callee,
+			  const struct abi *abi, struct path_state *entry)
 {
 	static const struct maker passed_in = { MAKER_VAGUE };
 	const struct path_call *call = callee->script->call;
 	int32_t regs = frame_origin(callee->frame) + SYSCALL_REGS_AT;
-	const struct abi *abi = steps->abi;
+	struct machine *machine = &search->machine;
+	struct cue cue = { .call = call };
 
+	if (!search_check(search, cue_find_signature(search->symbols, &cue)))
+		return;
+	/* With a caller, passing_check_arguments() has done this for the values that it has. */
 	for (unsigned int i = 0; i < call->nr_args; i++) {
-		const struct value **reg = &entry->regs[abi->args[i]];
+		struct value value = value_unknown();
+		struct range range;
+		unsigned int size = recorded_argument(&cue, i, &range);
 
-		if (!*reg || !((*reg)->base || is_specific(*reg)))
-			*reg = machine_keep(machine, value_number(call->args[i]), &passed_in);
+		if (size && !entry->regs[abi->args[i]] && recorded_limit(&value, size, range))
+			entry->regs[abi->args[i]] = machine_keep(machine, value, &passed_in);
 	}
 	if (!call->syscall_args || is_stack_pointer(entry->regs[abi->args[0]]))
 		return;
 	entry->regs[abi->args[0]] = machine_keep(machine, value_pointer(BASE_STACK, regs), NULL);
-	for (unsigned int i = 0; i < NR_SYSCALL_ARGS; i++)
-		state_store(entry, regs + abi->syscall_args[i], 8,
-			    machine_keep(machine, value_number(call->syscall_args[i]), &passed_in));
+	for (unsigned int i = 0; i < NR_SYSCALL_ARGS; i++) {
+		machine->syscall_args_at[i] = regs + abi->syscall_args[i];
+		state_store(entry, machine->syscall_args_at[i], 8,
+			    machine_keep(machine, recorded_syscall_argument(call, i), &passed_in));
+	}
 }
 
 bool passing_enter(struct path_search *search, const struct walker *caller,
@@ -161,7 +169,7 @@ bool passing_enter(struct path_search *search, const struct walker *caller,
 						     INT16_MIN :
 						     max(steps->variables_at, INT16_MIN);
 	if (!callee->untraced_depth)
-		pass_recorded(machine, callee, steps, entry);
+		pass_recorded(search, callee, steps->abi, entry);
 	return search_check(search, 0);
 }
 
@@ -252,12 +260,16 @@ static void take_over_stack(struct walker *caller, const struct path_step *step,
 /* False if @result cannot be what was recorded. */
 static bool limit_result(const struct machine *machine, struct value *result, const struct cue *cue)
 {
-	unsigned int size = cue_result_size(cue);
+	struct range range;
+	unsigned int size = recorded_result(cue, &range);
 
 	result->returned_by = cue->call;
-	if (!cue->call->has_result || !size)
+	if (cue->signature->result.kind == VALUE_BOOL &&
+	    !value_limit(result, 1, (struct range){ 0, 1 }))
+		return false;
+	if (!size)
 		return true;
-	if (size >= 4 && (int32_t)cue->call->result == machine->sought && !result->maker &&
+	if (size >= 4 && !range.span && (int32_t)range.low == machine->sought && !result->maker &&
 	    !result->base)
 		return false;
 	if (!cue_result_has_type(cue) && !result->base) {
@@ -267,8 +279,7 @@ static bool limit_result(const struct machine *machine, struct value *result, co
 		result->maker = maker;
 		result->returned_by = cue->call;
 	}
-	return value_limit(result, size, (struct range){ cue->call->result, 0 }) ||
-	       !cue_result_has_type(cue);
+	return recorded_limit(result, size, range) || !cue_result_has_type(cue);
 }
 
 bool passing_return(struct walker *caller, const struct path_step *step, struct activation *callee,

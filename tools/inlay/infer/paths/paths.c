@@ -177,6 +177,8 @@ static void blame_test(struct blame *blame, const struct constant_exit *constant
 		describe_test(&run, edge, test.a, test.size, &candidate);
 	candidate.cost = cost + (edge->is_guess ? COST_GUESSED_TEST : 0);
 	decision.comparison = test.step;
+	if (edge->fork->kind == STEP_BRANCH)
+		decision.other_way = edge->holds ? edge->fork->next : edge->fork->other;
 	decision.constant_waits = (is_in_loop && edge->is_guess && !candidate.tested) ||
 				  state_holds_in_memory(edge->before, constant->maker);
 	search_check(&blame->search,
@@ -270,9 +272,9 @@ static unsigned int result_size(struct path_search *search, const struct activat
 }
 
 /*
- * If no path fits, the code is not understood as it ran. Less is then asked of a path: first nothing
- * of what the callees did, and then nothing of calls that the trace lacks. A callee may also just be
- * unable to return what is sought, unless @is_sure says that it did.
+ * If there are too many paths, or none fits, less is asked of a path: first nothing of what the
+ * callees did, and then nothing of calls that the trace lacks. A callee may also just be unable to
+ * return what is sought, unless @is_sure says that it did.
  */
 static void blame_call(struct blame *blame, const struct path_trail *outer,
 		       const struct activation *plan, bool is_sure, unsigned int cost)
@@ -281,7 +283,7 @@ static void blame_call(struct blame *blame, const struct path_trail *outer,
 	struct path_search *search = &blame->search;
 	unsigned int size = result_size(search, plan);
 
-	for (int attempt = 0; attempt < 3; attempt++) {
+	for (int attempt = search->work > MAX_WORK_AHEAD; attempt < 3; attempt++) {
 		const struct activation *run;
 		bool fits = false;
 
@@ -289,6 +291,8 @@ static void blame_call(struct blame *blame, const struct path_trail *outer,
 		run = calls_explore_alone(search, plan, attempt == 2);
 		if (!run)
 			return;
+		if (run->gap == GAP_TOO_LARGE && attempt == 0)
+			continue;
 		for (const struct path_node *exit = run->exits; exit; exit = exit->next_exit) {
 			if (!may_return(search, run, exit, size))
 				continue;
@@ -323,7 +327,14 @@ static void blame_maker(struct blame *blame, const struct path_trail *outer,
 				   cost);
 		return;
 	}
-	if (maker->step && maker->step->kind == STEP_CALL)
+	if (maker->kind == MAKER_CHOICE && maker->owner == activation)
+		search_check(&blame->search,
+			     candidates_add_decision(
+				     &blame->candidates,
+				     (struct candidate){ CANDIDATE_TEST,
+							 .cost = cost + COST_GUESSED_TEST },
+				     &(struct decision){ trail, maker->step, maker->step }));
+	else if (maker->step && maker->step->kind == STEP_CALL)
 		blame_step(blame, &trail, CANDIDATE_CALL, cost + COST_VAGUE);
 	else if (maker->step && maker->step->kind == STEP_FIXUP)
 		blame_step(blame, &trail, CANDIDATE_FAULT, cost);
@@ -350,6 +361,9 @@ int path_finder_search(struct path_finder *finder, const struct path_call *call,
 	log_debug("%s: %zu candidates after %llu steps", call->function->name,
 		  blame.candidates.count, (unsigned long long)blame.search.work);
 
+	if (blame.candidates.unreliable_in)
+		note_gap(&blame, GAP_NO_LINES, blame.candidates.unreliable_in);
 	*ret = blame.findings;
+	ret->syscall_args_read = blame.search.machine.syscall_args_read;
 	return candidates_finish(&blame.candidates, ret);
 }

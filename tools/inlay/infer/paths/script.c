@@ -75,23 +75,26 @@ static int kind_of(struct symbols *symbols, const struct script *script,
 	return ends_in_fixup(callee, 6) ? CUE_FAULT : CUE_END;
 }
 
-int cue_describe(struct symbols *symbols, struct program *program, struct cue *cue)
+int cue_find_signature(struct symbols *symbols, struct cue *cue)
 {
 	static const struct signature unknown;
-	const struct path_call *call = cue->call;
-	int err;
 
 	cue->signature = &unknown;
+	return cue->call->symbol ? symbols_signature(symbols, cue->call->symbol, &cue->signature) :
+				   0;
+}
+
+int cue_describe(struct symbols *symbols, struct program *program, struct cue *cue)
+{
+	const struct path_call *call = cue->call;
+	int err = cue_find_signature(symbols, cue);
+
 	if (call->site) {
 		cue->object = code_symbol_of(call->site->host)->object;
 		cue->address = code_place_of(call->site)->address;
 	}
-	if (!call->symbol)
-		return 0;
-	err = program_routine_of(program, call->symbol, &cue->routine);
-	if (err)
-		return err;
-	return symbols_signature(symbols, call->symbol, &cue->signature);
+	return err || !call->symbol ? err :
+				      program_routine_of(program, call->symbol, &cue->routine);
 }
 
 unsigned int cue_result_size(const struct cue *cue)

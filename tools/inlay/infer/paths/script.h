@@ -36,6 +36,8 @@ int script_new(struct symbols *symbols, struct program *program, const struct pa
 	       bool is_lenient, struct arena *arena, const struct script **ret);
 /* Fills in what @cue says of its callee. */
 int cue_describe(struct symbols *symbols, struct program *program, struct cue *cue);
+/* The same for the signature alone. */
+int cue_find_signature(struct symbols *symbols, struct cue *cue);
 /* How many bytes of the register are the callee's result. */
 unsigned int cue_result_size(const struct cue *cue);
 /* If not, the register may hold anything that was left in it. */

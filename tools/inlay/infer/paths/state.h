@@ -58,6 +58,8 @@ struct machine {
 	struct map constants; /* their makers, by activation and step */
 	int64_t sought;
 	uint32_t last_copy;
+	int32_t syscall_args_at[NR_SYSCALL_ARGS];
+	uint8_t syscall_args_read; /* a bit for each */
 	bool is_out_of_memory; /* values are then unknown, and the search is to be dropped */
 };
 

@@ -323,11 +323,6 @@ static int rank_from(struct steps *steps, struct path_step *step)
 	return 0;
 }
 
-static uint64_t bit_of(struct input input)
-{
-	return input.kind == INPUT_REGISTER ? 1ULL << input.value : 0;
-}
-
 static uint64_t live_before_call(const struct steps *steps, const struct path_step *step,
 				 uint64_t live)
 {
@@ -353,7 +348,7 @@ static uint64_t live_before(const struct steps *steps, const struct path_step *s
 		live = steps->routine->has_hook ? 1ULL << steps->abi->result :
 						  steps->abi->clobbered;
 	if (step->kind == STEP_COMPUTED_JUMP)
-		live = UINT32_MAX | LIVE_FLAGS | bit_of(step->jump_target);
+		live = UINT32_MAX | LIVE_FLAGS | input_mask(step->jump_target);
 	if (step->kind == STEP_CALL)
 		live = live_before_call(steps, step, live);
 
@@ -366,7 +361,7 @@ static uint64_t live_before(const struct steps *steps, const struct path_step *s
 		else if (op->guard == ALWAYS && op->kind != OP_STORE && op->kind != OP_FILL &&
 			 op->kind != OP_INSERT)
 			live &= ~written;
-		live |= bit_of(op->a) | bit_of(op->b);
+		live |= input_mask(op->a) | input_mask(op->b);
 	}
 	return (live & (UINT32_MAX | LIVE_FLAGS)) | 1ULL << steps->abi->sp |
 	       (reads_flags ? LIVE_FLAGS : 0);
@@ -434,7 +429,14 @@ static int extend(struct steps *steps, struct path_step *start)
 	return 0;
 }
 
-static int find_variables(struct steps *steps)
+static bool is_from_clang(const struct symbol *symbol)
+{
+	const char *producer = symbol ? object_producer_of(symbol) : NULL;
+
+	return producer && strstr(producer, "clang");
+}
+
+static int read_debug_info(struct steps *steps)
 {
 	const struct routine *routine = steps->routine;
 	const struct abi *abi = steps->abi;
@@ -444,6 +446,7 @@ static int find_variables(struct steps *steps)
 
 	if (err)
 		return err;
+	steps->is_from_clang = is_from_clang(symbol);
 	start = variables_find_start(symbol);
 	if (start.reg == abi->dwarf_sp || start.reg == abi->dwarf_fp)
 		steps->variables_base = in_register(start.reg == abi->dwarf_sp ? abi->sp : abi->fp);
@@ -474,7 +477,7 @@ int steps_get(struct step_store *store, struct routine *routine, struct steps **
 	steps->exit = (struct path_step){ .kind = STEP_RETURN, .condition = COND_NONE };
 	steps->exit.is_junction = true;
 	steps->entry = step_at(steps, routine->address, NULL);
-	note_error(steps, find_variables(steps));
+	note_error(steps, read_debug_info(steps));
 	*ret = steps;
 	return extend(steps, steps->entry);
 }
@@ -509,9 +512,6 @@ int steps_forks_to(const struct steps *steps, const struct path_step *goal,
 	for (size_t i = 0; i < steps->count; i++) {
 		const struct path_step *step = steps->by_rank[i];
 
-		/* Only the cases that a search has come to are known. */
-		if (step->loads_switch_table)
-			return 0;
 		is_sure[i] = step == goal || (is_marked(is_sure, step->next) &&
 					      (!step->other || is_marked(is_sure, step->other)));
 	}

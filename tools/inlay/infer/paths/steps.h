@@ -28,9 +28,10 @@ enum step_callee {
 
 /* What made the value that is sought. */
 struct maker {
-	enum {
+	enum maker_kind {
 		MAKER_VAGUE, /* the step got it from somewhere; with no step, it was passed in */
 		MAKER_CONSTANT, /* the step has it in its code */
+		MAKER_CHOICE, /* the step computes it from a truth value, without a branch */
 		MAKER_CALL, /* @callee, which the step calls, left it in @location */
 	} kind;
 	const struct path_step *step;
@@ -74,6 +75,7 @@ struct steps {
 	/* Where the variables start: from a register, or else from the stack pointer before the call. */
 	struct input variables_base;
 	int32_t variables_at;
+	bool is_from_clang;
 
 	/* Private. */
 	struct step_store *store;
@@ -95,11 +97,17 @@ int steps_get(struct step_store *store, struct routine *routine, struct steps **
 int steps_find_case(struct steps *steps, uint64_t address, struct path_step **ret);
 
 /*
- * The forks with one way on which @goal is sure to come, and one on which it is not. Returns their
- * number, which is 0 if there may be others, or -ENOMEM. The caller frees *@ret.
+ * The forks with one way on which @goal is sure to come, and one on which it is not. Of a switch, only
+ * the cases count that a search has come to. Returns their number, or -ENOMEM. The caller frees *@ret.
  */
 int steps_forks_to(const struct steps *steps, const struct path_step *goal,
 		   const struct path_step ***ret);
+
+/* NULL unless only one step leads to @step. */
+static inline const struct path_step *step_before(const struct path_step *step)
+{
+	return step->is_junction ? NULL : step->ranked_from;
+}
 
 static inline bool step_holds(const struct path_step *step, uint64_t address)
 {

@@ -4,7 +4,6 @@
 
 #include "util/text/errnames.h"
 
-#define for_each_size(size) for (unsigned int(size) = 1; (size) <= 8; (size) *= 2)
 #define MAX_STACK_ALIGNMENT 64
 #define RANGE(value, size) ((value)->ranges[__builtin_ctz(size)])
 
@@ -156,8 +155,7 @@ bool value_covers(const struct value *value, const struct value *other)
 		return other->base == value->base && other->bits == value->bits;
 	if (value->known & (~other->known | (value->bits ^ other->bits)))
 		return false;
-	for_each_size(size)
-	{
+	for (unsigned int size = 1; size <= 8; size *= 2) {
 		if (!range_covers(RANGE(value, size), size, RANGE(other, size)))
 			return false;
 	}
@@ -170,7 +168,7 @@ static struct range range_widen(struct range range, unsigned int size, struct ra
 	uint64_t mask = size_mask(size);
 	const struct range steps[] = {
 		range,
-		other,
+		range.span ? range : other, /* else a counter would widen it by one each time */
 		{ -MAX_ERRNO & mask, MAX_ERRNO - 1 },
 		{ 0, mask >> 1 },
 		{ 0, mask - MAX_ERRNO },
@@ -191,7 +189,7 @@ void value_widen(struct value *value, const struct value *other)
 	value->base = BASE_NONE;
 	value->known &= other->known & ~(value->bits ^ other->bits);
 	value->bits &= value->known;
-	for_each_size(size)
+	for (unsigned int size = 1; size <= 8; size *= 2)
 		RANGE(value, size) = range_widen(RANGE(value, size), size, RANGE(other, size));
 }
 
@@ -264,6 +262,8 @@ static struct value shift(enum op_kind kind, const struct value *a, unsigned int
 
 	if (!value_is_known(count, 1) || by > 63)
 		return result;
+	if (kind == OP_SAR && by == 8 * size - 1)
+		value_limit(&result, size, (struct range){ mask, 1 });
 	if (kind == OP_SHL)
 		value_limit_bits(&result, ~(~known << by), bits << by);
 	else if (kind == OP_SHR)
@@ -314,9 +314,11 @@ static struct value combine(enum op_kind kind, unsigned int size, const struct v
 	return result;
 }
 
-static bool is_constant_zero(const struct value *value, unsigned int size)
+/* Whether @value fixes the result alone. "or $-1" is the short way to load -EPERM. */
+static bool absorbs(enum op_kind kind, unsigned int size, const struct value *value)
 {
-	return value->is_constant && value_is(value, size, 0);
+	return value->is_constant && ((kind == OP_AND && value_is(value, size, 0)) ||
+				      (kind == OP_OR && value_is(value, size, ~0ULL)));
 }
 
 struct value value_compute(enum op_kind kind, unsigned int size, const struct value *a,
@@ -333,8 +335,7 @@ struct value value_compute(enum op_kind kind, unsigned int size, const struct va
 		return with_top(a, size, b->known, b->bits);
 	result = combine(kind, size, a, b);
 	if (result.base || value_is_known(&result, size))
-		result.is_constant = (a->is_constant && b->is_constant) ||
-				     (kind == OP_AND &&
-				      (is_constant_zero(a, size) || is_constant_zero(b, size)));
+		result.is_constant = (a->is_constant && b->is_constant) || absorbs(kind, size, a) ||
+				     absorbs(kind, size, b);
 	return size == 8 ? result : with_top(&result, size, ~0ULL, 0);
 }

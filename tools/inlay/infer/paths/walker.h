@@ -81,6 +81,22 @@ struct activation {
 	bool has_avoided;
 };
 
+/* A step, and through @outer the calls under which it ran. */
+struct path_trail {
+	const struct path_trail *outer;
+	const struct activation *activation;
+	const struct path_step *step; /* NULL if only the function is known */
+};
+
+/* A fork after which a constant is sure to be the result. */
+struct decision {
+	struct path_trail fork;
+	const struct path_step *comparison; /* that the fork goes by; NULL if it is not known */
+	const struct path_step *constant;
+	const struct path_step *other_way; /* NULL unless the fork is a branch */
+	bool constant_waits; /* in memory, or for the end of a loop */
+};
+
 /* Where one path has got to. */
 struct walker {
 	struct path_search *search;

@@ -11,8 +11,6 @@
 
 #define MAX_CANDIDATES 4
 #define MAX_NAME_COLUMN 48
-/* A test and the statement that it guards. */
-#define NR_SOURCE_LINES 2
 
 struct brief {
 	struct writer *out;
@@ -99,7 +97,7 @@ static void print_remark(const struct brief *brief, const struct blamed_line *li
 {
 	static const char *const remarks[] = {
 		[CANDIDATE_FAULT] = ", where an access to memory faults",
-		[CANDIDATE_VALUE] = ", which gets the error from memory or from its caller",
+		[CANDIDATE_VALUE] = ", which reads or computes the error",
 		[CANDIDATE_CALL] = ", which gets the error from a function that is not traced",
 	};
 
@@ -115,24 +113,30 @@ static void print_remark(const struct brief *brief, const struct blamed_line *li
 
 static int print_source(const struct brief *brief, const struct blamed_line *line)
 {
-	unsigned int number = blamed_frame(line)->position.line;
-	unsigned int count = line->kind == CANDIDATE_TEST ? NR_SOURCE_LINES : 1;
+	unsigned int first = blamed_frame(line)->position.line, last;
 	const struct source_file *file;
 	size_t margin = SIZE_MAX;
+	const char *text;
 	int err = errors_find_source(brief->style, blamed_frame(line), &file);
 
-	for (; file && count--; number++) {
-		const char *text = source_line(file, number);
-
-		if (!text || !text[strspn(text, "\t")])
-			break;
-		margin = min(margin, strspn(text, "\t"));
+	if (err || !file)
+		return err;
+	last = max(first, line->last_line);
+	for (unsigned int number = first; number <= last && (text = source_line(file, number));
+	     number++) {
+		if (*text == '\t')
+			margin = min(margin, strspn(text, "\t"));
+	}
+	for (unsigned int number = first; number <= last && (text = source_line(file, number));
+	     number++) {
+		if (!*text)
+			continue;
 		begin_line(brief, 2);
 		writer_printf(brief->out, "%6u\t", number);
-		print_text(brief, text + margin);
+		print_text(brief, text + min(margin, strspn(text, "\t")));
 		writer_char(brief->out, '\n');
 	}
-	return err;
+	return 0;
 }
 
 static int print_line(const struct brief *brief, const struct explanation *explanation,
@@ -170,10 +174,12 @@ static int print_verdict(const struct brief *brief, const struct explanation *ex
 		writer_printf(brief->out, "One of %zu lines, the likeliest first", count);
 	else if (count)
 		writer_printf(brief->out, "Perhaps one of %zu lines, but ", count);
+	else if (explanation->lead)
+		writer_str(brief->out, "Perhaps this line, but ");
 	else
 		writer_str(brief->out, "The line cannot be told: ");
 	print_text(brief, doubt.data);
-	writer_str(brief->out, count ? ":\n" : explanation->lead ? ". A lead:\n" : ".\n");
+	writer_str(brief->out, count || explanation->lead ? ":\n" : ".\n");
 	return 0;
 }
 

@@ -60,7 +60,7 @@ static void add_source(struct errors_json *to, const struct path_frame *frame)
 	if (err)
 		to->err = err;
 	else if (file && source_line(file, frame->position.line))
-		json_string(to->json, "text", source_line(file, frame->position.line));
+		json_source(to->json, "text", source_line(file, frame->position.line));
 }
 
 static void add_line(struct errors_json *to, const char *key, const struct blamed_line *line)

@@ -6,17 +6,12 @@ int errors_find_source(const struct errors_style *style, const struct path_frame
 		       const struct source_file **ret)
 {
 	const struct source_file *file;
-	int err;
+	int err = source_of_frame(style->sources, frame, ret);
 
-	*ret = NULL;
-	if (!frame->position.file)
-		return 0;
-	err = source_tree_get(style->sources, frame->position.file, frame->function, &file);
-	if (err)
+	if (err || *ret || !frame->position.file)
 		return err;
-	if (style->warns || file->path)
+	err = source_tree_get(style->sources, frame->position.file, frame->function, &file);
+	if (!err && (style->warns || file->path))
 		source_tree_warn(style->sources, file);
-	if (file->path && !file->difference)
-		*ret = file;
-	return 0;
+	return err;
 }

@@ -30,11 +30,12 @@ void say_doubt(struct writer *out, const struct explanation *explanation)
 		[GAP_NO_CODE] = "the machine code of %s is not at hand",
 		[GAP_NOT_UNDERSTOOD] = "not all the machine code of %s is understood",
 		[GAP_TOO_LARGE] = "the search gave up in %s, which has too many paths",
+		[GAP_NO_LINES] = "the line table of %s may give a test the line of another",
 		[GAP_NO_PATH] = "no path through %s makes exactly the traced calls",
 	};
 
 	if (explanation->gap)
 		writer_printf(out, gaps[explanation->gap], explanation->gap_in->name);
 	else if (explanation->lead)
-		writer_str(out, "the error is made by code that cannot be followed");
+		writer_str(out, "the error cannot be followed back to where it is made");
 }

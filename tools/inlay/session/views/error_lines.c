@@ -115,7 +115,7 @@ int error_lines_print(struct session *session, int error, bool as_json,
 
 	if (err)
 		return err;
-	style.sources = sources;
+	style.sources = view.explainer.sources = sources;
 	style.warns = session->options->source_dirs.count;
 	if (as_json)
 		errors_json_begin(&json);

@@ -125,26 +125,45 @@ int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, str
 	return position_of(sources, unit, dwarf_getsrc_die(unit, address), ret);
 }
 
-int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, uint64_t address,
-		      struct position *ret)
+static Dwarf_Addr row_address(Dwarf_Lines *lines, size_t index)
 {
-	Dwarf_Line *found = NULL;
+	Dwarf_Addr address;
+
+	return dwarf_lineaddr(dwarf_onesrcline(lines, index), &address) ? 0 : address;
+}
+
+int sources_rows(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct table_rows *ret)
+{
+	size_t low = 0, high;
 	Dwarf_Lines *lines;
-	size_t count;
 
-	if (dwarf_getsrclines(unit, &lines, &count))
-		count = 0;
-	for (size_t i = 0; i < count; i++) {
-		Dwarf_Line *line = dwarf_onesrcline(lines, i);
-		bool is_statement;
-		Dwarf_Addr start;
+	ret->count = 0;
+	if (dwarf_getsrclines(unit, &lines, &high))
+		return 0;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
 
-		if (dwarf_lineaddr(line, &start) || start > address)
-			break;
-		if (start >= from && !dwarf_linebeginstatement(line, &is_statement) && is_statement)
-			found = line;
+		if (row_address(lines, middle) <= address)
+			low = middle + 1;
+		else
+			high = middle;
 	}
-	return position_of(sources, unit, found, ret);
+	while (low-- && row_address(lines, low) == address && ret->count < ARRAY_SIZE(ret->items)) {
+		struct table_row *row = &ret->items[ret->count];
+		Dwarf_Line *line = dwarf_onesrcline(lines, low);
+		bool is_end;
+		int err;
+
+		if (dwarf_lineendsequence(line, &is_end) || is_end ||
+		    dwarf_linecol(line, &row->column) ||
+		    dwarf_linebeginstatement(line, &row->is_statement))
+			continue;
+		err = position_of(sources, unit, line, &row->position);
+		if (err)
+			return err;
+		ret->count++;
+	}
+	return 0;
 }
 
 int sources_find(struct sources *sources, const char *path, Dwarf_Die *unit, size_t *index)

@@ -27,9 +27,19 @@ int sources_definition(struct sources *sources, Dwarf_Die *die, struct position 
 int sources_call(struct sources *sources, Dwarf_Die *die, struct position *ret);
 /* The line of the code at @address in @unit. */
 int sources_line(struct sources *sources, Dwarf_Die *unit, uint64_t address, struct position *ret);
-/* The last statement that begins from @from up to @address, whatever line its code has got. */
-int sources_statement(struct sources *sources, Dwarf_Die *unit, uint64_t from, uint64_t address,
-		      struct position *ret);
+
+/* The rows of a line table that start at one address. The last comes first, and is the code's own. */
+struct table_rows {
+	size_t count;
+	struct table_row {
+		struct position position;
+		int column;
+		bool is_statement; /* one begins here, though it may have no code */
+	} items[32];
+};
+
+int sources_rows(struct sources *sources, Dwarf_Die *unit, uint64_t address,
+		 struct table_rows *ret);
 /* A unit that has given @path, and its place in that unit's files. Returns 1, 0 or -ENOMEM. */
 int sources_find(struct sources *sources, const char *path, Dwarf_Die *unit, size_t *index);
 

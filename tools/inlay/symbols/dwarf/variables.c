@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds the variables that have one place in the stack frame for all their life. */
+/* Walks the scopes of a function for its variables. */
 #include "symbols/dwarf/variables.h"
 
 #include "symbols/dwarf/die.h"
@@ -19,6 +19,7 @@ static const Dwarf_Op *only_operation(Dwarf_Die *die, unsigned int name)
 
 static const struct variables_start unknown = { VARIABLES_FROM_CFA, INT32_MIN };
 
+/* Only those count that have one place in the stack frame for all their life. */
 static void add_variable(struct variables_start *start, int frame_base, const Dwarf_Op *place)
 {
 	int reg = place->atom == DW_OP_fbreg ? frame_base : place->atom - DW_OP_breg0;
@@ -72,4 +73,40 @@ struct variables_start variables_find_start(const struct symbol *symbol)
 	else
 		return unknown;
 	return start;
+}
+
+static bool scope_declares_at(Dwarf_Die *scope, unsigned int line, unsigned int depth)
+{
+	Dwarf_Die die;
+
+	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die), declared;
+
+		if (tag == DW_TAG_lexical_block && depth < MAX_SCOPE_DEPTH &&
+		    scope_declares_at(&die, line, depth + 1))
+			return true;
+		if (tag == DW_TAG_variable && !dwarf_decl_line(&die, &declared) &&
+		    (unsigned int)declared == line)
+			return true;
+	}
+	return false;
+}
+
+bool variables_declared_at(const struct place *place, const struct function *function,
+			   unsigned int line)
+{
+	const struct inlined *inlined = place->inlined;
+	struct scope *scope;
+	Dwarf_Die origin;
+
+	while (inlined && inlined->function != function)
+		inlined = inlined->outer;
+	scope = inlined ? code_inlined_of(inlined)->scope : code_symbol_of(place->host)->scope;
+	if (!scope)
+		return false;
+	/* A copy of a function may lack the variables that were optimized away. */
+	return scope_declares_at(die_follow(&scope->die, DW_AT_abstract_origin, &origin) ?
+					 &origin :
+					 &scope->die,
+				 line, 0);
 }

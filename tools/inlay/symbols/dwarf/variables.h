@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where a function keeps the variables whose address it may take. */
+/* Where a function's variables are: in its stack frame, and in its source. */
 #ifndef INLAY_SYMBOLS_DWARF_VARIABLES_H
 #define INLAY_SYMBOLS_DWARF_VARIABLES_H
 
@@ -16,5 +16,8 @@ struct variables_start {
 
 /* The variables of inlined functions count too. @symbol may be NULL. */
 struct variables_start variables_find_start(const struct symbol *symbol);
+/* Whether @function, which is the host of @place or inlined around it, declares one at @line. */
+bool variables_declared_at(const struct place *place, const struct function *function,
+			   unsigned int line);
 
 #endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The source is not parsed. It is only searched for the word "if", and for the name of the error. */
+#include "analysis/errors/source_check.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "util/text/errnames.h"
+
+/* Of a test that takes several lines, and the statement that it guards. */
+#define MAX_TEST_LINES 4
+#define MAX_SHOWN_LINES 6
+
+int source_of_frame(struct source_tree *sources, const struct path_frame *frame,
+		    const struct source_file **ret)
+{
+	const struct source_file *file;
+	int err;
+
+	*ret = NULL;
+	if (!frame->position.file)
+		return 0;
+	err = source_tree_get(sources, frame->position.file, frame->function, &file);
+	if (!err && file->path && !file->difference)
+		*ret = file;
+	return err;
+}
+
+static bool is_word_byte(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool has_word(const struct source_file *file, unsigned int first, unsigned int last,
+		     const char *word)
+{
+	for (const char *text; first <= last && (text = source_line(file, first)); first++) {
+		for (const char *at = text; (at = strstr(at, word)); at++) {
+			if ((at == text || !is_word_byte(at[-1])) &&
+			    !is_word_byte(at[strlen(word)]))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* The line on which the first statement ends that starts at @line or is guarded by it. */
+static unsigned int statement_end(const struct source_file *file, unsigned int line)
+{
+	unsigned int last = line;
+
+	for (const char *text; (text = source_line(file, last)); last++) {
+		if (strchr(text, ';') || has_word(file, last, last, "switch") ||
+		    last + 1 == line + MAX_TEST_LINES)
+			break;
+	}
+	return last;
+}
+
+/* Returns 1 if the function of @frame names the error up to the end of its statement, or 0. */
+static int names_error(struct source_tree *sources, const struct path_frame *frame,
+		       const char *name)
+{
+	const struct source_file *file;
+	int err = source_of_frame(sources, frame, &file);
+
+	if (err || !file || frame->position.file != frame->function->file)
+		return err;
+	return has_word(file, frame->function->line, statement_end(file, frame->position.line),
+			name);
+}
+
+/* Returns 1 if @candidate can be ruled out, or 0. @name is NULL if the error has none. */
+static int is_ruled_out(struct source_tree *sources, struct candidate *candidate, const char *name)
+{
+	const struct path_frame *frame = &candidate->frames[candidate->nr_frames - 1];
+	unsigned int line = frame->position.line;
+	const struct source_file *file;
+	int found = candidate->caveats ? source_of_frame(sources, frame, &file) : 0;
+
+	if (found || !candidate->caveats || !file)
+		return found;
+	if (candidate->caveats & CAVEAT_MERGED && !has_word(file, line, line, "if"))
+		return 1;
+	if (!name)
+		return 0;
+	if (candidate->caveats & CAVEAT_CONSTANT)
+		return !has_word(file, line, line, name);
+	for (size_t i = 1; candidate->caveats & CAVEAT_CALLER && i <= candidate->nr_inner; i++) {
+		found = names_error(sources, frame + i, name);
+		if (found)
+			return found;
+	}
+	if (!(candidate->caveats & CAVEAT_HEADER))
+		return 0;
+	found = names_error(sources, frame, name);
+	candidate->caveats &= ~CAVEAT_HEADER;
+	return found < 0 ? found : !found;
+}
+
+/* A test may guard another statement, and fall through to the error a few lines below. */
+static int find_last_line(struct source_tree *sources, struct candidate *candidate,
+			  const char *name)
+{
+	const struct path_frame *frame = &candidate->frames[candidate->nr_frames - 1];
+	unsigned int first = frame->position.line, end;
+	const struct source_file *file;
+	const char *text;
+	int err = source_of_frame(sources, frame, &file);
+
+	if (err || !file || candidate->kind != CANDIDATE_TEST)
+		return err;
+	end = statement_end(file, first);
+	candidate->last_line = max(candidate->last_line, end);
+	if (!name || has_word(file, first, end, name) || has_word(file, first, end, "goto"))
+		return 0;
+	for (end++;
+	     end <= first + MAX_SHOWN_LINES && (text = source_line(file, end)) && *text != '}';
+	     end++) {
+		if (has_word(file, end, end, name)) {
+			candidate->last_line = end;
+			break;
+		}
+	}
+	return 0;
+}
+
+int source_check(struct source_tree *sources, int error, struct findings *findings)
+{
+	const char *name = error ? errno_name(error) : NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->count; i++) {
+		int is_out = is_ruled_out(sources, &findings->candidates[i], name);
+
+		if (!is_out)
+			is_out = find_last_line(sources, &findings->candidates[i], name);
+		if (is_out < 0)
+			return is_out;
+		if (!is_out)
+			findings->candidates[count++] = findings->candidates[i];
+	}
+	findings->count = count;
+	return 0;
+}
