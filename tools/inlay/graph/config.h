@@ -66,4 +66,12 @@ struct graph_stats {
 	struct choice_stats choice;
 };
 
+/* Of the times shown, what ran on a CPU, once all of the tracer's cost has been paid. */
+static inline int64_t graph_stats_running_ns(const struct graph_stats *stats, enum sleep_mode sleep)
+{
+	if (sleep == SLEEP_ONLY)
+		return 0;
+	return stats->total_ns - stats->unpaid_ns - (sleep == SLEEP_KEEP ? stats->sleep_ns : 0);
+}
+
 #endif

@@ -26,6 +26,22 @@ static int add_count(struct strlist *list, uint64_t count, const char *thing, co
 	return count ? add(list, "%" PRIu64 " %s%s %s", count, thing, plural(count), rest) : 0;
 }
 
+const char *provenance_doubt(const struct provenance *run)
+{
+	double error_ns, left_ns;
+
+	if (!run->subtracted || run->sleep == SLEEP_ONLY)
+		return NULL;
+	error_ns = run->subtracted->error_ns * (double)run->stats->nr_charged;
+	left_ns = (double)graph_stats_running_ns(run->stats, run->sleep);
+	if (!subtraction_is_doubtful(error_ns, left_ns))
+		return NULL;
+	return intern_printf(
+		"these times cannot be trusted: the error of the subtraction, %s, %s the %s that is left on the CPU",
+		format_ns(error_ns).text, error_ns > left_ns ? "exceeds" : "is a large part of",
+		format_ns(max(left_ns, 0.0)).text);
+}
+
 static int add_tracer_cost(struct strlist *list, const struct provenance *run)
 {
 	const struct tracer_cost *cost = run->subtracted;
@@ -100,8 +116,11 @@ int provenance_faults(const struct provenance *run, bool timed, struct strlist *
 		{ stats->nr_ambiguous, "call", "of an ambiguous task: callers may be missing" },
 		{ run->info->nr_unknown_lines, "line", "of the input not understood" },
 	};
+	const char *doubt = timed ? provenance_doubt(run) : NULL;
 	int err = run->samples ? add_sampling_faults(run, list) : 0;
 
+	if (!err && doubt)
+		err = add(list, "%s; --sample gives true times", doubt);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(faults); i++)
 		err = add_count(list, faults[i].count, faults[i].thing, faults[i].rest);
 	return err;

@@ -16,6 +16,9 @@ struct provenance {
 	enum sleep_mode sleep;
 };
 
+/* Why the times that are left after a subtraction say little; or NULL if they do. Interned. */
+const char *provenance_doubt(const struct provenance *run);
+
 /* Both add interned phrases to @list. @timed says that the result shows times. 0 or -ENOMEM. */
 
 /* What the figures include: the tracer's cost, interrupts, sleep, inferred sites, the kernel. */

@@ -8,10 +8,12 @@
 #include "session/catch/spikes.h"
 #include "session/live.h"
 #include "session/pass.h"
+#include "session/summary.h"
 #include "trace/facts.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 #include "util/signals.h"
+#include "util/text/units.h"
 
 static bool subtracts(const struct session *session)
 {
@@ -339,15 +341,49 @@ static int estimate_cost_first(struct session *session, struct overhead *observe
 	return 0;
 }
 
+/* Whatever is left beyond the time that an untraced run took on the CPU is error. */
+static void check_against_untraced(struct session *session)
+{
+	const char *fact = trace_info_fact(&session->source->info,
+					   FACT_UNTRACED_COUNTER "task-clock");
+	const struct graph_stats *stats = &session->stats;
+	double left_ns = (double)graph_stats_running_ns(stats, session->options->sleep);
+	uint64_t untraced_ns;
+
+	if (fact && !parse_uint(fact, &untraced_ns) && stats->nr_charged)
+		session->cost.error_ns =
+			max(session->cost.error_ns,
+			    (left_ns - (double)untraced_ns) / (double)stats->nr_charged);
+}
+
+static int run_subtracting(struct session *session, struct overhead *observer, struct sink *sink)
+{
+	bool measured = knows_cost(session);
+	int err = measured ? 0 : estimate_cost_first(session, observer);
+
+	if (!err)
+		err = run_graph(session, measured ? observer : NULL, sink);
+	if (!err && measured)
+		err = overhead_check(observer, &session->cost);
+	if (err)
+		return err;
+	check_against_untraced(session);
+	session_warn_of_subtraction(session);
+	return 0;
+}
+
 int session_run(struct session *session, struct sink *sink)
 {
 	struct overhead *observer __cleanup(overhead_release) = NULL;
 	const struct trace_info *info = &session->source->info;
 	int err;
 
-	if (knows_cost(session) || !(subtracts(session) || session->needs & NEEDS_TIMES))
+	/* A caller that weighs the noise has set the cost, and states the error itself. */
+	if (session->needs & NEEDS_SIGNED_TIMES && knows_cost(session))
 		return run_graph(session, NULL, sink);
-	if (info->content & TRACE_EXITS_ONLY) {
+	if (!subtracts(session) && (knows_cost(session) || !(session->needs & NEEDS_TIMES)))
+		return run_graph(session, NULL, sink);
+	if (!knows_cost(session) && info->content & TRACE_EXITS_ONLY) {
 		if (subtracts(session))
 			log_warning(
 				"nothing is subtracted: %s has exits only, and hides the calls that cost most\n"
@@ -358,10 +394,8 @@ int session_run(struct session *session, struct sink *sink)
 
 	if (overhead_new(&observer))
 		return -ENOMEM;
-	if (subtracts(session)) {
-		err = estimate_cost_first(session, observer);
-		return err ? err : run_graph(session, NULL, sink);
-	}
+	if (subtracts(session))
+		return run_subtracting(session, observer, sink);
 	err = run_graph(session, observer, sink);
 	return err ? err : overhead_estimate(observer, &session->cost);
 }

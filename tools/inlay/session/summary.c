@@ -97,6 +97,18 @@ struct provenance session_provenance(const struct session *session)
 	};
 }
 
+void session_warn_of_subtraction(const struct session *session)
+{
+	const struct provenance run = session_provenance(session);
+	const char *doubt = provenance_doubt(&run);
+
+	if (doubt)
+		log_warning("%s\nfor true times, %s", doubt,
+			    session->source->info.sampling.nr_counters ?
+				    "use --sample, which takes them from this recording's samples" :
+				    "sample the workload with --sample, and do not trace it");
+}
+
 static void note_times(const struct session *session)
 {
 	const struct tracer_cost *cost = &session->cost;
@@ -106,7 +118,7 @@ static void note_times(const struct session *session)
 
 	if (share >= 0 && session->needs & NEEDS_TIMES)
 		log_note(
-			"about %.0f%% of these times is the tracer's own (%s a call, %s); see --overhead=subtract",
+			"about %.0f%% of these times is the tracer's own (%s a call, %s); --sample gives true times, and --overhead=subtract an estimate",
 			100 * share, format_ns(each_ns).text, how);
 	else if (session->options->overhead == OVERHEAD_SUBTRACT && each_ns > 0)
 		log_note(

@@ -55,6 +55,15 @@ struct tracer_cost {
 	double error_ns; /* how far the sum of the two may be off */
 };
 
+/*
+ * Whether an error is too large for the time that subtraction has left. An error is judged by the
+ * cheapest calls, and where it is this large, the others tend to be further off.
+ */
+static inline bool subtraction_is_doubtful(double error_ns, double left_ns)
+{
+	return error_ns > 0 && error_ns > left_ns / 5;
+}
+
 struct module_section {
 	const char *name;
 	uint64_t addr;

@@ -29,6 +29,9 @@
 #define ABOVE_FLOOR_PERCENT 15
 #define CHEAP_PERCENT 50
 
+/* A filter may leave no cheap function. Beyond so many times the measured cost, a floor is work. */
+#define MOST_ERROR 3
+
 /* The calls of one function that made the same number of traced calls. */
 struct call_group {
 	uint64_t nr_calls;
@@ -234,5 +237,18 @@ int overhead_estimate(const struct overhead *overhead, struct tracer_cost *ret)
 	ret->inner_ns = scale * leaf.ns;
 	ret->outer_ns = scale * best.ns;
 	ret->error_ns = best.error_ns + (leaf.ns + best.ns) * extras.stalls_ns / extras.usual_ns;
+	return 0;
+}
+
+int overhead_check(const struct overhead *overhead, struct tracer_cost *measured)
+{
+	double cost_ns = measured->inner_ns + measured->outer_ns, error_ns;
+	struct tracer_cost seen;
+	int err = overhead_estimate(overhead, &seen);
+
+	if (err || !seen.outer_ns)
+		return err;
+	error_ns = seen.error_ns + fabs(seen.inner_ns + seen.outer_ns - cost_ns);
+	measured->error_ns = fmax(measured->error_ns, fmin(error_ns, MOST_ERROR * cost_ns));
 	return 0;
 }

@@ -22,5 +22,7 @@ int overhead_observe(struct overhead *overhead, const struct func_ref *func, int
 		     uint32_t nr_callees);
 /* The estimate from all calls so far; zero if they are too few to tell. */
 int overhead_estimate(const struct overhead *overhead, struct tracer_cost *ret);
+/* Widens the error of a cost that was @measured before the run to what the run itself shows. */
+int overhead_check(const struct overhead *overhead, struct tracer_cost *measured);
 
 #endif
