@@ -4,6 +4,7 @@
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
 #include "cmd/options/sides.h"
+#include "cmd/options/sampling.h"
 
 #define DEFAULT_TOP 6
 
@@ -21,7 +22,9 @@ static const struct option_spec judge_options[] = {
 	{ 0, "normalize", "FUNCTION", OPTION_STRING, FIELD(normalize),
 	  "compare per call of this function" },
 	{ 0, "metric", "NAME", OPTION_STRING, FIELD(metric),
-	  "judge the total by trace, wall, system, user or a counter (default: the best there is)" },
+	  "judge the total by samples, trace, wall, system, user or a counter (default: the best there is)" },
+	{ 0, "drift", "remove|keep", OPTION_CHOICE, FIELD(drift),
+	  "what all sampled functions gain or lose together (default: remove)" },
 	{},
 };
 
@@ -69,6 +72,7 @@ static int run_diff(const struct command *command, int argc, char **argv)
 	const struct option_group groups[] = {
 		{ "Judgement", judge_options, &diff },
 		{ "Output", output_options, &diff },
+		{ "Samples, where the runs have them", sampling_options, &options },
 		{ "Stacks", stacks_options, &diff.stacks },
 		{ "Frames and times (default: subtract, drop, drop)", view_options, &options },
 		{ "Debug info of each side", side_options, &diff },

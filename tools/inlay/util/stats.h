@@ -13,9 +13,10 @@ double stats_median(double *values, size_t count);
 
 /* For normal values: their standard deviation over their median distance from the median. */
 #define STATS_SIGMA_PER_MAD 1.4826
-/* 95% of normal values lie within this many standard deviations of their mean. */
+/* 90% and 95% of normal values lie within so many standard deviations of their mean. */
+#define STATS_NORMAL_90 1.644854
 #define STATS_NORMAL_95 1.959964
-/* The same when the deviation is itself estimated, with @freedom degrees of freedom, at least 1. */
+/* The latter when the deviation is itself estimated, with @freedom degrees of freedom, at least 1. */
 double stats_student_95(size_t freedom);
 
 #endif

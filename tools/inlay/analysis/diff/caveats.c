@@ -5,12 +5,13 @@
 #include <inttypes.h>
 
 #include "trace/facts.h"
+#include "util/clock.h"
 #include "util/io/writer.h"
 #include "util/text/units.h"
 
 #define FEWEST_GATED_RUNS 3
-/* The sides did the same work if the usual function's calls are within this factor. */
-#define SAME_WORK 1.05
+/* Samples are not lost evenly, so beyond this share the rest may mislead. */
+#define MOST_MISSING 0.01
 /* A call's two records, with arguments and a return value, and some room to spare. */
 #define BYTES_PER_CALL 160
 
@@ -59,6 +60,16 @@ static void describe_loss(struct writer *why, const struct diff_run *run)
 			      (unsigned long long)(bytes >> 20) + 1);
 }
 
+static bool lacks_samples(const struct diff_run *run)
+{
+	const struct sampling *sampling = &run->info.sampling;
+	double missing = (double)sampling->nr_lost +
+			 (double)sampling->throttled_ns * (double)sampling->hz / NSEC_PER_SEC;
+
+	return run->sample_stats.nr_read &&
+	       missing > MOST_MISSING * (double)run->sample_stats.nr_read;
+}
+
 /* Says what is wrong with @run, if anything is. */
 static void describe_fault(struct writer *why, const struct series pair[NR_SIDES],
 			   enum diff_side side, const struct diff_run *run)
@@ -67,7 +78,16 @@ static void describe_fault(struct writer *why, const struct series pair[NR_SIDES
 	const char *stopped = trace_info_fact(&run->info, FACT_STOPPED), *path = run->path;
 	const struct trace_info *info = &run->info;
 
-	if (run->stats.nr_lost || run->stats.nr_uncounted_losses || info->nr_unmarked_lost)
+	/* What befell the trace is no fault of the samples beside it. */
+	if (run->sample_stats.nr_read && !(info->content & TRACE_SAMPLES_ONLY))
+		stopped = NULL;
+	if (lacks_samples(run))
+		writer_printf(
+			why,
+			"%s lost samples, or was throttled: record it again with a larger -m, "
+			"or a lower rate for --sample",
+			path);
+	else if (!run->sample_stats.nr_read && run_lost_events(run))
 		describe_loss(why, run);
 	else if (run->stats.nr_omissions)
 		writer_printf(why, "%s has lines left out", path);
@@ -82,7 +102,8 @@ static void describe_fault(struct writer *why, const struct series pair[NR_SIDES
 			      failed_status(run));
 	else if (info->format == FORMAT_PART)
 		writer_printf(why, "%s is an unfinished recording", path);
-	else if (info->content & ~other->info.content & TRACE_EXITS_ONLY)
+	else if (!run->sample_stats.nr_read &&
+		 info->content & ~other->info.content & TRACE_EXITS_ONLY)
 		writer_printf(why,
 			      "%s has exits only, unlike %s: trace both with one tracing_thresh",
 			      path, side_name(other_side(side)));
@@ -197,18 +218,40 @@ static int check_side(struct result *result, const struct result_config *config,
 	return refuse(result, side, &why, config->force);
 }
 
+static int doubt_subtraction(struct result *result)
+{
+	const struct comparison *comparison = &result->comparison;
+	double left_ns = comparison->total.value[SIDE_BASE];
+	double error_ns = fmax(comparison->experiment.cost_error * comparison->calls[SIDE_BASE],
+			       comparison->total.margin);
+
+	if (!comparison->experiment.cost || !subtraction_is_doubtful(error_ns, left_ns))
+		return 0;
+	return result_warn(
+		result,
+		"the traced times cannot be trusted: their error, %s, %s the %s that subtraction "
+		"leaves; for true times, record with --sample --repeat",
+		format_ns(error_ns).text, error_ns > left_ns ? "exceeds" : "is a large part of",
+		format_ns(fmax(left_ns, 0)).text);
+}
+
 /* What does not stand in the way of a verdict, but weakens it. */
 static int add_warnings(struct result *result)
 {
 	const struct comparison *comparison = &result->comparison;
 	const char *remedy = "; --normalize FUNCTION compares per call of one";
 	const double *unmatched = comparison->unmatched;
-	int err = 0;
+	int err = doubt_subtraction(result);
 
-	if (experiment_size(&comparison->experiment) == 2)
+	if (!err && experiment_size(&comparison->experiment) == 2)
 		err = result_warn(result, "one run a side cannot show how runs vary: "
 					  "the noise may be wider than stated");
-	if (!err && fabs(log(comparison->work_ratio)) > log(SAME_WORK))
+	if (!err && comparison->config.sampled && comparison->drift.basis == DRIFT_UNKNOWN)
+		err = result_warn(result,
+				  "too few functions have samples to tell drift from change, "
+				  "so a slower machine counts as a change: sample longer runs, "
+				  "or more of them");
+	if (!err && comparison_work_differs(comparison))
 		err = result_warn(result,
 				  "the sides did different amounts of work: "
 				  "the usual function was called %.2f times as often in NEW%s",

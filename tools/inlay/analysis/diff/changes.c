@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <math.h>
 
+#include "analysis/diff/moved_samples.h"
 #include "trace/origin.h"
 #include "util/stats.h"
 
@@ -101,8 +102,11 @@ static enum change name_change(const struct comparison *comparison, const struct
 	const struct presence *presence = &comparison->match.presence[row->identity->id];
 	double delta = estimate_delta(&row->self);
 
-	if (!estimate_differs(&row->self))
+	if (!estimate_differs(&row->self) || row->moved)
 		return CHANGE_NONE;
+	/* A function without samples may have run all the same. */
+	if (comparison->config.sampled)
+		return delta > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
 	if (delta > 0)
 		return presence->forms[SIDE_BASE] ? CHANGE_SLOWER : CHANGE_NEW;
 	return presence->forms[SIDE_NEW] ? CHANGE_FASTER : CHANGE_REMOVED;
@@ -145,17 +149,50 @@ static int order_rows(const void *left, const void *right)
 		       compare(a->identity->id, b->identity->id);
 }
 
+/* The slower first and the faster last. Between them, a small function's sure rise beats a large one's noise. */
+static int order_sampled_rows(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+	int a_side = (a->change == CHANGE_SLOWER) - (a->change == CHANGE_FASTER);
+	int b_side = (b->change == CHANGE_SLOWER) - (b->change == CHANGE_FASTER);
+
+	if (a_side != b_side)
+		return compare(b_side, a_side);
+	if (!a_side && row_evidence(a) != row_evidence(b))
+		return compare(row_evidence(b), row_evidence(a));
+	return order_rows(left, right);
+}
+
+static void sum_changed(struct comparison *comparison)
+{
+	struct sum sum = sum_start(&comparison->experiment);
+	struct estimate *changed = &comparison->changed;
+	double delta;
+
+	for (size_t i = 0; i < comparison->nr_rows; i++) {
+		if (comparison->rows[i]->change != CHANGE_NONE)
+			sum_add(&sum, &comparison->experiment, comparison->rows[i]->runs);
+	}
+	*changed = sum_estimate(&sum, &comparison->experiment);
+	delta = estimate_delta(changed);
+	changed->value[SIDE_BASE] = comparison->total.value[SIDE_BASE];
+	changed->value[SIDE_NEW] = changed->value[SIDE_BASE] + delta;
+}
+
 static int judge_rows(struct comparison *comparison)
 {
 	size_t room = comparison->nr_rows + 1;
 	struct steady_row *steady __cleanup(memory_release) = calloc(room, sizeof(*steady));
 	double *scratch __cleanup(memory_release) = calloc(room, sizeof(*scratch));
-	double drift;
+	bool sampled = comparison->config.sampled;
+	double drift = 0;
 
-	if (!steady || !scratch)
+	if (!steady || !scratch || (sampled && moved_samples_mark(comparison)))
 		return -ENOMEM;
-	drift = measure_drift(comparison, steady, scratch);
-	comparison->work_ratio = measure_work(comparison, scratch);
+	if (!sampled) {
+		drift = measure_drift(comparison, steady, scratch);
+		comparison->work_ratio = measure_work(comparison, scratch);
+	}
 	for (size_t i = 0; i < comparison->nr_rows; i++) {
 		struct row *row = comparison->rows[i];
 		double margin = noise_function_margin(&comparison->experiment, &row->typical, drift,
@@ -167,7 +204,10 @@ static int judge_rows(struct comparison *comparison)
 		row->calls_changed = calls_changed(comparison, &row->typical);
 		row->cause = name_cause(row);
 	}
-	array_sort(comparison->rows, comparison->nr_rows, sizeof(*comparison->rows), order_rows);
+	array_sort(comparison->rows, comparison->nr_rows, sizeof(*comparison->rows),
+		   sampled ? order_sampled_rows : order_rows);
+	if (sampled)
+		sum_changed(comparison);
 	return 0;
 }
 
@@ -216,6 +256,9 @@ int changes_judge(struct comparison *comparison)
 		if (names[i])
 			origins[comparison->nr_origins++] = sum_origin(comparison, names, i);
 	}
+	/* Samples are spread over many origins, of which one in twenty would pass its own noise. */
+	for (size_t i = 0; comparison->config.sampled && i < comparison->nr_origins; i++)
+		origins[i].self.margin *= noise_sigmas(comparison->nr_origins) / STATS_NORMAL_95;
 	array_sort(origins, comparison->nr_origins, sizeof(*origins), order_origins);
 	comparison->origins = origins;
 	return 0;

@@ -2,7 +2,10 @@
 #include "analysis/diff/collect.h"
 
 #include <errno.h>
+#include <math.h>
 
+#include "analysis/diff/identity.h"
+#include "analysis/profile/tree_samples.h"
 #include "util/containers/intern.h"
 #include "util/stats.h"
 
@@ -131,7 +134,7 @@ static int add_code(struct series *series, const struct tree_node *node, struct 
 {
 	const struct function *function = node->function;
 	const struct call_notes *notes = node->data;
-	const struct symbol *symbol = notes ? notes->symbol : NULL;
+	const struct symbol *symbol = notes ? notes->symbol : node->symbol;
 	const struct code_details *details;
 	int err;
 
@@ -139,7 +142,7 @@ static int add_code(struct series *series, const struct tree_node *node, struct 
 	    map_get(&series->code, map_key(function), 0))
 		return 0;
 
-	if (!notes) {
+	if (!notes && !symbol) {
 		const struct func_ref *func = func_ref_get(
 			&(struct func_ref){ .name = function->name, .module = function->module });
 
@@ -190,4 +193,66 @@ int collect_run(struct series *series, struct diff_run *run, const struct tree *
 	if (!err && symbols && run == series->runs)
 		err = add_hosts_of_roots(series, tree, symbols);
 	return err;
+}
+
+static bool is_irq_marker(const struct tree_node *node)
+{
+	return node->kind == FRAME_MARKER && tree_is_frame(node) &&
+	       !strcmp(node->function->name, "[irq]");
+}
+
+/* Takes the interrupts out of @run's stacks, which are still the nodes of @tree. */
+static int set_irqs_apart(struct diff_run *run, const struct tree *tree)
+{
+	uint32_t *places __cleanup(memory_release) = calloc(tree->nr_nodes, sizeof(*places));
+
+	if (!places)
+		return -ENOMEM;
+	run->nr_stacks = 1;
+	for (size_t i = 1; i < tree->nr_nodes; i++) {
+		struct run_stack stack = run->stacks[i];
+
+		if (is_irq_marker(tree->nodes[i]) || (stack.parent && !places[stack.parent])) {
+			run->stats.irq_ns += llround(stack.self);
+			continue;
+		}
+		stack.parent = places[stack.parent];
+		places[i] = run->nr_stacks;
+		run->stacks[run->nr_stacks++] = stack;
+	}
+	return 0;
+}
+
+int collect_samples(struct series *series, struct diff_run *run, const struct tree *tree,
+		    struct symbols *symbols, bool irqs_apart)
+{
+	const struct metric_value *top = tree->top->values;
+	int time = metric_find(&tree->metrics, UNIT_NS);
+	/* All counters are sampled at one rate, so the first one's count does for each. */
+	double one_sample = (double)tree_weight(tree, tree->top).total /
+			    (double)max(top[SAMPLED_COUNT].total, (int64_t)1);
+	int err = collect_run(series, run, tree, symbols);
+
+	if (err)
+		return err;
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		run->stacks[i].variance *= one_sample;
+	run->sampled_ns = time < 0 ? 0 : (double)top[time].total;
+	return irqs_apart ? set_irqs_apart(run, tree) : 0;
+}
+
+int collect_calls(struct diff_run *run, const struct tree *tree)
+{
+	run->traced = calloc(tree->nr_nodes, sizeof(*run->traced));
+	if (!run->traced)
+		return -ENOMEM;
+	for (size_t i = 1; i < tree->nr_nodes; i++) {
+		const struct tree_node *node = tree->nodes[i];
+
+		/* A part goes on with the call that its head began. */
+		if (node->kind == FRAME_TRACED && !function_is_split_off(node->function))
+			run->traced[run->nr_traced++] =
+				(struct traced_function){ node->function, (double)node->nr_frames };
+	}
+	return 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reduces the tree of one trace to a run. */
+/* Reduces the tree of one trace, or of its samples, to a run. */
 #ifndef INLAY_ANALYSIS_DIFF_COLLECT_H
 #define INLAY_ANALYSIS_DIFF_COLLECT_H
 
@@ -14,5 +14,10 @@ void collect_observe(struct tree *tree);
  */
 int collect_run(struct series *series, struct diff_run *run, const struct tree *tree,
 		struct symbols *symbols);
+/* The same for a tree of samples. With @irqs_apart, those under "[irq]" only go into its stats. */
+int collect_samples(struct series *series, struct diff_run *run, const struct tree *tree,
+		    struct symbols *symbols, bool irqs_apart);
+/* Fills in @run's traced functions from the @tree of a trace. */
+int collect_calls(struct diff_run *run, const struct tree *tree);
 
 #endif

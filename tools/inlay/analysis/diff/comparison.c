@@ -3,7 +3,9 @@
 
 #include <math.h>
 
+#include "analysis/diff/drift.h"
 #include "analysis/diff/hidden_time.h"
+#include "analysis/diff/traced_calls.h"
 #include "util/log.h"
 
 #define NR_RUNS(comparison) experiment_size(&(comparison)->experiment)
@@ -31,6 +33,7 @@ static int plan_experiment(struct comparison *comparison)
 		/* The two costs may truly differ, or only their estimates. */
 		experiment->cost_gap = fmin(base->cost_gap_ns, experiment->cost_error);
 	}
+	experiment->samples = config->sampled ? &comparison->samples : NULL;
 	experiment->scratch = new_array(comparison, NR_RUNS(comparison), sizeof(double));
 	experiment->deviations = new_array(comparison, NR_RUNS(comparison), sizeof(double));
 	comparison->divisors = new_array(comparison, NR_RUNS(comparison), sizeof(double));
@@ -49,7 +52,8 @@ static int find_divisors(struct comparison *comparison, enum diff_side *culprit)
 	const char *name = comparison->config.normalize;
 	double *divisor = comparison->divisors;
 
-	for (size_t i = 0; name && i < comparison->match.nr_nodes; i++) {
+	for (size_t i = 0; name && !comparison->config.sampled && i < comparison->match.nr_nodes;
+	     i++) {
 		const struct match_node *node = comparison->match.nodes[i];
 
 		if (!is_called(node, name))
@@ -66,6 +70,8 @@ static int find_divisors(struct comparison *comparison, enum diff_side *culprit)
 	for_each_side(side) {
 		for (size_t i = 0; i < comparison->series[side].nr_runs; i++, divisor++) {
 			*culprit = side;
+			if (name && comparison->config.sampled)
+				*divisor = traced_calls_of(&comparison->series[side].runs[i], name);
 			if (!name)
 				*divisor = 1;
 			else if (!*divisor)
@@ -195,12 +201,27 @@ static void sum_rows(struct comparison *comparison)
 		memcpy(row->self.value, typical->self, sizeof(row->self.value));
 		sum_add(&sum, experiment, row->runs);
 		for_each_side(side)
-			comparison->calls[side] += typical->calls[side];
+			comparison->calls[side] += comparison->config.sampled ?
+							   0 :
+							   typical->calls[side];
 		comparison->identical &= is_identical(comparison, row->runs);
 		comparison->overlaps |= (typical->self[SIDE_BASE] || typical->calls[SIDE_BASE]) &&
 					(typical->self[SIDE_NEW] || typical->calls[SIDE_NEW]);
 	}
 	comparison->total = sum_estimate(&sum, experiment);
+}
+
+/* The rows are summed twice: as they were sampled, and without the drift that this shows. */
+static int sum_sampled_rows(struct comparison *comparison)
+{
+	if (drift_level_runs(comparison) || make_rows(comparison))
+		return -ENOMEM;
+	sum_rows(comparison);
+	if (traced_calls_join(comparison) || drift_remove(comparison))
+		return -ENOMEM;
+	sum_rows(comparison);
+	drift_bound_total(comparison);
+	return 0;
 }
 
 int comparison_build(struct comparison *comparison, const struct series pair[NR_SIDES],
@@ -218,6 +239,8 @@ int comparison_build(struct comparison *comparison, const struct series pair[NR_
 	if (err)
 		return err;
 	scale_observations(comparison);
+	if (config->sampled)
+		return sum_sampled_rows(comparison);
 	if (make_rows(comparison))
 		return -ENOMEM;
 	sum_rows(comparison);

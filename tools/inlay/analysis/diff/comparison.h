@@ -4,6 +4,7 @@
 #define INLAY_ANALYSIS_DIFF_COMPARISON_H
 
 #include "analysis/diff/match.h"
+#include "analysis/diff/sample_noise.h"
 #include "trace/metric.h"
 
 enum change {
@@ -37,10 +38,18 @@ struct row {
 	enum change change;
 	enum cause cause;
 	bool calls_changed;
+	bool stands_apart; /* of samples: it is left out of the rest, by which drift is measured */
+	bool moved; /* its difference is time that the compiler moved inside one piece of code */
 	const struct included *includes;
 	const struct match_node *path; /* the stack with the largest part of the change */
 	double path_delta;
 };
+
+/* The change of a judged row, where 1 is as much as its noise. */
+static inline double row_evidence(const struct row *row)
+{
+	return row->moved || !row->self.margin ? 0 : estimate_delta(&row->self) / row->self.margin;
+}
 
 enum stack_mark {
 	MARK_NONE,
@@ -65,8 +74,37 @@ struct origin_change {
 	size_t nr_functions;
 };
 
+enum drift_basis {
+	DRIFT_OF_REST, /* most functions rose or fell by it together */
+	DRIFT_OF_USER, /* user space did, and the kernel went further */
+	/* With these, none is taken out. */
+	DRIFT_RULED_OUT, /* the runs are too steady for the machine to be the cause */
+	DRIFT_UNKNOWN, /* too few functions have samples */
+	DRIFT_KEPT,
+};
+
+/* How much slower the machine was for NEW, judging by samples. */
+struct drift {
+	enum drift_basis basis;
+	double factor, margin; /* the figures of NEW have been divided by that */
+	struct estimate as_sampled; /* the totals before */
+	double run_deviation; /* of a run's total, as a share of it */
+};
+
+static inline bool drift_is_removed(const struct drift *drift)
+{
+	return drift->basis <= DRIFT_OF_USER;
+}
+
+static inline bool drift_is_seen(const struct drift *drift)
+{
+	return fabs(drift->factor - 1) > drift->margin;
+}
+
 struct comparison_config {
 	struct metric metric; /* what the stacks of the runs have as their self value */
+	bool sampled; /* the stacks are of samples; folded text does not say what it is of */
+	bool keep_drift;
 	bool same_build;
 	const char *normalize; /* figures are per call of this function; may be NULL */
 };
@@ -79,6 +117,9 @@ struct comparison {
 	struct experiment experiment;
 	double *divisors; /* for each run: 1, or its calls of the function to normalize by */
 
+	struct sample_noise samples; /* these two only if config.sampled */
+	struct drift drift;
+
 	struct row **rows; /* worst first */
 	size_t nr_rows;
 	struct row **row_of; /* by identity; NULL if it has no self time of its own */
@@ -88,6 +129,7 @@ struct comparison {
 	size_t nr_origins;
 
 	struct estimate total; /* the sum of the rows */
+	struct estimate changed; /* of samples: BASE's total, then with the rows that changed */
 	double calls[NR_SIDES];
 	double unmatched[NR_SIDES]; /* left out, as the other side has it in untraced code */
 	double work_ratio; /* NEW's calls over BASE's, for the usual function */
@@ -96,6 +138,14 @@ struct comparison {
 
 	struct arena arena;
 };
+
+/* The sides did the same work if the usual function's calls are within this factor. */
+#define SAME_WORK 1.05
+
+static inline bool comparison_work_differs(const struct comparison *comparison)
+{
+	return fabs(log(comparison->work_ratio)) > log(SAME_WORK);
+}
 
 /*
  * Fills in the rows' medians and their sum; changes.h and stacks.h do the rest.

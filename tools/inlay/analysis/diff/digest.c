@@ -59,13 +59,33 @@ static int read_calls(struct source *source, struct run_digest *digest)
 	return count;
 }
 
+static int read_samples(struct source *source, struct run_digest *digest)
+{
+	struct sample sample;
+	int result;
+
+	while ((result = source_read_sample(source, &sample)) > 0) {
+		uint64_t hash = hash_pair(hash_pair(sample.time_ns, sample.period), sample.nr_more);
+
+		if (sample.type == SAMPLE_FORK || sample.counter)
+			continue;
+		for (unsigned int i = 0; i < sample.stack.nr_sites; i++)
+			hash = hash_pair(hash, map_key(sample.stack.sites[i]));
+		digest->fingerprint += hash;
+		digest->nr_samples += 1 + sample.nr_more;
+	}
+	return result;
+}
+
 int digest_read(struct source *source, bool counts_calls, struct run_digest *ret)
 {
 	int err;
 
 	*ret = (struct run_digest){};
-	if (source->info.format != FORMAT_FOLDED)
-		return read_calls(source, ret);
+	if (source->info.format != FORMAT_FOLDED) {
+		err = source->info.content & TRACE_SAMPLES_ONLY ? 0 : read_calls(source, ret);
+		return err || !source->info.sampling.nr_counters ? err : read_samples(source, ret);
+	}
 	err = folded_read(source, add_stack, ret);
 	if (counts_calls)
 		ret->fingerprint = 0;

@@ -9,6 +9,9 @@
 
 /* A bound on one side only lies this much nearer, at the same confidence. */
 #define ONE_SIDED (1.645 / 1.96)
+#define MOST_RUNS 1000
+/* Further runs move the estimate too, so a plan allows for this many times the noise. */
+#define PLAN_RESERVE 1.3
 
 int gate_add(struct gate *gate, const char *text)
 {
@@ -52,11 +55,35 @@ static enum outcome judge_limit(const struct comparison *comparison,
 		return OUTCOME_FAILED;
 	if (delta + margin < 0)
 		return OUTCOME_PASSED;
+	if (comparison->config.sampled && delta + ONE_SIDED * margin <= allowed)
+		return OUTCOME_PASSED;
 	/* Neither no change nor one at the limit is ruled out. */
 	if (!force &&
 	    (margin > allowed || (delta <= margin && delta + ONE_SIDED * margin > allowed)))
 		return OUTCOME_UNDECIDED;
 	return delta > allowed ? OUTCOME_FAILED : OUTCOME_PASSED;
+}
+
+size_t gate_more_runs(const struct comparison *comparison, const struct estimate *estimate,
+		      double percent)
+{
+	double base = (double)comparison->experiment.nr_runs[SIDE_BASE];
+	double new = (double)comparison->experiment.nr_runs[SIDE_NEW];
+	double least = estimate->least_margin;
+	double chance = sqrt(fmax(estimate->margin * estimate->margin - least * least, 0));
+	struct estimate later = *estimate;
+
+	if (least >= estimate->value[SIDE_BASE] * percent / 100)
+		return 0;
+	for (size_t more = 1; more <= MOST_RUNS; more++) {
+		double left = (1 / (base + (double)more) + 1 / (new + (double)more)) /
+			      (1 / base + 1 / new);
+
+		later.margin = hypot(least, PLAN_RESERVE * chance * sqrt(left));
+		if (judge_limit(comparison, &later, percent, false) != OUTCOME_UNDECIDED)
+			return more;
+	}
+	return 0;
 }
 
 int gate_check(const struct gate *gate, const struct comparison *comparison,
@@ -80,24 +107,36 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
 	return 0;
 }
 
+double gate_total_limit(const struct check *checks, size_t nr_checks)
+{
+	double percent = INFINITY;
+
+	for (size_t i = 0; i < nr_checks; i++) {
+		if (!checks[i].limit.function)
+			percent = fmin(percent, checks[i].limit.percent);
+	}
+	return isinf(percent) ? DEFAULT_LIMIT : percent;
+}
+
 enum diff_verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
 			       const struct check *checks, size_t nr_checks)
 {
-	double percent = INFINITY;
 	bool undecided = false;
 
 	for (size_t i = 0; i < nr_checks; i++) {
 		if (checks[i].outcome == OUTCOME_FAILED)
 			return VERDICT_REGRESSION;
 		undecided |= checks[i].outcome == OUTCOME_UNDECIDED;
-		if (!checks[i].limit.function)
-			percent = fmin(percent, checks[i].limit.percent);
 	}
 	if (undecided || (estimate_is_overdrawn(total) && !comparison->identical))
 		return VERDICT_INCONCLUSIVE;
 	if (estimate_differs(total))
 		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
-	if (judge_limit(comparison, total, isinf(percent) ? DEFAULT_LIMIT : percent, false) ==
+	/* A function stands out long before the total does. */
+	if (estimate_differs(&comparison->changed) &&
+	    estimate_delta(&comparison->changed) * estimate_delta(total) > 0)
+		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+	if (judge_limit(comparison, total, gate_total_limit(checks, nr_checks), false) ==
 	    OUTCOME_UNDECIDED)
 		return VERDICT_INCONCLUSIVE;
 	return VERDICT_UNCHANGED;

@@ -46,7 +46,12 @@ enum diff_verdict {
 /* Fills in one check for each limit. With @force, the noise leaves none undecided. */
 int gate_check(const struct gate *gate, const struct comparison *comparison,
 	       const struct estimate *total, bool force, struct check *checks);
+/* The lowest limit on the total, or else the default, in percent. */
+double gate_total_limit(const struct check *checks, size_t nr_checks);
 enum diff_verdict gate_verdict(const struct comparison *comparison, const struct estimate *total,
 			       const struct check *checks, size_t nr_checks);
+/* How many more runs a side should decide a limit of @percent, or 0 if no number would. */
+size_t gate_more_runs(const struct comparison *comparison, const struct estimate *estimate,
+		      double percent);
 
 #endif

@@ -76,6 +76,10 @@ static int functions_add_side(struct function_list *list, enum diff_side side,
 			if (functions_add(list, side, run->stacks[i].function))
 				return -ENOMEM;
 		}
+		for (size_t i = 0; i < run->nr_traced; i++) {
+			if (functions_add(list, side, run->traced[i].function))
+				return -ENOMEM;
+		}
 	}
 	map_for_each(entry, &series->code) {
 		const struct code_details *details = entry->value;

@@ -33,7 +33,7 @@ struct identities {
 int identities_build(struct identities *set, const struct series pair[NR_SIDES], bool same_build);
 void identities_clear(struct identities *set);
 
-/* @function must be in a stack of @side. */
+/* @function must be in a run of @side. */
 const struct identity *identity_of(const struct identities *set, enum diff_side side,
 				   const struct function *function);
 /* Whether debug info shows a copy of @function in @host's machine code. */

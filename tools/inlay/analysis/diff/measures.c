@@ -6,7 +6,6 @@
 
 #include "trace/facts.h"
 #include "util/text/prefix.h"
-#include "util/text/units.h"
 
 /* Returns a run's figure, or NAN if it has none. */
 typedef double figure_fn(const struct diff_run *run, const char *key);
@@ -22,19 +21,11 @@ static double sleep_time(const struct diff_run *run, const char *key)
 	return fmax((double)run->stats.sleep_ns, 0);
 }
 
-static double fact_value(const struct diff_run *run, const char *key)
-{
-	const char *text = trace_info_fact(&run->info, key);
-	uint64_t value;
-
-	return text && !parse_uint(text, &value) ? (double)value : NAN;
-}
-
 /* Returns 1, or 0 if a run lacks the figure. */
 static int estimate_figure(const struct comparison *comparison, figure_fn *figure, const char *key,
 			   struct estimate *ret)
 {
-	const struct experiment *experiment = &comparison->experiment;
+	struct experiment plain = comparison->experiment, *experiment = &plain;
 	struct observation *runs __cleanup(memory_release) = calloc(experiment_size(experiment),
 								    sizeof(*runs));
 	struct sum sum = sum_start(experiment);
@@ -42,6 +33,8 @@ static int estimate_figure(const struct comparison *comparison, figure_fn *figur
 
 	if (!runs)
 		return -ENOMEM;
+	/* These figures are no counts of samples. */
+	plain.samples = NULL;
 	for_each_side(side) {
 		for (size_t i = 0; i < experiment->nr_runs[side]; i++, column++) {
 			runs[column].self = figure(&comparison->series[side].runs[i], key) /
@@ -62,7 +55,7 @@ static int add_untraced(struct measures *measures, const struct comparison *comp
 			const char *key, struct metric metric)
 {
 	struct measure measure = { metric };
-	int found = estimate_figure(comparison, fact_value, key, &measure.estimate);
+	int found = estimate_figure(comparison, run_figure, key, &measure.estimate);
 
 	if (found > 0)
 		measures->untraced[measures->nr_untraced++] = measure;
@@ -80,14 +73,18 @@ int measures_build(struct measures *measures, struct comparison *comparison)
 	int err = 0;
 
 	*measures = (struct measures){
-		.trace = { comparison->config.metric, comparison->total },
+		.stacks = { comparison->config.metric, comparison->total },
 		.irqs.metric = { "interrupts", UNIT_NS },
 		.sleep.metric = { "off the CPU", UNIT_NS },
 		/* Each comes from a fact that every run has. */
 		.untraced = arena_alloc(&comparison->arena,
 					(info->nr_facts + 1) * sizeof(struct measure)),
 	};
-	measures->trace.metric.name = MEASURE_TRACE;
+	measures->stacks.metric.name = MEASURE_TRACE;
+	if (comparison->config.sampled) {
+		measures->stacks.metric.name = MEASURE_SAMPLES;
+		measures->irqs.metric.unit = comparison->config.metric.unit;
+	}
 	if (!measures->untraced ||
 	    estimate_figure(comparison, irq_time, NULL, &measures->irqs.estimate) < 0 ||
 	    estimate_figure(comparison, sleep_time, NULL, &measures->sleep.estimate) < 0)
@@ -127,12 +124,14 @@ const struct measure *measures_choose(const struct measures *measures,
 	static const char *const best_first[] = { "cycles:k", "task-clock", MEASURE_WALL };
 
 	if (name)
-		return strcmp(name, MEASURE_TRACE) ? find_untraced(measures, name) :
-						     &measures->trace;
+		return strcmp(name, measures->stacks.metric.name) ? find_untraced(measures, name) :
+								    &measures->stacks;
+	if (comparison->config.sampled)
+		return &measures->stacks;
 	/* One untraced run a side shows nothing of the noise. */
 	if (comparison->config.metric.unit != UNIT_NS ||
 	    experiment_size(&comparison->experiment) <= 2)
-		return &measures->trace;
+		return &measures->stacks;
 
 	for (size_t i = 0; i < ARRAY_SIZE(best_first); i++) {
 		const struct measure *measure = find_untraced(measures, best_first[i]);
@@ -142,5 +141,5 @@ const struct measure *measures_choose(const struct measures *measures,
 		    measure->estimate.value[SIDE_NEW])
 			return measure;
 	}
-	return &measures->trace;
+	return &measures->stacks;
 }

@@ -5,8 +5,9 @@
 
 #include "analysis/diff/comparison.h"
 
-/* The name of the measure that is the sum of the functions. */
+/* The names of the measure that is the sum of the functions. */
 #define MEASURE_TRACE "trace"
+#define MEASURE_SAMPLES "samples"
 #define MEASURE_WALL "wall"
 
 struct measure {
@@ -15,7 +16,7 @@ struct measure {
 };
 
 struct measures {
-	struct measure trace, irqs, sleep;
+	struct measure stacks, irqs, sleep;
 	/* Of the untraced runs: "wall", "system", "user" and the counters, if every run has them. */
 	struct measure *untraced;
 	size_t nr_untraced;

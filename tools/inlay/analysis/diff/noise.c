@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analysis/diff/sample_noise.h"
 #include "util/stats.h"
 
 /* A median scatters more than a mean: by 1.16 for three values, and 1.25 for many. */
@@ -75,24 +76,19 @@ static double find_suspect(const struct experiment *experiment, enum diff_side s
 	return gap > typical->stray_limit + experiment->resolution ? gap : 0;
 }
 
-void noise_summarize(const struct experiment *experiment, const struct observation *runs,
-		     struct typical *ret)
+static void summarize_times(const struct experiment *experiment, const struct observation *runs,
+			    struct typical *ret)
 {
 	bool repeated = min(experiment->nr_runs[SIDE_BASE], experiment->nr_runs[SIDE_NEW]) >= 3;
 	double variance[NR_SIDES];
 
 	*ret = (struct typical){};
 	for_each_side(side) {
-		const struct observation *own = runs + experiment_first(experiment, side);
 		double self = median_of(experiment, side, runs, self);
 
 		ret->self[side] = experiment_round(experiment, self);
-		ret->calls[side] = median_of(experiment, side, runs, calls);
 		ret->charges[side] = median_of(experiment, side, runs, charges);
 		variance[side] = median_of(experiment, side, runs, variance);
-		for (size_t i = 0; i < experiment->nr_runs[side]; i++)
-			ret->calls_spread = fmax(ret->calls_spread,
-						 fabs(own[i].calls - ret->calls[side]));
 	}
 	/* A few slow calls in every run are a change, not noise; but one run cannot show that. */
 	ret->within_runs = sqrt(repeated ? fmin(variance[SIDE_BASE], variance[SIDE_NEW]) :
@@ -100,6 +96,23 @@ void noise_summarize(const struct experiment *experiment, const struct observati
 	measure_spread(experiment, runs, ret);
 	for_each_side(side)
 		ret->suspect[side] = find_suspect(experiment, side, runs, ret);
+}
+
+void noise_summarize(const struct experiment *experiment, const struct observation *runs,
+		     struct typical *ret)
+{
+	if (experiment->samples)
+		sample_noise_summarize(experiment, runs, ret);
+	else
+		summarize_times(experiment, runs, ret);
+	for_each_side(side) {
+		const struct observation *own = runs + experiment_first(experiment, side);
+
+		ret->calls[side] = median_of(experiment, side, runs, calls);
+		for (size_t i = 0; i < experiment->nr_runs[side]; i++)
+			ret->calls_spread = fmax(ret->calls_spread,
+						 fabs(own[i].calls - ret->calls[side]));
+	}
 }
 
 /* The standard deviation of the difference of the medians, if that of a run is 1. */
@@ -137,13 +150,19 @@ static double suspect_part(const double value[NR_SIDES], const double suspect[NR
 	return suspect[value[SIDE_NEW] > value[SIDE_BASE] ? SIDE_NEW : SIDE_BASE];
 }
 
+double noise_sigmas(size_t nr_rivals)
+{
+	return sqrt(2 * log((double)nr_rivals / FALSE_ALARMS));
+}
+
 double noise_function_margin(const struct experiment *experiment, const struct typical *typical,
 			     double drift, size_t nr_rivals)
 {
-	/* A normal value passes this many sigmas less than once in nr_rivals / FALSE_ALARMS. */
-	double sigmas = sqrt(2 * log((double)nr_rivals / FALSE_ALARMS));
+	double sigmas = noise_sigmas(nr_rivals);
 	double sigma = fmax(typical->between_runs, typical->within_runs);
 
+	if (experiment->samples)
+		return sigmas * sample_noise_deviation(experiment, typical, 1);
 	sigma = fmax(sigma * difference_scale(experiment),
 		     drift * noise_raw_time(experiment, typical));
 	return hypot(sigmas * sigma, subtraction_error(experiment, typical->charges)) +
@@ -162,7 +181,13 @@ void sum_add(struct sum *sum, const struct experiment *experiment, const struct 
 	size_t run = 0;
 
 	noise_summarize(experiment, runs, &typical);
-	sum->variance += typical.within_runs * typical.within_runs;
+	sum->variance.chance += typical.within_runs * typical.within_runs;
+	if (experiment->samples) {
+		struct variance own = sample_noise_variance(experiment, &typical, 1);
+
+		sum->variance.chance += own.chance;
+		sum->variance.lasting += own.lasting;
+	}
 	for_each_side(side) {
 		sum->value[side] += typical.self[side];
 		sum->suspect[side] += typical.suspect[side];
@@ -194,11 +219,25 @@ static double pooled_squares(const struct experiment *experiment)
 	return squares[SIDE_BASE] + squares[SIDE_NEW];
 }
 
+static struct estimate estimate_samples(const struct sum *sum, const struct sample_noise *noise)
+{
+	double deviation = hypot(sqrt(sum->variance.chance + sum->variance.lasting),
+				 noise->scale_error * sum->value[SIDE_NEW]);
+
+	return (struct estimate){
+		.value = { sum->value[SIDE_BASE], sum->value[SIDE_NEW] },
+		.margin = STATS_NORMAL_95 * deviation,
+		.least_margin = STATS_NORMAL_95 * sqrt(sum->variance.lasting),
+	};
+}
+
 struct estimate sum_estimate(const struct sum *sum, const struct experiment *experiment)
 {
 	size_t freedom = experiment_size(experiment) - 2;
-	double chance = STATS_NORMAL_95 * sqrt(sum->variance);
+	double chance = STATS_NORMAL_95 * sqrt(sum->variance.chance);
 
+	if (experiment->samples)
+		return estimate_samples(sum, experiment->samples);
 	if (freedom) {
 		double sigma = sqrt(pooled_squares(experiment) / (double)freedom);
 

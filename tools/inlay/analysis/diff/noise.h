@@ -15,6 +15,8 @@ struct observation {
 	double charges; /* how many times the tracer's cost was part of the time */
 };
 
+struct sample_noise;
+
 /* Observations come in arrays: one for each run of BASE, then one for each run of NEW. */
 struct experiment {
 	size_t nr_runs[NR_SIDES];
@@ -22,6 +24,7 @@ struct experiment {
 	double cost; /* what was subtracted for each charge; 0 if nothing was */
 	double cost_error; /* how far off that may be, on both sides alike */
 	double cost_gap; /* how far off on one side but not on the other */
+	const struct sample_noise *samples; /* if set, means take the place of medians */
 	double *scratch, *deviations; /* each has room for a value of each run */
 };
 
@@ -73,12 +76,20 @@ struct typical {
 	double within_runs; /* the same, judging by the calls in a run */
 	double stray_limit; /* a run further than this from the median had an accident */
 	double suspect[NR_SIDES]; /* how much of self may be accidents that struck most runs */
+	double chi_squared, freedom; /* of samples: how the runs scatter, against Poisson counts */
+};
+
+struct variance {
+	double chance; /* more runs would lessen it */
+	double lasting;
 };
 
 void noise_summarize(const struct experiment *experiment, const struct observation *runs,
 		     struct typical *ret);
 /* The time that the clock saw, on the mean side. Noise is a share of this, not of what is left. */
 double noise_raw_time(const struct experiment *experiment, const struct typical *typical);
+/* None of @nr_rivals normal values should lie this many deviations out by chance. */
+double noise_sigmas(size_t nr_rivals);
 /*
  * The margin for one of @nr_rivals functions: wide enough that none of them should pass it by
  * chance. @drift is the standard deviation of a difference, as a share of the raw time.
@@ -89,7 +100,7 @@ double noise_function_margin(const struct experiment *experiment, const struct t
 /* A sum of medians. Its terms may rise and fall together, as they do when a machine is busy. */
 struct sum {
 	double value[NR_SIDES], charges[NR_SIDES], suspect[NR_SIDES];
-	double variance;
+	struct variance variance;
 };
 
 /* An experiment has one sum at a time, which keeps each run's deviation in it. */

@@ -5,6 +5,8 @@
 #include "util/log.h"
 
 #define MAX_LEADS 3
+/* A sampled function that rose by this much of its noise is a lead, whatever the verdict. */
+#define LEAD_EVIDENCE (2.0 / 3)
 
 /* Reports the message, and returns it interned. NULL if out of memory. */
 static __printf(3, 0) const char *report(const struct result *result, enum log_level level,
@@ -65,6 +67,14 @@ static bool has_change_towards(const struct comparison *comparison, double direc
 	return false;
 }
 
+bool result_saw_change(const struct result *result)
+{
+	const struct comparison *comparison = &result->comparison;
+
+	return estimate_differs(&comparison->total) || has_change_towards(comparison, 1) ||
+	       has_change_towards(comparison, -1);
+}
+
 bool result_shows_row(const struct result *result, size_t index)
 {
 	const struct comparison *comparison = &result->comparison;
@@ -74,10 +84,13 @@ bool result_shows_row(const struct result *result, size_t index)
 
 	if (row->change != CHANGE_NONE || row->calls_changed)
 		return true;
+	if (comparison->config.sampled && rank < MAX_LEADS && row_evidence(row) > LEAD_EVIDENCE &&
+	    !has_change_towards(comparison, delta))
+		return true;
 	if (result->verdict == VERDICT_UNCHANGED || !delta || rank >= MAX_LEADS)
 		return false;
-	if (result->verdict != VERDICT_INCONCLUSIVE &&
-	    (result->verdict == VERDICT_REGRESSION) != (delta > 0))
+	if ((result->verdict != VERDICT_INCONCLUSIVE || comparison->config.sampled) &&
+	    (result->verdict != VERDICT_IMPROVEMENT) != (delta > 0))
 		return false;
 	return !has_change_towards(comparison, delta);
 }

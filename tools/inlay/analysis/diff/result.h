@@ -19,6 +19,7 @@ struct result_config {
 	struct comparison_config comparison;
 	const struct gate *gate;
 	const char *metric; /* the measure that judges the total; NULL to choose */
+	bool is_filtered; /* untraced runs cannot be, so they say nothing of such a part */
 	bool force;
 };
 
@@ -34,6 +35,7 @@ struct result {
 
 	enum diff_verdict verdict;
 	const struct measure *deciding;
+	size_t more_runs; /* on each side, which should make it conclusive; 0 if none would */
 	struct check *checks;
 	size_t nr_checks;
 	struct comparison comparison;
@@ -53,6 +55,9 @@ __printf(3, 4) int result_refuse(struct result *result, enum diff_side culprit, 
  * within the noise where the total is not known to be unchanged and no function explains it.
  */
 bool result_shows_row(const struct result *result, size_t index);
+
+/* Whether a function, or the sum of them all, changed by more than its noise. */
+bool result_saw_change(const struct result *result);
 
 /* The worst of a suite's verdicts. It has none if a benchmark has none, unless another regressed. */
 bool suite_verdict(const struct result *results, size_t count, enum diff_verdict *ret);

@@ -3,8 +3,18 @@
 
 #include <math.h>
 
+#include "util/text/units.h"
+
 /* Even where time is exact, estimates of one cost differ by up to this share of it. */
 #define SAME_COST 0.002
+
+double run_figure(const struct diff_run *run, const char *key)
+{
+	const char *text = trace_info_fact(&run->info, key);
+	uint64_t value;
+
+	return text && !parse_uint(text, &value) ? (double)value : NAN;
+}
 
 void series_reconcile_costs(struct series pair[NR_SIDES])
 {
@@ -18,10 +28,20 @@ void series_reconcile_costs(struct series pair[NR_SIDES])
 	base->outer_ns = new->outer_ns = (base->outer_ns + new->outer_ns) / 2;
 }
 
+uint64_t series_nr_samples(const struct series *series)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < series->nr_runs; i++)
+		count += series->runs[i].sample_stats.nr_samples;
+	return count;
+}
+
 void series_clear(struct series *series)
 {
 	for (size_t i = 0; i < series->nr_runs; i++) {
 		free(series->runs[i].stacks);
+		free(series->runs[i].traced);
 		trace_info_clear(&series->runs[i].info);
 	}
 	free(series->runs);

@@ -4,6 +4,7 @@
 #define INLAY_ANALYSIS_DIFF_SERIES_H
 
 #include "graph/graph.h"
+#include "stacks/stack.h"
 #include "util/containers/arena.h"
 #include "util/containers/array.h"
 #include "util/containers/map.h"
@@ -36,10 +37,15 @@ struct run_stack {
 	double calls; /* traced ones */
 };
 
+struct traced_function {
+	const struct function *function;
+	double calls;
+};
+
 /* Of a whole file, whatever is selected from it. Zeroed if it could be read only once. */
 struct run_digest {
 	uint64_t fingerprint; /* the same for copies; 0 if separate runs could be just as alike */
-	uint64_t nr_calls;
+	uint64_t nr_calls, nr_samples;
 	/* The last function entered, unless the last call returned to the top. */
 	const char *ending;
 	bool lacks_newline; /* folded text ends in a count */
@@ -49,11 +55,26 @@ struct diff_run {
 	const char *path;
 	struct run_stack *stacks; /* parents first */
 	size_t nr_stacks;
-	struct trace_info info; /* its format, content, release, build ID, cost and facts */
+	struct trace_info
+		info; /* its format, content, release, build ID, cost, sampling and facts */
 	struct graph_stats stats;
 	struct run_digest digest;
 	bool is_copy;
+
+	/* If the stacks are sampled. */
+	struct sample_stats sample_stats;
+	double sampled_ns; /* with the interrupts; 0 if the samples tell no time */
+	struct traced_function *traced; /* from the trace beside the samples */
+	size_t nr_traced;
 };
+
+static inline bool run_lost_events(const struct diff_run *run)
+{
+	return run->stats.nr_lost || run->stats.nr_uncounted_losses || run->info.nr_unmarked_lost;
+}
+
+/* A fact that is a number, or NAN if @run has none such. */
+double run_figure(const struct diff_run *run, const char *key);
 
 /* The runs of one side. A zeroed series is empty. */
 struct series {
@@ -74,6 +95,8 @@ struct series {
  * mean: a nanosecond a call can be several percent of what is left.
  */
 void series_reconcile_costs(struct series pair[NR_SIDES]);
+/* In all its runs together; 0 unless they are compared by samples. */
+uint64_t series_nr_samples(const struct series *series);
 /* Frees the runs, but not their paths. */
 void series_clear(struct series *series);
 

@@ -33,11 +33,16 @@ static struct run_range find_range(const struct comparison *comparison,
 	const struct experiment *experiment = &comparison->experiment;
 	const struct observation *runs = node->runs + experiment_first(experiment, column.side);
 	size_t count = experiment->nr_runs[column.side];
-	double *values = experiment->scratch, median;
+	double *values = experiment->scratch, median, sum = 0;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		values[i] = column.of_calls ? runs[i].calls : runs[i].self;
+		sum += values[i];
+	}
 	median = stats_median(values, count);
+	/* Most sampled stacks are missing from most runs, so their mean has to stand in. */
+	if (experiment->samples)
+		median = sum / (double)count;
 	return (struct run_range){
 		column.of_calls ? median : experiment_round(experiment, median),
 		{ median - values[0], values[count - 1] - median },
@@ -145,10 +150,10 @@ static void find_paths(struct comparison *comparison)
 	}
 }
 
-static enum stack_mark choose_mark(const struct stack_match *match, const struct match_node *node,
-				   const struct row *row)
+static enum stack_mark choose_mark(const struct comparison *comparison,
+				   const struct match_node *node, const struct row *row)
 {
-	const struct presence *presence = &match->presence[node->identity->id];
+	const struct presence *presence = &comparison->match.presence[node->identity->id];
 	const bool *inlined = node->inlined;
 
 	if (node->only_inlines[SIDE_BASE] != node->only_inlines[SIDE_NEW])
@@ -160,6 +165,9 @@ static enum stack_mark choose_mark(const struct stack_match *match, const struct
 		return inlined[SIDE_NEW] ? MARK_NOW_INLINED : MARK_NO_LONGER_INLINED;
 	/* A frame without time of its own appears and vanishes with the calls under it. */
 	if (node->owner != node)
+		return MARK_NONE;
+	/* A stack without samples may have run all the same. */
+	if (comparison->config.sampled)
 		return MARK_NONE;
 
 	/* If the function as a whole is as it was, only the frames above this one differ. */
@@ -187,7 +195,7 @@ static int find_changes(struct comparison *comparison)
 		struct stack_figures *stack = &comparison->stacks[i];
 		double delta = stack->total[SIDE_NEW] - stack->total[SIDE_BASE];
 
-		stack->mark = choose_mark(match, match->nodes[i], row);
+		stack->mark = choose_mark(comparison, match->nodes[i], row);
 		stack->self_changed = row && row->change != CHANGE_NONE;
 		if (stack->self_changed)
 			known[i] += stack->self[SIDE_NEW] - stack->self[SIDE_BASE];

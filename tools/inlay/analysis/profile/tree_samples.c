@@ -16,8 +16,10 @@ static struct tree_node *get_stack(struct tree *tree, const struct sample *sampl
 
 		node = tree_child(tree, node, frame->function, frame->kind,
 				  i ? &frame[-1].position : NULL);
-		if (node)
+		if (node) {
 			node->flags |= frame->flags;
+			node->symbol = node->symbol ?: frame->symbol;
+		}
 	}
 	if (!node || !tree->config.lines)
 		return node;

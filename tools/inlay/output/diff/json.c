@@ -61,6 +61,7 @@ static void write_side(struct json *json, const struct result *result, enum diff
 	write_strings(json, "copies", &series->copies);
 	write_number(json, "total_ns", result->comparison.total.value[side]);
 	write_number(json, "calls", result->comparison.calls[side]);
+	json_uint(json, "samples", series_nr_samples(series));
 	write_number(json, "irq_ns", result->measures.irqs.estimate.value[side]);
 	write_number(json, "sleep_ns", result->measures.sleep.estimate.value[side]);
 	write_number(json, "unmatched_ns", result->comparison.unmatched[side]);
@@ -207,6 +208,27 @@ static void write_differences(struct json *json, const struct differences *diffe
 	json_end_array(json);
 }
 
+static void write_drift(struct json *json, const struct result *result)
+{
+	static const char *const bases[] = { "rest", "user", "ruled_out", "unknown", "kept" };
+	const struct drift *drift = &result->comparison.drift;
+
+	if (!result->comparison.config.sampled) {
+		json_null(json, "drift");
+		return;
+	}
+	json_begin_object(json, "drift");
+	json_string(json, "saw", drift_finding(result));
+	json_string(json, "basis", bases[drift->basis]);
+	write_number(json, "percent", 100 * (drift->factor - 1));
+	write_number(json, "noise_percent", 100 * drift->margin);
+	write_number(json, "unevenness_percent", 100 * result->comparison.samples.unevenness);
+	json_begin_object(json, "as_sampled");
+	write_estimate(json, &drift->as_sampled);
+	json_end_object(json);
+	json_end_object(json);
+}
+
 static void write_totals(struct json *json, const struct result *result)
 {
 	const struct comparison *comparison = &result->comparison;
@@ -219,6 +241,11 @@ static void write_totals(struct json *json, const struct result *result)
 	write_number(json, "total_noise_ns", comparison->total.margin);
 	write_number(json, "work_ratio", comparison->work_ratio);
 	write_measure(json, "judged_by", result->deciding);
+	write_drift(json, result);
+	if (result->more_runs)
+		json_uint(json, "more_runs", result->more_runs);
+	else
+		json_null(json, "more_runs");
 
 	json_begin_array(json, "untraced");
 	for (size_t i = 0; i < result->measures.nr_untraced; i++)

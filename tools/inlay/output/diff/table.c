@@ -28,6 +28,59 @@ static const char *name_of(const struct identity *identity)
 	return identity->function->name;
 }
 
+static void write_drift(const struct sheet *sheet)
+{
+	static const char *const untouched[] = {
+		[DRIFT_RULED_OUT] =
+			"none, as the runs are too steady for the machine to be the cause",
+		[DRIFT_UNKNOWN] = "not known, as too few functions have samples",
+		[DRIFT_KEPT] = "not taken out",
+	};
+	const struct drift *drift = &sheet->comparison->drift;
+	double percent = 100 * (drift->factor - 1);
+
+	if (!drift_is_removed(drift))
+		document_item(sheet->doc, 0, "drift: %s", untouched[drift->basis]);
+	else if (drift->basis == DRIFT_OF_USER)
+		document_item(
+			sheet->doc, 0,
+			"drift: %+.1f%% in user space, which is taken out; the kernel did not keep to that",
+			percent);
+	else if (drift_is_seen(drift))
+		document_item(
+			sheet->doc, 0,
+			"drift: the whole machine was %s for NEW (%+.1f%%), which is taken out",
+			percent > 0 ? "slower" : "faster", percent);
+	else
+		document_item(sheet->doc, 0, "drift: none beyond the noise; %+.1f%% is taken out",
+			      percent);
+}
+
+static void write_change(const struct sheet *sheet)
+{
+	const struct comparison *comparison = sheet->comparison;
+	const struct estimate *changed = &comparison->changed;
+	size_t count = 0;
+
+	for (size_t i = 0; i < comparison->nr_rows; i++)
+		count += comparison->rows[i]->change != CHANGE_NONE;
+	if (comparison_work_differs(comparison))
+		document_item(sheet->doc, 0, "change: the trace shows %.2f times as much work",
+			      comparison->work_ratio);
+	else if (count)
+		document_item(
+			sheet->doc, 0,
+			"change: %zu function%s %s out, with %s of the total, give or take %s",
+			count, plural(count), count == 1 ? "stands" : "stand",
+			format_share(sheet->unit, changed, estimate_delta(changed)).text,
+			format_noise(sheet->unit, changed).text);
+	else if (result_saw_change(sheet->result))
+		document_item(sheet->doc, 0,
+			      "change: spread over functions of which none stands out");
+	else
+		document_item(sheet->doc, 0, "change: none beyond the noise");
+}
+
 static void write_verdict(const struct sheet *sheet)
 {
 	const struct result *result = sheet->result;
@@ -46,6 +99,17 @@ static void write_verdict(const struct sheet *sheet)
 			format_share(unit, total, delta - total->margin).text,
 			format_share(unit, total, delta + total->margin).text,
 			format_noise(unit, total).text);
+	if (sheet->comparison->config.sampled) {
+		write_drift(sheet);
+		write_change(sheet);
+	}
+	if (result->more_runs)
+		document_item(sheet->doc, 0, "about %zu more run%s a side would decide it",
+			      result->more_runs, plural(result->more_runs));
+	else if (result->verdict == VERDICT_INCONCLUSIVE && sheet->comparison->config.sampled)
+		document_item(
+			sheet->doc, 0,
+			"more runs like these would not decide it: record the sides in turns, on a quieter machine");
 
 	for (const struct check *check = result->checks; check < result->checks + result->nr_checks;
 	     check++) {
@@ -76,14 +140,34 @@ static void add_measure(struct document *doc, const char *prefix, const char *na
 	document_cell(doc, "%s", format_amount(unit, estimate->margin).text);
 }
 
+static void add_stacks(const struct sheet *sheet)
+{
+	const struct measure *stacks = &sheet->result->measures.stacks;
+	const struct drift *drift = &sheet->comparison->drift;
+
+	if (!sheet->comparison->config.sampled) {
+		add_measure(sheet->doc, "",
+			    sheet->result->series->subtracted ? "traced, less the tracer's cost" :
+								"all stacks",
+			    stacks);
+		return;
+	}
+	add_measure(sheet->doc, "", "as sampled",
+		    &(struct measure){ stacks->metric, drift->as_sampled });
+	if (drift_is_removed(drift))
+		add_measure(sheet->doc, "", "without drift", stacks);
+}
+
 static void write_measures(const struct sheet *sheet)
 {
 	const struct measures *measures = &sheet->result->measures;
 	const struct series *pair = sheet->result->series;
 	struct document *doc = sheet->doc;
 
-	document_cell(doc, "Median of %zu and %zu run%s", pair[SIDE_BASE].nr_runs,
-		      pair[SIDE_NEW].nr_runs, plural(pair[SIDE_NEW].nr_runs));
+	document_cell(doc, "%s of %zu and %zu run%s",
+		      sheet->comparison->config.sampled ? "Typical" : "Median",
+		      pair[SIDE_BASE].nr_runs, pair[SIDE_NEW].nr_runs,
+		      plural(pair[SIDE_NEW].nr_runs));
 	document_cells(doc, "Base|New|Change|Noise");
 	for (size_t i = 0; i < measures->nr_untraced; i++) {
 		const struct measure *measure = &measures->untraced[i];
@@ -92,8 +176,7 @@ static void write_measures(const struct sheet *sheet)
 		    estimate_differs(&measure->estimate))
 			add_measure(doc, "untraced ", measure->metric.name, measure);
 	}
-	add_measure(doc, "", pair->subtracted ? "traced, less the tracer's cost" : "all stacks",
-		    &measures->trace);
+	add_stacks(sheet);
 	add_measure(doc, "", measures->irqs.metric.name, &measures->irqs);
 	add_measure(doc, "", measures->sleep.metric.name, &measures->sleep);
 	if (pair->subtracted) {
@@ -116,6 +199,8 @@ static const char *describe_change(const struct row *row)
 		return change_names[row->change];
 	if (row->cause == CAUSE_CALLS)
 		return more ? "called more often" : "called less often";
+	if (row->moved && estimate_differs(&row->self))
+		return "moved by the compiler";
 	if (row->change == CHANGE_NONE)
 		return "within the noise";
 	if (row->cause == CAUSE_PER_CALL)
@@ -129,6 +214,7 @@ static void add_row(const struct sheet *sheet, const struct row *row)
 {
 	const struct function *function = row->identity->function;
 	const double *total = sheet->comparison->totals[row->identity->id];
+	const double *calls = row->typical.calls;
 	const char *place = row->identity->shares_name ? function->file ?: function->module : NULL;
 	struct document *doc = sheet->doc;
 
@@ -139,9 +225,11 @@ static void add_row(const struct sheet *sheet, const struct row *row)
 	document_cell(doc, "%s", format_amount(sheet->unit, row->self.value[SIDE_BASE]).text);
 	document_cell(doc, "%s",
 		      format_delta(sheet->unit, total[SIDE_NEW] - total[SIDE_BASE]).text);
-	document_cell(doc, "%s -> %s",
-		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_BASE]).text,
-		      format_amount(UNIT_CALLS, row->typical.calls[SIDE_NEW]).text);
+	if (sheet->comparison->config.sampled && !calls[SIDE_BASE] && !calls[SIDE_NEW])
+		document_cell(doc, "%s", "");
+	else
+		document_cell(doc, "%s -> %s", format_amount(UNIT_CALLS, calls[SIDE_BASE]).text,
+			      format_amount(UNIT_CALLS, calls[SIDE_NEW]).text);
 	document_cell(doc, "%s", describe_change(row));
 }
 
@@ -161,6 +249,12 @@ static size_t keep_largest(const struct row **rows, size_t count, uint64_t top)
 	}
 	memmove(rows + first, rows + count - last, last * sizeof(*rows));
 	return top;
+}
+
+static bool has_calls(const struct comparison *comparison)
+{
+	return comparison->config.sampled ? comparison->calls[SIDE_BASE] > 0 :
+					    !comparison->config.metric.sampled;
 }
 
 static void write_rows(const struct sheet *sheet, const struct row **rows, size_t count,
@@ -183,7 +277,7 @@ static void write_rows(const struct sheet *sheet, const struct row **rows, size_
 		else
 			document_cell(doc, "within the noise");
 	}
-	document_table(doc, sheet->comparison->config.metric.sampled ? "lrrrr-l" : "lrrrrrl");
+	document_table(doc, has_calls(sheet->comparison) ? "lrrrrrl" : "lrrrr-l");
 }
 
 /* The callers of @node, as many of the nearest as fit. */
@@ -228,6 +322,25 @@ static void write_included(struct writer *out, const struct row *row, bool all)
 		writer_printf(out, " and %zu more", count - MAX_INCLUDED);
 }
 
+/* A sampled function may be inlined, or not traced. Its caller's calls are the next best thing. */
+static void explain_calls(const struct sheet *sheet, const struct row *row)
+{
+	for (const struct match_node *at = row->path; at->parent; at = at->parent) {
+		const struct row *caller = sheet->comparison->row_of[at->identity->id];
+		const double *calls = caller ? caller->typical.calls : NULL;
+
+		if (!calls || (!calls[SIDE_BASE] && !calls[SIDE_NEW]))
+			continue;
+		if (caller != row)
+			document_item(sheet->doc, 1,
+				      "the nearest traced caller, %s, has %s -> %s calls",
+				      name_of(at->identity),
+				      format_amount(UNIT_CALLS, calls[SIDE_BASE]).text,
+				      format_amount(UNIT_CALLS, calls[SIDE_NEW]).text);
+		return;
+	}
+}
+
 static void explain_row(const struct sheet *sheet, const struct row *row)
 {
 	struct writer text __cleanup(writer_clear) = {};
@@ -242,6 +355,8 @@ static void explain_row(const struct sheet *sheet, const struct row *row)
 	document_item(sheet->doc, 1, "%s by way of %s%s",
 		      format_delta(sheet->unit, row->path_delta).text, writer_string(&text) ?: "",
 		      name);
+	if (sheet->comparison->config.sampled)
+		explain_calls(sheet, row);
 
 	text.len = 0;
 	write_included(&text, row, sheet->all);

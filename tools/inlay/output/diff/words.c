@@ -64,9 +64,14 @@ const char *format_headline(const struct result *result)
 	const char *prefix = "untraced ", *name = metric->name, *suffix = "";
 	const char *normalize = result->comparison.config.normalize;
 
-	if (result->deciding == &result->measures.trace) {
-		prefix = metric->sampled ? "" : "traced ";
+	if (result->deciding == &result->measures.stacks) {
+		prefix = !metric->sampled	      ? "traced " :
+			 metric->unit == UNIT_SAMPLES ? "" :
+							"sampled ";
 		name = result->comparison.config.metric.name;
+		if (result->comparison.config.sampled &&
+		    drift_is_removed(&result->comparison.drift))
+			suffix = " without drift";
 	} else if (metric->unit == UNIT_NS && !strchr(name, '-')) {
 		suffix = " time";
 	}
@@ -76,6 +81,13 @@ const char *format_headline(const struct result *result)
 			     format_amount(metric->unit, total->value[SIDE_BASE]).text,
 			     format_amount(metric->unit, total->value[SIDE_NEW]).text,
 			     normalize ? " for each call of " : "", normalize ?: "");
+}
+
+const char *drift_finding(const struct result *result)
+{
+	static const char *const findings[] = { "neither", "drift", "change", "both" };
+
+	return findings[drift_is_seen(&result->comparison.drift) + 2 * result_saw_change(result)];
 }
 
 const char *result_word(const struct result *result)

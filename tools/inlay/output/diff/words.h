@@ -23,5 +23,7 @@ struct quantity format_noise(enum metric_unit unit, const struct estimate *estim
 const char *format_headline(const struct result *result);
 /* The verdict, "skipped", or NULL if there is none. */
 const char *result_word(const struct result *result);
+/* What the samples showed: "drift", "change", "both" or "neither". */
+const char *drift_finding(const struct result *result);
 
 #endif

@@ -4,6 +4,7 @@
 #include "analysis/diff/caveats.h"
 #include "infer/decoder.h"
 #include "output/diff/diff.h"
+#include "session/sample_summary.h"
 #include "session/summary.h"
 #include "util/containers/intern.h"
 #include "util/io/outfile.h"
@@ -131,19 +132,53 @@ static void add_stats(struct graph_stats *sum, const struct series *series)
 	}
 }
 
+static void add_samples(struct sample_stats *sum, struct sampling *sampling,
+			const struct series *series)
+{
+	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
+	     run++) {
+		const struct sampling *own = &run->info.sampling;
+		const struct sample_stats *stats = &run->sample_stats;
+
+		if (!stats->nr_read)
+			continue;
+		if (!sum->nr_read) {
+			*sampling = *own;
+		} else {
+			sampling->nr_lost += own->nr_lost;
+			sampling->nr_throttles += own->nr_throttles;
+			sampling->throttled_ns += own->throttled_ns;
+		}
+		sum->nr_read += stats->nr_read;
+		sum->nr_taken += stats->nr_taken;
+		sum->nr_samples += stats->nr_samples;
+		sum->nr_user += stats->nr_user;
+		sum->nr_inlined += stats->nr_inlined;
+		sum->nr_unresolved += stats->nr_unresolved;
+		sum->nr_inferred += stats->nr_inferred;
+		sum->nr_truncated += stats->nr_truncated;
+		sum->nr_after_irq_enable += stats->nr_after_irq_enable;
+	}
+}
+
 static void summarize(const struct suite *suite)
 {
+	struct sample_stats samples = {};
+	struct sampling sampling = {};
 	struct graph_stats sum = {};
 
 	for (size_t i = 0; i < suite->count; i++) {
-		for_each_side(side)
+		for_each_side(side) {
 			add_stats(&sum, &suite->results[i].series[side]);
+			add_samples(&samples, &sampling, &suite->results[i].series[side]);
+		}
 	}
 	if (sum.nr_calls)
 		summarize_stats(&sum);
+	if (samples.nr_read)
+		summarize_samples(&sampling, &samples);
 }
 
-/* Untraced runs cannot be filtered, so they say nothing of a part. */
 static bool takes_a_part(const struct session_options *options)
 {
 	const struct selection *part = &options->selection;
@@ -156,14 +191,16 @@ static bool takes_a_part(const struct session_options *options)
 int diff_judge(struct diff_options *diff, const struct session_options *options,
 	       struct suite *suite)
 {
-	struct load_config load = { .tree = diff->stacks };
+	struct load_config load = { .tree = diff->stacks, .metric = diff->metric };
 	struct debuginfo *base __cleanup(debuginfo_release) = NULL;
 	struct debuginfo *new __cleanup(debuginfo_release) = NULL;
 	const struct result_config judge = {
 		.comparison = { .same_build = diff->vmlinux.count == 1,
+				.keep_drift = diff->drift == DIFF_DRIFT_KEEP,
 				.normalize = diff->normalize },
 		.gate = &diff->gate,
-		.metric = !diff->metric && takes_a_part(options) ? MEASURE_TRACE : diff->metric,
+		.metric = diff->metric,
+		.is_filtered = takes_a_part(options),
 		.force = options->force,
 	};
 	int err;

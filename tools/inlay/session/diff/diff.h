@@ -10,10 +10,16 @@ enum diff_coloring {
 	COLOR_BY_TOTAL,
 };
 
+enum diff_drift {
+	DIFF_DRIFT_REMOVE,
+	DIFF_DRIFT_KEEP,
+};
+
 struct diff_options {
 	struct strlist vmlinux, modules[NR_SIDES];
 	struct gate gate;
 	const char *normalize, *metric;
+	enum diff_drift drift;
 	struct tree_config stacks;
 
 	bool json, markdown, folded, all;

@@ -5,10 +5,13 @@
 
 #include "analysis/diff/collect.h"
 #include "analysis/diff/digest.h"
+#include "session/diff/instrument.h"
 #include "session/diff/operand.h"
+#include "session/diff/sampled_run.h"
 #include "session/pass.h"
 #include "session/stacks.h"
 #include "session/summary.h"
+#include "trace/facts.h"
 #include "util/log.h"
 #include "util/stats.h"
 
@@ -20,6 +23,7 @@ struct run_loader {
 	struct session *sessions[NR_SIDES]; /* one for each run */
 	struct overhead *observers[NR_SIDES];
 	bool has_folded, has_traces, has_exits_only, lacks_calibration;
+	struct comparison_config *terms;
 
 	/* Where a step failed. */
 	enum diff_side side;
@@ -87,7 +91,7 @@ static int take_step(struct run_loader *loader, step_fn *step, bool is_last, siz
 	loader->path = run->path;
 	if (!session->source)
 		err = session_open_file(session, &loader->options[side],
-					NEEDS_FOLDED | NEEDS_SOURCES, run->path,
+					NEEDS_FOLDED | NEEDS_SOURCES | NEEDS_SAMPLES, run->path,
 					loader->config->debuginfo[side]);
 	if (!err)
 		err = step(loader, session, run);
@@ -120,6 +124,7 @@ static int survey_run(struct run_loader *loader, struct session *session, struct
 	run->info.format = source->info.format;
 	run->info.content = source->info.content;
 	run->info.cost = source->info.cost;
+	run->info.sampling = source->info.sampling;
 	if (stays_open && (source->is_stream || source->info.format == FORMAT_FOLDED))
 		return 0;
 	err = digest_read(source, loader->config->tree.weight == WEIGHT_CALLS, &run->digest);
@@ -231,6 +236,78 @@ static int read_run(struct run_loader *loader, struct session *session, struct d
 	return keep_info(&run->info, &session->source->info);
 }
 
+static int read_sampled_run(struct run_loader *loader, struct session *session,
+			    struct diff_run *run)
+{
+	struct series *series = &loader->result->series[loader->side];
+	const struct diff_run *first = loader->result->series[SIDE_BASE].runs;
+	struct metric *common = &loader->terms->metric, metric;
+	int err = sampled_run_read(session, &loader->config->tree, series, run, &metric);
+
+	if (err)
+		return err;
+	if (run == first)
+		*common = metric;
+	if (strcmp(metric.name, common->name) != 0)
+		return log_fail(-EINVAL,
+				"the samples of %s tell %s, and those of %s %s\n"
+				"sample both sides alike, or compare them with --weight=samples",
+				first->path, common->name, run->path, metric.name);
+	if (run == series->runs && session->symbols && !loader->result->name)
+		session_note_fit(session);
+	return keep_info(&run->info, &session->source->info);
+}
+
+/* Calls are of use only if every run has all of them. */
+static int check_calls(struct result *result)
+{
+	const struct diff_run *partial = NULL;
+	bool all_traced = true;
+
+	for_each_side(side) {
+		const struct series *series = &result->series[side];
+
+		for (const struct diff_run *run = series->runs;
+		     run < series->runs + series->nr_runs; run++) {
+			all_traced &= run->nr_traced > 0;
+			if (run->nr_traced &&
+			    (run_lost_events(run) || trace_info_fact(&run->info, FACT_STOPPED)))
+				partial = partial ?: run;
+		}
+	}
+	for_each_side(side) {
+		for (size_t i = 0; (partial || !all_traced) && i < result->series[side].nr_runs;
+		     i++)
+			result->series[side].runs[i].nr_traced = 0;
+	}
+	if (!partial)
+		return 0;
+	return result_warn(result,
+			   "the trace of %s is not whole, so no calls are compared: "
+			   "trace less, as with -T, or give record a larger -m",
+			   partial->path);
+}
+
+/* A machine's speed has no say in instructions or misses. A map of bpftrace may count anything. */
+static bool can_drift(const struct metric *metric)
+{
+	return metric->unit != UNIT_EVENTS || strstr(metric->name, "cycles") ||
+	       metric->name[0] == '@';
+}
+
+static int read_samples(struct run_loader *loader)
+{
+	int err;
+
+	for_each_side(side)
+		loader->options[side].overhead = OVERHEAD_KEEP;
+	err = for_all_runs(loader, read_sampled_run, true);
+	if (err)
+		return err;
+	loader->terms->keep_drift |= !can_drift(&loader->terms->metric);
+	return check_calls(loader->result);
+}
+
 static int median_calibration(struct series *series)
 {
 	double *inner __cleanup(memory_release) = calloc(series->nr_runs + 1, 3 * sizeof(*inner));
@@ -312,8 +389,9 @@ static int choose_corrections(struct run_loader *loader)
 	return result_warn(loader->result, "no overhead was subtracted: %s", why_no_cost(loader));
 }
 
-static int choose_metric(const struct run_loader *loader, struct metric *metric)
+static int choose_metric(const struct run_loader *loader)
 {
+	struct metric *metric = &loader->terms->metric;
 	struct result *result = loader->result;
 
 	*metric = METRIC_CALLS;
@@ -345,26 +423,31 @@ static int read_runs(struct run_loader *loader)
 			return err;
 	}
 	err = survey_runs(loader);
-	if (err)
+	if (!err)
+		err = instrument_choose(loader->result, loader->config, &loader->terms->sampled);
+	if (err || loader->result->refusal)
 		return err;
+	if (loader->terms->sampled)
+		return read_samples(loader);
 	err = choose_corrections(loader);
 	if (err)
 		return err;
-	return for_all_runs(loader, read_run, true);
+	err = for_all_runs(loader, read_run, true);
+	return err ? err : choose_metric(loader);
 }
 
-int diff_load(struct result *result, const struct load_config *config, struct metric *metric)
+int diff_load(struct result *result, const struct load_config *config,
+	      struct comparison_config *terms)
 {
 	struct run_loader loader __cleanup(loader_clear) = {
 		.result = result,
 		.config = config,
+		.terms = terms,
 		.options = { config->options[SIDE_BASE], config->options[SIDE_NEW] },
 	};
 	int err = read_runs(&loader);
 
-	if (!err)
-		return choose_metric(&loader, metric);
-	if (err == -ENOMEM)
+	if (!err || err == -ENOMEM)
 		return err;
 	return result_refuse(result, loader.side, "no verdict: %s %s %s", side_name(loader.side),
 			     loader.path,

@@ -11,12 +11,14 @@ struct load_config {
 	struct session_options options[NR_SIDES]; /* they differ in their debug info only */
 	struct debuginfo *debuginfo[NR_SIDES];
 	struct tree_config tree;
+	const char *metric; /* of --metric, or NULL */
 };
 
 /*
- * Fills in the sides of @result, whose paths are set, and in *@metric what they are compared by; or
- * refuses the result. Returns 0 in either case, or -ENOMEM.
+ * Fills in the sides of @result, whose paths are set, and in @terms the metric and whether it is
+ * sampled; or refuses the result. Returns 0 in either case, or -ENOMEM.
  */
-int diff_load(struct result *result, const struct load_config *config, struct metric *metric);
+int diff_load(struct result *result, const struct load_config *config,
+	      struct comparison_config *terms);
 
 #endif

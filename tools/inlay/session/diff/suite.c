@@ -71,7 +71,7 @@ static int plan(struct suite *suite, const char *const paths[NR_SIDES])
 static int judge_benchmark(struct result *result, const struct load_config *load,
 			   struct result_config config)
 {
-	int err = diff_load(result, load, &config.comparison.metric);
+	int err = diff_load(result, load, &config.comparison);
 	const char *base, *new;
 
 	if (err || result->refusal)
