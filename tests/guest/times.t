@@ -39,6 +39,8 @@ close_to_untraced() {
 }
 
 close_to_untraced "with the recording's calibration" dat
+run fold -q --no-inline --overhead=subtract --irqs=drop --sleep=drop file-2-80.dat
+is "such times come without a warning" "$status $(cat err)" "0 "
 # Text keeps no calibration.
 for recording in *.dat; do
 	"$INLAY" report -q --no-inline "$recording" >"${recording%.dat}.txt"
