@@ -42,8 +42,10 @@ static double poisson(double mean)
 
 	if (mean > 100)
 		return round(mean + sqrt(mean) * normal());
-	for (double least = exp(-mean); product > least; product *= erand48(seed))
+	while (product > exp(-mean)) {
+		product *= erand48(seed);
 		count++;
+	}
 	return count;
 }
 

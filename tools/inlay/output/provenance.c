@@ -116,7 +116,7 @@ int provenance_faults(const struct provenance *run, bool timed, struct strlist *
 		{ stats->nr_ambiguous, "call", "of an ambiguous task: callers may be missing" },
 		{ run->info->nr_unknown_lines, "line", "of the input not understood" },
 	};
-	const char *doubt = timed ? provenance_doubt(run) : NULL;
+	const char *doubt = provenance_doubt(run);
 	int err = run->samples ? add_sampling_faults(run, list) : 0;
 
 	if (!err && doubt)
