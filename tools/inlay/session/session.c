@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "input/ahead.h"
+#include "output/provenance.h"
 #include "session/call_sites.h"
 #include "session/catch/spikes.h"
 #include "session/live.h"
 #include "session/pass.h"
-#include "session/summary.h"
 #include "trace/facts.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
@@ -356,6 +356,21 @@ static void check_against_untraced(struct session *session)
 			    (left_ns - (double)untraced_ns) / (double)stats->nr_charged);
 }
 
+/* This goes before the results, unless those are printed as they come. */
+static void warn_of_subtraction(const struct session *session)
+{
+	const struct provenance run = { .stats = &session->stats,
+					.subtracted = &session->cost,
+					.sleep = session->options->sleep };
+	const char *doubt = provenance_doubt(&run);
+
+	if (doubt)
+		log_warning("%s\nfor true times, %s", doubt,
+			    session->source->info.sampling.nr_counters ?
+				    "use --sample, which takes them from this recording's samples" :
+				    "sample the workload with --sample, and do not trace it");
+}
+
 static int run_subtracting(struct session *session, struct overhead *observer, struct sink *sink)
 {
 	bool measured = knows_cost(session);
@@ -368,7 +383,7 @@ static int run_subtracting(struct session *session, struct overhead *observer, s
 	if (err)
 		return err;
 	check_against_untraced(session);
-	session_warn_of_subtraction(session);
+	warn_of_subtraction(session);
 	return 0;
 }
 

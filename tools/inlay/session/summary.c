@@ -97,18 +97,6 @@ struct provenance session_provenance(const struct session *session)
 	};
 }
 
-void session_warn_of_subtraction(const struct session *session)
-{
-	const struct provenance run = session_provenance(session);
-	const char *doubt = provenance_doubt(&run);
-
-	if (doubt)
-		log_warning("%s\nfor true times, %s", doubt,
-			    session->source->info.sampling.nr_counters ?
-				    "use --sample, which takes them from this recording's samples" :
-				    "sample the workload with --sample, and do not trace it");
-}
-
 static void note_times(const struct session *session)
 {
 	const struct tracer_cost *cost = &session->cost;

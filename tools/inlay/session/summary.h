@@ -16,7 +16,5 @@ int session_summarize(const struct session *session);
 /* Two parts of that, for a command that reads several traces. */
 void session_note_fit(const struct session *session);
 void summarize_stats(const struct graph_stats *stats);
-/* If too little is left after --overhead=subtract, says so. This goes before the results. */
-void session_warn_of_subtraction(const struct session *session);
 
 #endif

@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/diff/drift.h"
 #include "analysis/diff/hidden_time.h"
-#include "analysis/diff/traced_calls.h"
 #include "util/log.h"
 
 #define NR_RUNS(comparison) experiment_size(&(comparison)->experiment)
@@ -71,7 +69,8 @@ static int find_divisors(struct comparison *comparison, enum diff_side *culprit)
 		for (size_t i = 0; i < comparison->series[side].nr_runs; i++, divisor++) {
 			*culprit = side;
 			if (name && comparison->config.sampled)
-				*divisor = traced_calls_of(&comparison->series[side].runs[i], name);
+				*divisor = run_traced_calls(&comparison->series[side].runs[i],
+							    name);
 			if (!name)
 				*divisor = 1;
 			else if (!*divisor)
@@ -187,7 +186,7 @@ static bool is_identical(const struct comparison *comparison, const struct obser
 	return 2 * half == NR_RUNS(comparison);
 }
 
-static void sum_rows(struct comparison *comparison)
+void comparison_sum_rows(struct comparison *comparison)
 {
 	const struct experiment *experiment = &comparison->experiment;
 	struct sum sum = sum_start(experiment);
@@ -211,19 +210,6 @@ static void sum_rows(struct comparison *comparison)
 	comparison->total = sum_estimate(&sum, experiment);
 }
 
-/* The rows are summed twice: as they were sampled, and without the drift that this shows. */
-static int sum_sampled_rows(struct comparison *comparison)
-{
-	if (drift_level_runs(comparison) || make_rows(comparison))
-		return -ENOMEM;
-	sum_rows(comparison);
-	if (traced_calls_join(comparison) || drift_remove(comparison))
-		return -ENOMEM;
-	sum_rows(comparison);
-	drift_bound_total(comparison);
-	return 0;
-}
-
 int comparison_build(struct comparison *comparison, const struct series pair[NR_SIDES],
 		     const struct comparison_config *config, enum diff_side *culprit)
 {
@@ -239,11 +225,10 @@ int comparison_build(struct comparison *comparison, const struct series pair[NR_
 	if (err)
 		return err;
 	scale_observations(comparison);
-	if (config->sampled)
-		return sum_sampled_rows(comparison);
 	if (make_rows(comparison))
 		return -ENOMEM;
-	sum_rows(comparison);
+	if (!config->sampled)
+		comparison_sum_rows(comparison);
 	return 0;
 }
 

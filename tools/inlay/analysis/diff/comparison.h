@@ -154,6 +154,8 @@ static inline bool comparison_work_differs(const struct comparison *comparison)
  */
 int comparison_build(struct comparison *comparison, const struct series pair[NR_SIDES],
 		     const struct comparison_config *config, enum diff_side *culprit);
+/* Sets the rows' medians and their sum from their runs. For samples, that is left to drift.h. */
+void comparison_sum_rows(struct comparison *comparison);
 /* Usable as a guard. */
 void comparison_clear(struct comparison *comparison);
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "analysis/diff/rest.h"
+#include "analysis/diff/traced_calls.h"
 #include "stacks/resolver.h"
 #include "trace/facts.h"
 #include "util/stats.h"
@@ -47,7 +48,8 @@ static void estimate_totals(struct comparison *comparison, const struct observat
 					     STATS_NORMAL_95 * sqrt(poisson);
 }
 
-int drift_level_runs(struct comparison *comparison)
+/* Scales the stacks and the rows of each run to the mean total of its side. */
+static int level_runs(struct comparison *comparison)
 {
 	const struct experiment *experiment = &comparison->experiment;
 	const struct stack_match *match = &comparison->match;
@@ -75,6 +77,8 @@ int drift_level_runs(struct comparison *comparison)
 			comparison->samples.grain[side] += one_sample * factor / (count * count);
 			for (size_t node = 0; node < match->nr_nodes; node++)
 				match->nodes[node]->runs[run].self *= factor;
+			for (size_t row = 0; row < comparison->nr_rows; row++)
+				comparison->rows[row]->runs[run].self *= factor;
 		}
 		/* No total is known to less than a sample. */
 		means->margin = fmax(means->margin, comparison->samples.grain[side] * count);
@@ -186,7 +190,7 @@ static void choose_drift(struct comparison *comparison, const struct rest *rest)
 					      STATS_NORMAL_95 * comparison->samples.scale_error);
 }
 
-int drift_remove(struct comparison *comparison)
+static int divide_by_drift(struct comparison *comparison)
 {
 	const struct experiment *experiment = &comparison->experiment;
 	struct rest rest;
@@ -208,7 +212,7 @@ int drift_remove(struct comparison *comparison)
  * The rest is the same on both sides, so the total changes by what the other functions do. But any
  * one function of the rest may have changed by as much as its own noise.
  */
-void drift_bound_total(struct comparison *comparison)
+static void bound_total(struct comparison *comparison)
 {
 	struct estimate *total = &comparison->total;
 	struct variance apart = {}, widest = {};
@@ -237,4 +241,16 @@ void drift_bound_total(struct comparison *comparison)
 	total->margin =
 		hypot(total->least_margin,
 		      STATS_NORMAL_95 * sqrt(apart.chance + widest.chance + scaled * scaled));
+}
+
+int drift_remove(struct comparison *comparison)
+{
+	if (level_runs(comparison))
+		return -ENOMEM;
+	comparison_sum_rows(comparison);
+	if (traced_calls_join(comparison) || divide_by_drift(comparison))
+		return -ENOMEM;
+	comparison_sum_rows(comparison);
+	bound_total(comparison);
+	return 0;
 }

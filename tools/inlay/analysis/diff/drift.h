@@ -5,11 +5,10 @@
 
 #include "analysis/diff/comparison.h"
 
-/* Before the rows are made: scales the stacks of each run to the mean total of its side. */
-int drift_level_runs(struct comparison *comparison);
-/* Finds the drift, and divides the stacks and the rows of NEW by it. The rows need their means. */
+/*
+ * For a comparison of samples that has just been built: finds the drift, divides the stacks and the
+ * rows of NEW by it, and sums the rows.
+ */
 int drift_remove(struct comparison *comparison);
-/* The margin of the total, once the rows have their new means. */
-void drift_bound_total(struct comparison *comparison);
 
 #endif

@@ -11,11 +11,6 @@
 #define STRAY_SIGMAS 5
 #define FALSE_ALARMS 0.05
 
-double experiment_round(const struct experiment *experiment, double value)
-{
-	return round(value / experiment->resolution) * experiment->resolution;
-}
-
 /* Leaves that field of @side's runs in the scratch space, sorted. */
 #define median_of(experiment, side, runs, field) \
 	median_at(experiment, side, runs, offsetof(struct observation, field))

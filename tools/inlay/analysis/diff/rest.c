@@ -23,7 +23,7 @@
 /* A machine that is twice as slow is not so evenly: functions stray by at least this share of that. */
 #define UNEVEN_DRIFT 0.2
 
-struct slice {
+struct tree_slice {
 	double value[NR_SIDES];
 	double variance; /* of the difference, judging by its functions' noise */
 	bool stands_apart;
@@ -35,14 +35,14 @@ struct member {
 	double nr_samples;
 	uint32_t place; /* of its heaviest stack */
 	double heaviest;
-	struct slice *slice;
+	struct tree_slice *slice;
 };
 
 struct rest_search {
 	struct comparison *comparison;
 	struct member *members;
 	size_t nr_members;
-	struct slice *slices;
+	struct tree_slice *slices;
 	size_t nr_slices;
 	double *scratch;
 };
@@ -107,7 +107,7 @@ static double slice_size(const struct rest_search *search)
 static void cut_slices(struct rest_search *search)
 {
 	double size = slice_size(search), filled = 0, left = 0;
-	struct slice *open = NULL;
+	struct tree_slice *open = NULL;
 
 	for (size_t i = 0; i < search->nr_members; i++)
 		left += search->members[i].nr_samples < size ? search->members[i].nr_samples : 0;
@@ -131,7 +131,7 @@ static void cut_slices(struct rest_search *search)
 }
 
 /* Half a sample on each side keeps this finite. */
-static double log_ratio(const struct rest_search *search, const struct slice *slice)
+static double log_ratio(const struct rest_search *search, const struct tree_slice *slice)
 {
 	const double *grain = search->comparison->samples.grain;
 
@@ -162,7 +162,8 @@ static void mark_slices(const struct rest_search *search, double ratio)
 		search->scratch[i] = fabs(log_ratio(search, &search->slices[i]) - log(ratio));
 	sigma = STATS_SIGMA_PER_MAD * stats_median(search->scratch, search->nr_slices);
 
-	for (struct slice *at = search->slices; at < search->slices + search->nr_slices; at++) {
+	for (struct tree_slice *at = search->slices; at < search->slices + search->nr_slices;
+	     at++) {
 		double delta = at->value[SIDE_NEW] / ratio - at->value[SIDE_BASE];
 
 		at->stands_apart = fabs(log_ratio(search, at) - log(ratio)) >
@@ -248,7 +249,7 @@ int rest_find(struct comparison *comparison, double stalls, struct rest *ret)
 	struct rest_search search __cleanup(search_clear) = {
 		.comparison = comparison,
 		.members = calloc(room, sizeof(struct member)),
-		.slices = calloc(room, sizeof(struct slice)),
+		.slices = calloc(room, sizeof(struct tree_slice)),
 		.scratch = calloc(room, sizeof(double)),
 	};
 

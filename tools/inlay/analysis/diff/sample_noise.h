@@ -7,7 +7,7 @@
 #ifndef INLAY_ANALYSIS_DIFF_SAMPLE_NOISE_H
 #define INLAY_ANALYSIS_DIFF_SAMPLE_NOISE_H
 
-#include "analysis/diff/noise.h"
+#include "analysis/diff/experiment.h"
 
 struct sample_noise {
 	double grain[NR_SIDES]; /* what one sample adds to a mean of that side's runs */

@@ -16,6 +16,17 @@ double run_figure(const struct diff_run *run, const char *key)
 	return text && !parse_uint(text, &value) ? (double)value : NAN;
 }
 
+double run_traced_calls(const struct diff_run *run, const char *name)
+{
+	double calls = 0;
+
+	for (size_t i = 0; i < run->nr_traced; i++) {
+		if (!strcmp(run->traced[i].function->source_name, name))
+			calls += run->traced[i].calls;
+	}
+	return calls;
+}
+
 void series_reconcile_costs(struct series pair[NR_SIDES])
 {
 	struct tracer_cost *base = &pair[SIDE_BASE].cost, *new = &pair[SIDE_NEW].cost;

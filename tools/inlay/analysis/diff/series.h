@@ -73,6 +73,8 @@ static inline bool run_lost_events(const struct diff_run *run)
 	return run->stats.nr_lost || run->stats.nr_uncounted_losses || run->info.nr_unmarked_lost;
 }
 
+/* How often the trace beside @run's samples calls the functions that have @name. */
+double run_traced_calls(const struct diff_run *run, const char *name);
 /* A fact that is a number, or NAN if @run has none such. */
 double run_figure(const struct diff_run *run, const char *key);
 

@@ -10,17 +10,6 @@
 #define FEWEST_VOTES 5
 #define LEAST_TURNOUT 0.25
 
-double traced_calls_of(const struct diff_run *run, const char *name)
-{
-	double calls = 0;
-
-	for (size_t i = 0; i < run->nr_traced; i++) {
-		if (!strcmp(run->traced[i].function->source_name, name))
-			calls += run->traced[i].calls;
-	}
-	return calls;
-}
-
 /* @calls has the runs of each identity. */
 static void count_calls(const struct comparison *comparison, double *calls)
 {

@@ -5,8 +5,6 @@
 
 #include "analysis/diff/comparison.h"
 
-/* How often @run calls the functions that have @name. */
-double traced_calls_of(const struct diff_run *run, const char *name);
 /* Sets the calls of the rows' runs, the comparison's calls, and its work_ratio, from their means. */
 int traced_calls_join(struct comparison *comparison);
 

@@ -5,6 +5,7 @@
 
 #include "analysis/diff/caveats.h"
 #include "analysis/diff/changes.h"
+#include "analysis/diff/drift.h"
 #include "analysis/diff/stacks.h"
 #include "trace/facts.h"
 #include "util/text/units.h"
@@ -181,6 +182,8 @@ int verdict_reach(struct result *result, const struct result_config *config)
 	if (err == -ENOENT)
 		return result_refuse(result, culprit, "cannot compare per call of %s",
 				     config->comparison.normalize);
+	if (!err && config->comparison.sampled)
+		err = drift_remove(comparison);
 	if (err || changes_judge(comparison) || stacks_judge(comparison) ||
 	    caveats_check(result, config))
 		return -ENOMEM;

@@ -47,19 +47,19 @@ static struct holdings list_holdings(const struct series pair[NR_SIDES])
 	return held;
 }
 
-static bool is_metric(const struct load_config *config, const char *name)
+static bool is_metric(const struct instrument_wishes *wishes, const char *name)
 {
-	return config->metric && !strcmp(config->metric, name);
+	return wishes->metric && !strcmp(wishes->metric, name);
 }
 
 /* The option that samples cannot serve, or NULL. */
-static const char *needs_trace(const struct load_config *config)
+static const char *needs_trace(const struct instrument_wishes *wishes)
 {
-	const struct session_options *options = config->options;
+	const struct session_options *options = wishes->options;
 
-	if (is_metric(config, MEASURE_TRACE))
+	if (is_metric(wishes, MEASURE_TRACE))
 		return "--metric trace";
-	if (config->tree.weight == WEIGHT_CALLS)
+	if (wishes->weight == WEIGHT_CALLS)
 		return "--weight=calls";
 	if (options->sleep == SLEEP_ONLY)
 		return "--sleep=only";
@@ -77,14 +77,14 @@ static bool prefers_trace(const struct session_options *options)
 	       part->pids.size || part->tids.size || part->cpus.size || part->delay_ms;
 }
 
-int instrument_choose(struct result *result, const struct load_config *config, bool *sampled)
+int instrument_choose(struct result *result, const struct instrument_wishes *wishes, bool *sampled)
 {
 	const struct holdings held = list_holdings(result->series);
 	const struct located_run *unsampled = &held.without_samples,
 				 *untraced = &held.without_trace;
 	uint64_t fewest = min(held.nr_samples[SIDE_BASE], held.nr_samples[SIDE_NEW]);
-	bool asked = config->options->sample || is_metric(config, MEASURE_SAMPLES);
-	const char *option = needs_trace(config);
+	bool asked = wishes->options->sample || is_metric(wishes, MEASURE_SAMPLES);
+	const char *option = needs_trace(wishes);
 
 	*sampled = false;
 	if (untraced->run && option)
@@ -104,7 +104,7 @@ int instrument_choose(struct result *result, const struct load_config *config, b
 		log_note("%s has no samples, so the traces are compared", unsampled->run->path);
 		return 0;
 	}
-	if (!untraced->run && !asked && prefers_trace(config->options))
+	if (!untraced->run && !asked && prefers_trace(wishes->options))
 		return 0;
 	*sampled = untraced->run || asked || fewest >= FEWEST_SAMPLES;
 	if (!*sampled)

@@ -415,6 +415,9 @@ static int choose_metric(const struct run_loader *loader)
 
 static int read_runs(struct run_loader *loader)
 {
+	const struct load_config *config = loader->config;
+	const struct instrument_wishes wishes = { config->options, config->tree.weight,
+						  config->metric };
 	int err;
 
 	for_each_side(side) {
@@ -424,7 +427,7 @@ static int read_runs(struct run_loader *loader)
 	}
 	err = survey_runs(loader);
 	if (!err)
-		err = instrument_choose(loader->result, loader->config, &loader->terms->sampled);
+		err = instrument_choose(loader->result, &wishes, &loader->terms->sampled);
 	if (err || loader->result->refusal)
 		return err;
 	if (loader->terms->sampled)
