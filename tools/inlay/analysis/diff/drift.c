@@ -11,6 +11,13 @@
 
 /* A machine whose runs agree closely does not drift by this many times their deviation. */
 #define MOST_DRIFT_SIGMAS 20
+/*
+ * A boot can lengthen a hash chain, misalign a loop or switch a rare path on, and so multiply a small
+ * function's time. That is taken to have a deviation of this share of the total.
+ */
+#define STRAY_SHARE 0.001
+/* It is less on a machine whose runs deviate by less than this, and none where time is exact. */
+#define STEADY_DEVIATION 0.01
 
 static void scale_side(const struct experiment *experiment, struct observation *runs,
 		       enum diff_side side, double factor)
@@ -18,6 +25,12 @@ static void scale_side(const struct experiment *experiment, struct observation *
 	runs += experiment_first(experiment, side);
 	for (size_t i = 0; i < experiment->nr_runs[side]; i++)
 		runs[i].self *= factor;
+}
+
+/* Two runs may agree by luck. */
+static bool has_enough_runs(const struct experiment *experiment)
+{
+	return min(experiment->nr_runs[SIDE_BASE], experiment->nr_runs[SIDE_NEW]) >= 3;
 }
 
 /* Sets the totals as they were sampled, with Student's margin. */
@@ -46,6 +59,13 @@ static void estimate_totals(struct comparison *comparison, const struct observat
 	drift->as_sampled.margin = freedom ? stats_student_95(freedom) * drift->run_deviation *
 						     sqrt(scale) :
 					     STATS_NORMAL_95 * sqrt(poisson);
+}
+
+static double stray_share(const struct comparison *comparison)
+{
+	if (!has_enough_runs(&comparison->experiment))
+		return STRAY_SHARE;
+	return STRAY_SHARE * fmin(comparison->drift.run_deviation / STEADY_DEVIATION, 1);
 }
 
 /* Scales the stacks and the rows of each run to the mean total of its side. */
@@ -83,7 +103,7 @@ static int level_runs(struct comparison *comparison)
 		/* No total is known to less than a sample. */
 		means->margin = fmax(means->margin, comparison->samples.grain[side] * count);
 	}
-	comparison->samples.total = means->value[SIDE_BASE];
+	comparison->samples.stray = stray_share(comparison) * means->value[SIDE_BASE];
 	return 0;
 }
 
@@ -112,12 +132,11 @@ static double compare_stalls(const struct comparison *comparison)
 
 static bool is_too_steady(const struct comparison *comparison, double drift)
 {
-	const struct experiment *experiment = &comparison->experiment;
 	const double *total = comparison->drift.as_sampled.value;
 	double raw = log(total[SIDE_NEW] / total[SIDE_BASE] / comparison->work_ratio);
 
 	/* Runs of a set duration are steady, and as long on both sides, whatever the machine does. */
-	return min(experiment->nr_runs[SIDE_BASE], experiment->nr_runs[SIDE_NEW]) >= 3 &&
+	return has_enough_runs(&comparison->experiment) &&
 	       raw * log(drift) > 0 &&
 	       fmin(fabs(raw), fabs(log(drift))) >
 		       MOST_DRIFT_SIGMAS * comparison->drift.run_deviation;

@@ -6,7 +6,7 @@
 
 #define MAX_LEADS 3
 /* A sampled function that rose by this much of its noise is a lead, whatever the verdict. */
-#define LEAD_EVIDENCE (2.0 / 3)
+#define LEAD_EVIDENCE 0.6
 
 /* Reports the message, and returns it interned. NULL if out of memory. */
 static __printf(3, 0) const char *report(const struct result *result, enum log_level level,

@@ -5,11 +5,6 @@
 
 /* Beside a function's own scatter, that of the usual function counts as so many more runs. */
 #define USUAL_FREEDOM 4
-/*
- * The machine's state can switch a rare path on, such as a wait for another CPU. So no function is
- * taken to stray less than one that has this share of the total.
- */
-#define LEAST_STRAY_SHARE 0.005
 
 void sample_noise_summarize(const struct experiment *experiment, const struct observation *runs,
 			    struct typical *ret)
@@ -76,11 +71,10 @@ double sample_noise_deviation(const struct experiment *experiment, const struct 
 {
 	const struct sample_noise *noise = experiment->samples;
 	struct variance variance = sample_noise_variance(experiment, typical, drift);
-	double stray = noise->unevenness * LEAST_STRAY_SHARE * noise->total;
 	double scale = noise->scale_error *
 		       fmin(typical->self[SIDE_BASE], typical->self[SIDE_NEW] / drift);
 
-	return sqrt(variance.chance + variance.lasting + stray * stray + scale * scale);
+	return sqrt(variance.chance + variance.lasting + noise->stray * noise->stray + scale * scale);
 }
 
 double sample_noise_score(const struct experiment *experiment, const struct typical *typical,

@@ -11,9 +11,9 @@
 
 struct sample_noise {
 	double grain[NR_SIDES]; /* what one sample adds to a mean of that side's runs */
-	double total; /* of BASE */
 	double dispersion; /* the usual function's variance over the runs, if that of chance is 1 */
 	double unevenness; /* how far the usual function strays between sides, as a share of itself */
+	double stray; /* how far any function does besides, however small it is */
 	double scale_error; /* how far all of NEW may be off against BASE, as a share */
 };
 
