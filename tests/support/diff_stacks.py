@@ -10,6 +10,7 @@ runs=5        how many
 slowness=1    of the machine
 extra=0       more samples in helper_3_4(), in percent of the others
 irq=0         samples in an interrupt, in percent of the others
+idle=0        and in the idle loop
 event=cpu-clock, or bpftrace for that tool's text
 """
 import collections
@@ -18,7 +19,7 @@ import random
 import sys
 
 directory = pathlib.Path(sys.argv[1])
-options = {"runs": "5", "slowness": "1", "extra": "0", "irq": "0", "event": "cpu-clock"}
+options = {"runs": "5", "slowness": "1", "extra": "0", "irq": "0", "idle": "0", "event": "cpu-clock"}
 options.update(word.split("=") for word in sys.argv[2:])
 random.seed(directory.name)
 
@@ -29,6 +30,7 @@ weights = {
 }
 weights["helper_3_4", "sys_3", "do_syscall_64"] += float(options["extra"])
 weights["net_rx", "common_interrupt", "asm_common_interrupt", "sys_1", "do_syscall_64"] = float(options["irq"])
+weights["default_idle", "do_idle", "cpu_startup_entry", "start_secondary"] = float(options["idle"])
 
 directory.mkdir()
 for run in range(int(options["runs"])):

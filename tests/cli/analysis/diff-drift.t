@@ -57,6 +57,18 @@ is "interrupts are set apart" "$(field 'verdict, base["irq_ns"], 60e6 < new["irq
 has "but their rise is pointed out" err 'interrupts rose.*--irqs=separate'
 judges "or ranked" "0 regression, change, [net_rx]" --irqs=separate base noisy
 
+sampled idling idle=100
+sampled working idle=80 extra=20
+judges "idle time makes up for nothing" "1 regression, change, [helper_3_4]" --fail-above 8% idling working
+is "and is reported apart" "$(field '230e6 < base["sleep_ns"] < 270e6')" True
+
+mkdir suite-base suite-new
+cp -r base idling suite-base
+cp -r same suite-new/base
+cp -r working suite-new/idling
+run diff --json --fail-above 8% suite-base suite-new
+is "a suite" "$status $(field '[b["verdict"] for b in benchmarks]')" "1 [unchanged, regression]"
+
 sampled bpf-base event=bpftrace
 sampled bpf-slow event=bpftrace extra=20 slowness=1.4
 judges "bpftrace's counts" "1 regression, both, [helper_3_4]" --fail-above 8% bpf-base bpf-slow

@@ -195,16 +195,27 @@ int collect_run(struct series *series, struct diff_run *run, const struct tree *
 	return err;
 }
 
-static bool is_irq_marker(const struct tree_node *node)
+/* Where the time in and under @node is added up if it is no part of the stacks; else NULL. */
+static int64_t *find_account(struct diff_run *run, const struct tree_node *node,
+			     struct set_apart apart)
 {
-	return node->kind == FRAME_MARKER && tree_is_frame(node) &&
-	       !strcmp(node->function->name, "[irq]");
+	const char *name = node->function->name;
+
+	if (!tree_is_frame(node))
+		return NULL;
+	if (apart.irqs && node->kind == FRAME_MARKER && !strcmp(name, "[irq]"))
+		return &run->stats.irq_ns;
+	/* The idle loop, on every architecture. Text may not name the task. */
+	if (apart.idle && !strcmp(name, "cpu_startup_entry"))
+		return &run->stats.sleep_ns;
+	return NULL;
 }
 
-/* Takes the interrupts out of @run's stacks, which are still the nodes of @tree. */
-static int set_irqs_apart(struct diff_run *run, const struct tree *tree)
+/* @run's stacks are still the nodes of @tree, which is in depth-first order. */
+static int take_apart(struct diff_run *run, const struct tree *tree, struct set_apart apart)
 {
 	uint32_t *places __cleanup(memory_release) = calloc(tree->nr_nodes, sizeof(*places));
+	int64_t *account = NULL;
 
 	if (!places)
 		return -ENOMEM;
@@ -212,8 +223,10 @@ static int set_irqs_apart(struct diff_run *run, const struct tree *tree)
 	for (size_t i = 1; i < tree->nr_nodes; i++) {
 		struct run_stack stack = run->stacks[i];
 
-		if (is_irq_marker(tree->nodes[i]) || (stack.parent && !places[stack.parent])) {
-			run->stats.irq_ns += llround(stack.self);
+		if (!stack.parent || places[stack.parent])
+			account = find_account(run, tree->nodes[i], apart);
+		if (account) {
+			*account += llround(stack.self);
 			continue;
 		}
 		stack.parent = places[stack.parent];
@@ -224,7 +237,7 @@ static int set_irqs_apart(struct diff_run *run, const struct tree *tree)
 }
 
 int collect_samples(struct series *series, struct diff_run *run, const struct tree *tree,
-		    struct symbols *symbols, bool irqs_apart)
+		    struct symbols *symbols, struct set_apart apart)
 {
 	const struct metric_value *top = tree->top->values;
 	int time = metric_find(&tree->metrics, UNIT_NS);
@@ -238,7 +251,7 @@ int collect_samples(struct series *series, struct diff_run *run, const struct tr
 	for (size_t i = 0; i < run->nr_stacks; i++)
 		run->stacks[i].variance *= one_sample;
 	run->sampled_ns = time < 0 ? 0 : (double)top[time].total;
-	return irqs_apart ? set_irqs_apart(run, tree) : 0;
+	return take_apart(run, tree, apart);
 }
 
 int collect_calls(struct diff_run *run, const struct tree *tree)

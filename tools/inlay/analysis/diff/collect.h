@@ -14,9 +14,15 @@ void collect_observe(struct tree *tree);
  */
 int collect_run(struct series *series, struct diff_run *run, const struct tree *tree,
 		struct symbols *symbols);
-/* The same for a tree of samples. With @irqs_apart, those under "[irq]" only go into its stats. */
+
+/* Samples that only go into a run's stats: those under "[irq]", and those of idle CPUs, as sleep. */
+struct set_apart {
+	bool irqs, idle;
+};
+
+/* The same as collect_run(), for a tree of samples. */
 int collect_samples(struct series *series, struct diff_run *run, const struct tree *tree,
-		    struct symbols *symbols, bool irqs_apart);
+		    struct symbols *symbols, struct set_apart apart);
 /* Fills in @run's traced functions from the @tree of a trace. */
 int collect_calls(struct diff_run *run, const struct tree *tree);
 

@@ -136,8 +136,7 @@ static bool is_too_steady(const struct comparison *comparison, double drift)
 	double raw = log(total[SIDE_NEW] / total[SIDE_BASE] / comparison->work_ratio);
 
 	/* Runs of a set duration are steady, and as long on both sides, whatever the machine does. */
-	return has_enough_runs(&comparison->experiment) &&
-	       raw * log(drift) > 0 &&
+	return has_enough_runs(&comparison->experiment) && raw * log(drift) > 0 &&
 	       fmin(fabs(raw), fabs(log(drift))) >
 		       MOST_DRIFT_SIGMAS * comparison->drift.run_deviation;
 }

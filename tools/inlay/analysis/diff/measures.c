@@ -84,6 +84,7 @@ int measures_build(struct measures *measures, struct comparison *comparison)
 	if (comparison->config.sampled) {
 		measures->stacks.metric.name = MEASURE_SAMPLES;
 		measures->irqs.metric.unit = comparison->config.metric.unit;
+		measures->sleep.metric = (struct metric){ "idle", comparison->config.metric.unit };
 	}
 	if (!measures->untraced ||
 	    estimate_figure(comparison, irq_time, NULL, &measures->irqs.estimate) < 0 ||

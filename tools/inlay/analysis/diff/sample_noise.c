@@ -74,7 +74,8 @@ double sample_noise_deviation(const struct experiment *experiment, const struct 
 	double scale = noise->scale_error *
 		       fmin(typical->self[SIDE_BASE], typical->self[SIDE_NEW] / drift);
 
-	return sqrt(variance.chance + variance.lasting + noise->stray * noise->stray + scale * scale);
+	return sqrt(variance.chance + variance.lasting + noise->stray * noise->stray +
+		    scale * scale);
 }
 
 double sample_noise_score(const struct experiment *experiment, const struct typical *typical,

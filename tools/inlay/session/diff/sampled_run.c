@@ -38,6 +38,9 @@ int sampled_run_read(struct session *session, const struct tree_config *config,
 	const struct sample_stats *stats = &session->sample_stats;
 	struct tree *tree __cleanup(tree_release) = NULL;
 	enum irq_mode irqs = options->irqs;
+	/* Interrupts that stay where they struck would go with the idle loop. */
+	const struct set_apart apart = { irqs == IRQS_DROP,
+					 options->sleep == SLEEP_DROP && irqs != IRQS_KEEP };
 	int err = info->content & TRACE_SAMPLES_ONLY ? 0 : read_calls(session, run);
 
 	if (err)
@@ -48,13 +51,13 @@ int sampled_run_read(struct session *session, const struct tree_config *config,
 	err = samples_read_tree(session, config, &tree);
 	options->irqs = irqs;
 	if (!err)
-		err = collect_samples(series, run, tree, session->symbols, irqs == IRQS_DROP);
+		err = collect_samples(series, run, tree, session->symbols, apart);
 	if (err)
 		return err;
 	if (!has_weight(run))
 		return log_fail(-ENODATA, "%s has no samples to compare\n%s", info->name,
 				stats->nr_read > stats->nr_taken ? "the filters take none of them" :
-				stats->nr_taken ? "all are in interrupts: see --irqs=keep" :
+				stats->nr_taken ? "all are idle or in interrupts: see --irqs=keep" :
 						  "sample a longer run");
 	run->sample_stats = *stats;
 	series->resolved |= session->symbols && options->inline_mode != INLINE_OFF &&
