@@ -43,6 +43,9 @@ enum interval_kind {
 	INTERVAL_INTERRUPTED,
 	INTERVAL_SPINNING,
 	INTERVAL_SAMPLE, /* a moment: it ends where it starts */
+
+	/* It had the CPU, but so long ago that the interrupts within that time are forgotten. */
+	INTERVAL_ON_CPU,
 	NR_INTERVAL_KINDS
 };
 

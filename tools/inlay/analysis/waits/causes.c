@@ -3,16 +3,24 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "util/containers/array.h"
 #include "util/containers/intern.h"
+
+/* A task that sleeps for a set time has itself to blame, and not the timer. */
+static bool ends_timed_sleep(const struct wait_agent *agent)
+{
+	return agent->handler && (strcmp(agent->handler, "hrtimer_wakeup") == 0 ||
+				  strcmp(agent->handler, "process_timeout") == 0);
+}
 
 struct culprit explanation_culprit(const struct explained_spike *explanation)
 {
 	for (size_t at = explanation->chain_length; at--;) {
 		const struct wait_agent *agent = explanation->chain[at]->by;
 
-		if (agent)
+		if (agent && !(at && ends_timed_sleep(agent)))
 			return (struct culprit){ agent, at + 1 < explanation->chain_length ?
 								explanation->chain[at + 1] :
 								NULL };
@@ -47,7 +55,7 @@ static uint64_t hash_activity(uint64_t hash, const struct activity *activity)
 static struct spike_cause *get_cause(struct spike_causes *causes, const struct spike_cause *key)
 {
 	uint64_t own = hash_activity(map_key(key->function), &key->own);
-	uint64_t other = hash_pair(hash_pair(map_key(key->comm), map_key(key->interrupt)),
+	uint64_t other = hash_pair(hash_pair(map_key(key->comm), map_key(key->interrupt.name)),
 				   hash_activity(map_key(key->handler), &key->activity));
 	struct spike_cause *cause = map_get(&causes->by_hash, own, other);
 
@@ -63,17 +71,25 @@ static struct spike_cause *get_cause(struct spike_causes *causes, const struct s
 int spike_causes_add(struct spike_causes *causes, const struct explained_spike *explanation)
 {
 	struct culprit culprit = explanation_culprit(explanation);
-	struct spike_cause key = { explanation->function, activity_of(explanation->chain[0]),
+	struct spike_cause key = { explanation->function,
+				   activity_of(explanation->chain_length ? explanation->chain[0] :
+									   NULL),
 				   .activity = activity_of(culprit.part) };
 	struct spike_cause *cause;
 
-	if (culprit.agent && culprit.agent->task) {
+	if (culprit.agent && agent_is_idle(culprit.agent) && key.activity.state != PART_IRQ) {
+		key.activity = activity_of(NULL);
+		key.comm = "the idle task";
+	} else if (culprit.agent && culprit.agent->task) {
 		key.comm = intern(culprit.agent->task->comm);
 		if (!key.comm)
 			return -ENOMEM;
 	} else if (culprit.agent) {
-		key.interrupt = culprit.agent->interrupt.name ?: "unknown";
+		key.interrupt = culprit.agent->interrupt;
 		key.handler = culprit.agent->handler;
+	} else if (key.own.state == PART_IRQ) {
+		key.interrupt = explanation->chain[0]->interrupt;
+		key.handler = explanation->chain[0]->handler;
 	}
 	cause = get_cause(causes, &key);
 	if (!cause)

@@ -23,10 +23,11 @@ struct culprit {
 struct spike_cause {
 	const char *function;
 	struct activity own;
-	/* Of the culprit. Both names are NULL if there is none. */
+	/* Of the culprit. A task has a name, and an interrupt a kind. */
 	const char *comm;
 	struct activity activity; /* of a task */
-	const char *interrupt, *handler;
+	struct interrupt interrupt; /* also the one that took the call's own time */
+	const char *handler;
 
 	uint64_t nr_spikes, total_ns, longest_ns;
 };

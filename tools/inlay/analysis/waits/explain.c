@@ -13,6 +13,9 @@
 /* ...and all others together for less than this. */
 #define OTHERS_PERCENT 25
 #define MAX_SUSPECTS 4
+/* On a busy machine every wait has a chain. Past so many parts, only long waits are followed. */
+#define MANY_PARTS 1000
+#define LONG_WAIT_PERCENT 1
 
 struct spike_explainer {
 	const struct spike *spike;
@@ -24,10 +27,11 @@ struct spike_explainer {
 	/* The task whose time is being divided, and those that wait for it. */
 	const struct spike_task *path[MAX_CHAIN_LENGTH + 1];
 	size_t depth;
+	size_t nr_parts; /* so far, at all depths */
 };
 
 static int divide(struct spike_explainer *explainer, const struct spike_task *task,
-		  const struct stretches *windows, const struct wait_part **parts, size_t *count);
+		  const struct stretches *windows, const struct wait_part **ret, size_t *count);
 
 /* The stacks of the slow call itself begin with it. */
 static const char *root_of(const struct spike_explainer *explainer)
@@ -50,8 +54,14 @@ static const char *handler_of(const struct interrupt *interrupt, const struct wa
 								    wait_stack_handler(stack);
 }
 
-static bool may_follow(const struct spike_explainer *explainer, const struct spike_task *task)
+static bool may_follow(const struct spike_explainer *explainer, const struct spike_task *task,
+		       const struct share *share)
 {
+	const struct spike *spike = explainer->spike;
+
+	if (explainer->nr_parts > MANY_PARTS &&
+	    share->ns < (spike->end_ns - spike->start_ns) / 100 * LONG_WAIT_PERCENT)
+		return false;
 	for (size_t i = 0; i <= explainer->depth; i++) {
 		if (explainer->path[i] == task)
 			return false;
@@ -74,7 +84,7 @@ static const struct wait_part *find_work(const struct wait_agent *agent)
 static int set_agent(struct spike_explainer *explainer, struct wait_agent agent,
 		     const struct share *share, struct wait_part *part)
 {
-	if (agent.task && may_follow(explainer, agent.task)) {
+	if (agent.task && may_follow(explainer, agent.task, share)) {
 		int err;
 
 		explainer->depth++;
@@ -214,7 +224,7 @@ static int explain_interrupt(struct spike_explainer *explainer, const struct sha
 static int explain_share(struct spike_explainer *explainer, const struct share *share,
 			 struct wait_part *part)
 {
-	bool spins = share->typical && share->typical->kind == INTERVAL_SPINNING;
+	bool spins;
 
 	*part = (struct wait_part){ share->state,
 				    share->ns,
@@ -222,7 +232,14 @@ static int explain_share(struct spike_explainer *explainer, const struct share *
 				    share->nr_samples,
 				    .shared_ns = share->shared_ns,
 				    .nr_peers = share->nr_peers };
-	if (share->nr_samples)
+	if (!share->typical)
+		return 0;
+	spins = share->typical->kind == INTERVAL_SPINNING;
+	/* A timer's samples of hard interrupts are few, and all of the moment when those end. */
+	if (share->state == PART_IRQ &&
+	    share->nr_samples < share->ns / 2 / max(explainer->spike->sample_period_ns, 1U))
+		part->nr_samples = 0;
+	if (part->nr_samples)
 		part->stack = wait_stack_of_samples(share->samples, share->nr_samples, share->state,
 						    root_of(explainer));
 	else if (!explainer->depth && (spins || share->state == PART_RUNNING) &&
@@ -258,6 +275,7 @@ static int divide(struct spike_explainer *explainer, const struct spike_task *ta
 	if (!parts)
 		return -ENOMEM;
 	*count = division.count;
+	explainer->nr_parts += division.count;
 	explainer->path[explainer->depth] = task;
 	for (size_t i = 0; !err && i < division.count; i++)
 		err = explain_share(explainer, division.shares[i], &parts[i]);

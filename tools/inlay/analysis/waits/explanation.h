@@ -100,6 +100,11 @@ static inline const char *wait_stack_name(const struct wait_stack *stack)
 	return stack->nr_frames ? stack->frames[stack->focus].function->name : NULL;
 }
 
+static inline bool agent_is_idle(const struct wait_agent *agent)
+{
+	return agent->task && !agent->task->pid;
+}
+
 /* Whether the agent of @part only passed on a lock, for which it had to wait itself in @next. */
 static inline bool part_is_queued(const struct wait_part *part, const struct wait_part *next)
 {

@@ -20,6 +20,9 @@ static const struct {
 	{ "__handle_irq_event_percpu", MARK_DISPATCHER },
 	{ "handle_softirqs", MARK_DISPATCHER },
 	{ "__do_softirq", MARK_DISPATCHER },
+	{ "_raw_*lock*", MARK_HELPER },
+	{ "*wake_up*", MARK_HELPER },
+	{ "*wait_for_completion*", MARK_HELPER },
 
 	/* An rwsem is spun on before lock:contention_begin, and before Linux 5.19 all locks are. */
 	{ "*queued_*_lock_slowpath", MARK_SPIN },
@@ -61,13 +64,14 @@ bool frame_is_plumbing(const struct stack_frame *frame)
 {
 	static const char *const directories[] = {
 		"arch/",	 "include/",	    "lib/",	     "kernel/entry/",
-		"kernel/sched/", "kernel/locking/", "kernel/trace/", "kernel/time/sleep_timeout.c",
+		"kernel/sched/", "kernel/locking/", "kernel/trace/",
 	};
+	const unsigned int without_file = MARK_SLEEP | MARK_SPIN | MARK_HELPER | MARK_LOCK_WAITS;
 	const char *file = frame->position.file;
 
-	if (!file)
-		return landmarks_of(frame->function) & (MARK_SLEEP | MARK_SPIN | MARK_LOCK_WAITS);
-	for (size_t i = 0; i < ARRAY_SIZE(directories); i++) {
+	if (landmarks_of(frame->function) & (file ? MARK_SLEEP : without_file))
+		return true;
+	for (size_t i = 0; file && i < ARRAY_SIZE(directories); i++) {
 		if (!strncmp(file, directories[i], strlen(directories[i])))
 			return true;
 	}

@@ -10,6 +10,7 @@ enum landmark {
 	MARK_SLEEP = BIT(1), /* a way to call the scheduler */
 	MARK_DISPATCHER = BIT(2), /* it calls the handlers of interrupts */
 	MARK_SPIN = BIT(3), /* who runs in it waits for a lock */
+	MARK_HELPER = BIT(4), /* it says nothing of its caller's work */
 
 	/* For each kind of lock that has an owner: the wait for it, and in the next bit its release. */
 	MARK_MUTEX = BIT(8),

@@ -108,6 +108,8 @@ static int add_interval(struct timelines *timelines, const struct interval *inte
 			       stretches_add(&task->interrupts, stretch);
 	case INTERVAL_SPINNING:
 		return stretches_add(&task->spins, stretch);
+	case INTERVAL_ON_CPU:
+		return stretches_add(&timelines->cpus[interval->cpu], stretch);
 	case INTERVAL_RUNNING:
 		if (stretches_add(&timelines->cpus[interval->cpu], stretch))
 			return -ENOMEM;
@@ -273,6 +275,26 @@ static int overlay(struct stretches *states, const struct stretches *top)
 	return 0;
 }
 
+/* If the oldest sample that is left shows a spin, the task may have been spinning before it too. */
+static void forget_unsampled(struct task_timeline *timeline, const struct spike *spike)
+{
+	struct stretches *states = &timeline->states;
+	size_t kept = 0;
+
+	if (spike->sampled_from_ns <= spike->start_ns || !timeline->nr_samples ||
+	    timeline->samples[0].within != &sampled_spin)
+		return;
+	for (size_t i = 0; i < states->count; i++) {
+		struct stretch state = states->items[i];
+
+		if (state.interval->kind == INTERVAL_RUNNING)
+			state.start_ns = max(state.start_ns, spike->sampled_from_ns);
+		if (state.start_ns < state.end_ns)
+			states->items[kept++] = state;
+	}
+	states->count = kept;
+}
+
 static int make_timeline(struct timelines *timelines, struct task_intervals *task)
 {
 	struct stretches sampled_spins __cleanup(stretches_clear) = {};
@@ -283,6 +305,7 @@ static int make_timeline(struct timelines *timelines, struct task_intervals *tas
 		return err;
 	*states = task->states;
 	task->states = (struct stretches){};
+	forget_unsampled(&task->timeline, timelines->spike);
 	if (find_sampled_spins(&task->timeline, timelines->spike->sample_period_ns,
 			       &sampled_spins) ||
 	    overlay(states, &sampled_spins) || overlay(states, &task->spins) ||

@@ -55,7 +55,7 @@ DEFINE_RELEASE(timelines_release, struct timelines *, timelines_free)
 /* Fails as stack_resolve() does. */
 int timelines_task(struct timelines *timelines, const struct spike_task *task,
 		   const struct task_timeline **ret);
-/* The INTERVAL_RUNNING of a CPU, which is below timelines_nr_cpus(). */
+/* Who had a CPU, which is below timelines_nr_cpus(). */
 const struct stretches *timelines_cpu(const struct timelines *timelines, unsigned int cpu);
 unsigned int timelines_nr_cpus(const struct timelines *timelines);
 

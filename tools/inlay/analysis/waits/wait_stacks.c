@@ -33,19 +33,26 @@ static int cached_marks(struct stack_cache *cache, const struct function *functi
 static int describe(struct stack_cache *cache, const struct source_stack *source,
 		    struct resolved_stack *stack)
 {
-	size_t count = 0, interrupt = SIZE_MAX;
+	size_t count = 0, interrupt = SIZE_MAX, innermost = 0;
 
+	/* An interrupt may have come while the scheduler ran. */
+	for (size_t i = 0; i < source->nr_frames; i++) {
+		if (source->frames[i].flags & FRAME_INTERRUPT)
+			innermost = i;
+	}
 	for (; count < source->nr_frames; count++) {
 		int marks = cached_marks(cache, source->frames[count].function);
 
 		if (marks < 0)
 			return marks;
-		if (marks & MARK_SCHEDULER && count)
+		if (marks & MARK_SCHEDULER && count > innermost)
 			break;
 		if (source->frames[count].flags & FRAME_INTERRUPT) {
 			interrupt = count;
 			stack->marks = 0;
 		}
+		if (marks & MARK_DISPATCHER || interrupt == count)
+			stack->handler = count;
 		stack->marks |= marks;
 	}
 	stack->nr_frames = count;
@@ -82,15 +89,18 @@ static bool is_entry_code(const struct stack_frame *frame)
 	return frame->position.file && !strncmp(frame->position.file, "arch/", strlen("arch/"));
 }
 
+static bool is_call_of(const struct stack_frame *frame, const char *name)
+{
+	return frame->kind != FRAME_INLINE && strcmp(frame->function->source_name, name) == 0;
+}
+
 static struct wait_stack cut(const struct resolved_stack *stack, struct index_range range,
 			     const char *root)
 {
 	struct wait_stack result;
 	size_t start = range.start;
 
-	while (root && start < range.end &&
-	       (stack->frames[start].kind == FRAME_INLINE ||
-		strcmp(stack->frames[start].function->source_name, root) != 0))
+	while (root && start < range.end && !is_call_of(&stack->frames[start], root))
 		start++;
 	if (root && start < range.end)
 		return (struct wait_stack){ stack->frames + start, range.end - start };
@@ -165,11 +175,9 @@ struct wait_stack wait_stack_of_interrupted(const struct resolved_stack *stack, 
 	return focus_on_code(result, result.nr_frames);
 }
 
-/* A softirq that a task runs, as it enables them again, has no interrupt's entry above it. */
 static struct index_range handler_range(const struct resolved_stack *stack)
 {
-	return (struct index_range){ stack->interrupt < stack->nr_frames ? stack->interrupt : 0,
-				     stack->nr_frames };
+	return (struct index_range){ stack->handler, stack->nr_frames };
 }
 
 struct wait_stack wait_stack_of_handler(const struct resolved_stack *stack)
@@ -221,22 +229,22 @@ struct descent {
 };
 
 /* NULL past the end of the stack. */
-static const struct function *function_at(const struct descent *descent, size_t sample)
+static const char *name_at(const struct descent *descent, size_t sample)
 {
 	const struct resolved_stack *stack = descent->samples[sample];
 	size_t at = descent->depth + (descent->of_handler ? handler_range(stack).start : 0);
 
-	return at < stack->nr_frames ? stack->frames[at].function : NULL;
+	return at < stack->nr_frames ? stack->frames[at].function->name : NULL;
 }
 
 static bool are_alike(const struct descent *descent, size_t a, size_t b)
 {
-	const struct function *left = function_at(descent, a), *right = function_at(descent, b);
+	const char *left = name_at(descent, a), *right = name_at(descent, b);
 
 	if (descent->by_line)
 		return !(descent->of_handler ? handler_order : task_order)(&descent->samples[a],
 									   &descent->samples[b]);
-	return left && right ? !function_order(left, right) : left == right;
+	return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
 static struct index_range longest_run(const struct descent *descent, struct index_range range)
@@ -264,7 +272,7 @@ struct wait_stack wait_stack_of_samples(const struct resolved_stack **samples, s
 	array_sort(samples, count, sizeof(void *), descent.of_handler ? handler_order : task_order);
 	for (;; descent.depth++) {
 		range = longest_run(&descent, range);
-		if (!function_at(&descent, range.start))
+		if (!name_at(&descent, range.start))
 			break;
 		nr_rare += 2 * (range.end - range.start) < count;
 	}

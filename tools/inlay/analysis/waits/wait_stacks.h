@@ -17,13 +17,14 @@ struct resolved_stack {
 	const struct stack_frame *frames; /* the outermost first, up to the scheduler */
 	size_t nr_frames;
 	size_t interrupt; /* where the innermost interrupt begins; nr_frames if there is none */
+	size_t handler; /* where it, or a softirq that a task runs, calls its handler; else 0 */
 	unsigned int marks; /* enum landmark, of the frames of the innermost context */
 };
 
 /* Usable as a guard. */
 void stack_cache_clear(struct stack_cache *cache);
-/* A NULL @stack gives the frame of user space. Fails as stack_resolve() does. */
-int stack_cache_get(struct stack_cache *cache, const struct stack_ref *stack,
+/* A NULL @ref gives the frame of user space. Fails as stack_resolve() does. */
+int stack_cache_get(struct stack_cache *cache, const struct stack_ref *ref,
 		    const struct resolved_stack **ret);
 
 /* The functions below begin a stack at the function @root, unless that is NULL or not in it. */

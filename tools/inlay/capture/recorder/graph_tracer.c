@@ -13,7 +13,9 @@ void graph_tracer_init(struct graph_tracer *tracer, struct plan *plan, struct sp
 		.ftrace = { &plan->config, &plan->filters, &plan->target, plan->tracing,
 			    &plan->tracepoints },
 		.spool = spool,
-		.kallsyms = { &tracer->helper, spool, .kallsyms_fd = -1 },
+		.kallsyms = { &tracer->helper, spool,
+			      plan->config.watch && !plan->config.watch->keep_records,
+			      .kallsyms_fd = -1 },
 	};
 }
 

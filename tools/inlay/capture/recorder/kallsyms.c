@@ -50,6 +50,8 @@ static int write_complete(struct kallsyms_writer *writer, const char *kallsyms, 
 	if (writer->kallsyms_fd < 0)
 		return log_errno("cannot open " KALLSYMS);
 	skip_to_modules(writer);
+	if (writer->unwanted)
+		return 0;
 	return spool_report(writer->spool, part_write_symbols(writer->spool->part, SYMBOLS_COMPLETE,
 							      0, kallsyms, len));
 }

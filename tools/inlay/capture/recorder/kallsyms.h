@@ -10,6 +10,7 @@
 struct kallsyms_writer {
 	struct helper_instance *helper;
 	struct spool *spool;
+	bool unwanted; /* the stream will have no pages, so reading the symbols would be a waste */
 	bool hidden; /* kallsyms shows no addresses */
 	int kallsyms_fd; /* stands where the symbols of modules begin */
 	off_t modules_offset;

@@ -59,6 +59,7 @@ static int add_format(struct watch_events *events, const struct used_event *know
 		      struct tep_event *event)
 {
 	struct event_format format = { known };
+	size_t id = (uint16_t)event->id;
 
 	for (size_t i = 0; i < MAX_FIELDS && known->fields[i]; i++) {
 		const struct tep_format_field *field = tep_find_field(event, known->fields[i]);
@@ -76,9 +77,9 @@ static int add_format(struct watch_events *events, const struct used_event *know
 		if (!format.vector)
 			return -ENOMEM;
 	}
-	if (array_reserve(&events->by_id, &events->nr_ids, event->id + 1))
+	if (array_reserve(&events->by_id, &events->nr_ids, id + 1))
 		return -ENOMEM;
-	events->by_id[event->id] = format;
+	events->by_id[id] = format;
 	if (known->type != WATCH_STACK)
 		writer_printf(&events->list, "%s%s:%s", events->list.len ? "\n" : "", event->system,
 			      event->name);
@@ -126,7 +127,7 @@ int watch_events_load(struct tracing *tracing, struct watch_events **ret)
 			return log_fail(
 				-ENOTSUP,
 				"this kernel lacks the event %s, or has it in an unknown form\n"
-				"inlay catch needs Linux 4.3 and CONFIG_STACKTRACE=y",
+				"inlay catch needs the scheduler's events and CONFIG_STACKTRACE=y",
 				used_events[i].pattern);
 	}
 	if (!writer_string(&events->list))

@@ -77,6 +77,6 @@ enum watch_event_type watch_events_type(const struct watch_events *events,
 					const struct subbuf_cursor *record);
 /* Sets all but the time and the CPU. For a WATCH_STACK, sets only the sites. */
 void watch_events_decode(const struct watch_events *events, const struct page_format *calls,
-			 const struct subbuf_cursor *record, struct watch_event *ret);
+			 const struct subbuf_cursor *cursor, struct watch_event *ret);
 
 #endif

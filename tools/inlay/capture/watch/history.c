@@ -171,13 +171,28 @@ static const struct interval *by_age(const struct history *history, size_t age)
 	return &history->ring[(history->next + history->capacity - 1 - age) % history->capacity];
 }
 
+/*
+ * Interrupts that are older than the ring are forgotten, so a task that is said to have run back
+ * then may have been interrupted. That it had the CPU, slept, or waited for a CPU stays true.
+ */
+static int split_running(struct interval_list *list, uint64_t whole_from_ns)
+{
+	for (size_t i = 0, count = list->count; i < count; i++) {
+		struct interval older = list->items[i];
+
+		if (older.kind != INTERVAL_RUNNING || older.start_ns >= whole_from_ns)
+			continue;
+		older.kind = INTERVAL_ON_CPU;
+		older.end_ns = list->items[i].start_ns = whole_from_ns;
+		if (interval_list_add(list, &older))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int history_select(const struct history *history, uint64_t from_ns, uint64_t to_ns,
 		   struct interval_list *list)
 {
-	/*
-	 * Interrupts that are older than the ring are forgotten, so a task that is said to have run
-	 * back then may have been interrupted. That it slept, or waited for a CPU, stays true.
-	 */
 	uint64_t whole_from_ns = history->count == history->capacity ?
 					 by_age(history, history->count - 1)->end_ns :
 					 0;
@@ -191,9 +206,7 @@ int history_select(const struct history *history, uint64_t from_ns, uint64_t to_
 		if (interval->start_ns < to_ns)
 			err = interval_list_add(list, interval);
 	}
-	for (size_t i = 0; i < list->count; i++) {
-		if (list->items[i].kind == INTERVAL_RUNNING)
-			list->items[i].start_ns = max(list->items[i].start_ns, whole_from_ns);
-	}
+	if (!err && whole_from_ns > from_ns)
+		err = split_running(list, whole_from_ns);
 	return err;
 }

@@ -414,6 +414,26 @@ static void add_lock_event(struct tracker *tracker, struct tracked_task *task,
 		task->lock = 0;
 }
 
+/* A task that has not been seen since the loss before may have ended then, and is dropped. */
+static int forget_all_states(struct tracker *tracker, uint64_t now_ns)
+{
+	struct map all __cleanup(map_clear) = tracker->tasks;
+	int err = 0;
+
+	tracker->tasks = (struct map){};
+	map_for_each(entry, &all) {
+		struct tracked_task *task = entry->value;
+		bool was_seen = task->is_known;
+
+		forget_state(tracker, task, now_ns);
+		if (was_seen && !err)
+			err = map_put(&tracker->tasks, entry->key1, entry->key2, task);
+		if (!was_seen || err)
+			free_task(tracker, task);
+	}
+	return err;
+}
+
 /* Any task may have run on the CPU whose events are missing. */
 static int add_loss(struct tracker *tracker, const struct watch_event *event)
 {
@@ -421,12 +441,8 @@ static int add_loss(struct tracker *tracker, const struct watch_event *event)
 
 	for (unsigned int cpu = 0; !err && cpu < tracker->config.nr_cpus; cpu++)
 		err = end_interrupt(tracker, cpu, event->time_ns);
-	map_for_each(entry, &tracker->tasks)
-		forget_state(tracker, entry->value, event->time_ns);
-	/* Some may have ended meanwhile, and would never be freed. */
-	map_for_each(entry, &tracker->tasks)
-		free_task(tracker, entry->value);
-	map_clear(&tracker->tasks);
+	if (!err)
+		err = forget_all_states(tracker, event->time_ns);
 	for (unsigned int cpu = 0; cpu < tracker->config.nr_cpus; cpu++)
 		tracker->cpus[cpu].inlay_ns = 0;
 	tracker->known_from_ns = max(tracker->known_from_ns, max(event->until_ns, event->time_ns));

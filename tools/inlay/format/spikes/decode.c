@@ -11,6 +11,8 @@
 /* Its kind, start, length, CPU and task. */
 #define MIN_INTERVAL_SIZE 5
 
+_Static_assert(INTERVAL_KIND_MASK < NR_INTERVAL_KINDS, "each stored kind is a valid one");
+
 struct table {
 	const void **items;
 	size_t count, capacity;
@@ -123,7 +125,6 @@ static void scan_interval(struct spike_decoder *decoder, const struct spike *spi
 	unsigned int flags = scan_varint(in, INTERVAL_HAS_LOCK * 2 - 1);
 
 	interval->kind = flags & INTERVAL_KIND_MASK;
-	in->overrun |= interval->kind >= NR_INTERVAL_KINDS;
 	interval->start_ns = spike->start_ns + scan_varint(in, spike->end_ns - spike->start_ns);
 	interval->end_ns = interval->start_ns + scan_varint(in, spike->end_ns - interval->start_ns);
 	interval->cpu = scan_varint(in, MAX_CPUS - 1);

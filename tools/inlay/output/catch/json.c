@@ -120,7 +120,9 @@ static void put_wait(struct json *json, const struct wait_part *part)
 static void put_parts(struct json *json, const struct wait_part *parts, size_t count)
 {
 	json_begin_array(json, "parts");
-	for (const struct wait_part *part = parts; part < parts + count; part++) {
+	for (size_t i = 0; i < count; i++) {
+		const struct wait_part *part = &parts[i];
+
 		json_begin_object(json, NULL);
 		json_string(json, "state", part_state_name(part->state));
 		json_uint(json, "ns", part->ns);
@@ -175,7 +177,7 @@ static void put_cause(struct json *json, const struct spike_cause *cause)
 	put_text(json, "cause", &text);
 	json_string(json, "function", cause->function);
 	json_string(json, "state", part_state_name(cause->own.state));
-	json_string(json, "culprit", cause->comm ?: cause->interrupt);
+	json_string(json, "culprit", cause->comm ?: cause->interrupt.name);
 	json_uint(json, "spikes", cause->nr_spikes);
 	json_uint(json, "total_ns", cause->total_ns);
 	json_uint(json, "longest_ns", cause->longest_ns);

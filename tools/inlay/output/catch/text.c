@@ -85,6 +85,11 @@ static void write_agent(const struct page *page, const struct wait_part *part, s
 
 	writer_repeat(out, ' ', text_indent);
 	write_agent_words(out, part, "");
+	/* The idle task's own time says nothing, unless interrupts took it. */
+	if (agent_is_idle(agent) && !(agent->nr_parts && agent->parts[0].state == PART_IRQ)) {
+		writer_char(out, '\n');
+		return;
+	}
 	if (wakes && agent->stack.nr_frames) {
 		writer_str(out,
 			   agent->role == AGENT_HELD ? ", which released it in\n" : ", from\n");
@@ -112,7 +117,8 @@ static void write_part(const struct page *page, const struct wait_part *part, si
 	writer_char(out, '\n');
 	if (!in_full)
 		return;
-	if (part->nr_samples || part->stack.nr_frames > 1)
+	/* A single frame is in the line above. */
+	if (part->stack.nr_frames > 1)
 		write_stack(out, &part->stack, indent + TIME_WIDTH + 4);
 	if (part->by)
 		write_agent(page, part, indent);

@@ -100,8 +100,10 @@ void write_part_words(struct writer *out, const struct wait_part *part)
 	} else if (part->state == PART_IRQ) {
 		writer_str(out, "interrupted by ");
 		write_interrupt(out, &part->interrupt, part->handler);
-		if (!part->handler && part->nr_samples)
+		if (part->nr_samples && wait_stack_name(stack) != part->handler) {
+			writer_str(out, ", sampled most");
 			write_place(out, wait_stack_name(stack), stack->position);
+		}
 	} else {
 		writer_str(out, state_words(part->state, part->spins));
 		if (part->follows_wakeup)
@@ -138,17 +140,12 @@ static bool write_no_agent(struct writer *out, const struct wait_part *part, con
 	return true;
 }
 
-static bool is_idle(const struct wait_agent *agent)
-{
-	return agent->task && !agent->task->pid;
-}
-
 static void write_rival(struct writer *out, const struct wait_part *part)
 {
 	const struct wait_agent *agent = part->by;
 
-	writer_str(out, is_idle(agent) ? "with the CPU left to the idle task " :
-					 "with the CPU taken by ");
+	writer_str(out, agent_is_idle(agent) ? "with the CPU left to the idle task " :
+					       "with the CPU taken by ");
 	write_task_name(out, agent->task);
 	if (agent->ns < part->ns / 10 * 9)
 		writer_printf(out, " for %s of that", format_ns(agent->ns).text);
@@ -167,7 +164,7 @@ bool write_agent_words(struct writer *out, const struct wait_part *part, const c
 	if (!agent)
 		return write_no_agent(out, part, before);
 	writer_str(out, before);
-	if (agent->role == AGENT_RAN) {
+	if (agent->task && agent->role == AGENT_RAN) {
 		write_rival(out, part);
 		return true;
 	}
@@ -201,7 +198,7 @@ static void write_doing(struct writer *out, const struct wait_part *part,
 {
 	uint64_t whole_ns = part->by->role == AGENT_RAN ? part->by->ns : part->ns;
 
-	if (is_idle(part->by) && next->state == PART_RUNNING) {
+	if (agent_is_idle(part->by) && next->state == PART_RUNNING) {
 		if (part->state == PART_PREEMPTED && !part->follows_wakeup)
 			writer_str(out, ", as when a limit on CPU time throttles a task");
 		return;
@@ -276,14 +273,17 @@ void write_cause(struct writer *out, const struct spike_cause *cause)
 {
 	write_escaped(out, cause->function);
 	writer_str(out, ": ");
+	if (cause->own.state == PART_IRQ) {
+		writer_str(out, "interrupted by ");
+		write_interrupt(out, &cause->interrupt, cause->handler);
+		return;
+	}
 	write_activity(out, &cause->own);
-	if (!cause->comm && !cause->interrupt)
+	if (!cause->comm && !cause->interrupt.kind)
 		return;
 	writer_str(out, "; waited for ");
-	if (cause->interrupt) {
-		writer_str(out, "the interrupt ");
-		write_escaped(out, cause->interrupt);
-		write_place(out, cause->handler, (struct position){});
+	if (!cause->comm) {
+		write_interrupt(out, &cause->interrupt, cause->handler);
 		return;
 	}
 	write_escaped(out, cause->comm);

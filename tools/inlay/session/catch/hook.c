@@ -21,12 +21,15 @@ static int set_number(const char *name, uint64_t value)
 	return !writer_string(&text) || set_text(name, text.data);
 }
 
-static int set_culprit(const struct wait_agent *agent)
+static int set_culprit(const struct explained_spike *spike)
 {
+	const struct wait_agent *agent = explanation_culprit(spike).agent;
+	const char *own_interrupt = spike->chain_length ? spike->chain[0]->interrupt.name : NULL;
+
 	if (agent && agent->task)
 		return set_text("INLAY_CULPRIT", agent->task->comm) ||
 		       set_number("INLAY_CULPRIT_PID", agent->task->pid);
-	return set_text("INLAY_CULPRIT", agent ? agent->interrupt.name : NULL) ||
+	return set_text("INLAY_CULPRIT", agent ? agent->interrupt.name : own_interrupt) ||
 	       set_text("INLAY_CULPRIT_PID", NULL);
 }
 
@@ -43,8 +46,7 @@ static int set_facts(const struct explained_spike *spike)
 	    set_number("INLAY_START_NS", spike->start_ns) ||
 	    set_number("INLAY_DURATION_NS", spike->duration_ns) ||
 	    set_text("INLAY_OUTCOME", call_outcome_name(spike->outcome)) ||
-	    set_text("INLAY_STATE", part_state_name(state)) ||
-	    set_culprit(explanation_culprit(spike).agent))
+	    set_text("INLAY_STATE", part_state_name(state)) || set_culprit(spike))
 		return -ENOMEM;
 	return 0;
 }
