@@ -40,4 +40,10 @@ vmcheck-faults:
 	$(Q)FAULT_CALLS='1 1' FAULT_LIMITS="$$(seq -s ' ' 4 24)" GUEST_TIMEOUT=20000 \
 		$(MAKE) vmcheck GUEST_TESTS=tests/guest/faults.t
 
+# How often inlay catch names each planted cause first, on one CPU and on two.
+.PHONY: catch-trials
+catch-trials: $(O)/inlay guest-programs
+	$(Q)for cpus in 1 2; do BUILD=$(abspath $(O)) tests/trials/catch \
+		$(or $(TEST_KERNEL),$(KERNEL_CACHE)/test-kernel) $$cpus || exit; done
+
 bench: guest-programs

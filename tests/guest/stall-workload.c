@@ -27,10 +27,12 @@
 #define NR_QUICK_WRITES 1500
 #define STALL_MS 200
 #define PIPE_SIZE (64 << 10)
+#define DISK_WRITE_SIZE (160 << 10)
 #define BUFFER_SIZE (64 << 20)
 
 static char *zeros;
 static long count;
+static uint64_t stall_start_ns, stall_ns;
 
 static long must(long result, const char *what)
 {
@@ -41,15 +43,13 @@ static long must(long result, const char *what)
 
 #define MUST(call) must(call, #call)
 
-static void slow_write(int fd, const void *data, size_t size)
+static void timed_write(int fd, const void *data, size_t size)
 {
-	uint64_t start_ns = clock_now_ns(), end_ns;
-
+	stall_start_ns = clock_now_ns();
 	/* Some causes end in a timeout. */
 	if (write(fd, data, size) < 0 && errno != EAGAIN)
 		err(1, "cannot write");
-	end_ns = clock_now_ns();
-	printf("%" PRIu64 " %" PRIu64 "\n", start_ns, end_ns - start_ns);
+	stall_ns = clock_now_ns() - stall_start_ns;
 }
 
 static void compute(long milliseconds)
@@ -84,13 +84,31 @@ static int open_scratch_file(void)
 	return MUST(open("/tmp", O_TMPFILE | O_RDWR, 0600));
 }
 
+static void become_realtime(void)
+{
+	MUST(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 50 }));
+}
+
+/* A negative @cpu is any. */
+static void move_to(int cpu)
+{
+	cpu_set_t cpus = {};
+
+	if (cpu < 0)
+		return;
+	CPU_SET(cpu, &cpus);
+	MUST(sched_setaffinity(0, sizeof(cpus), &cpus));
+}
+
 /* One write holds the inode's lock from its first page to its last. */
-static void plant_lock(void)
+static void contend(int own_cpu, int holder_cpu)
 {
 	int fd = open_scratch_file();
 	struct stat status = {};
 
+	move_to(own_cpu);
 	if (start_task("backup")) {
+		move_to(holder_cpu);
 		MUST(pwrite(fd, zeros, BUFFER_SIZE, 0));
 		pause();
 	}
@@ -98,27 +116,36 @@ static void plant_lock(void)
 		usleep(500);
 		MUST(fstat(fd, &status));
 	}
-	/* The shared file position has a lock of its own, which pwrite() does not take. */
-	slow_write(fd, zeros, 1);
+	timed_write(fd, zeros, 1);
+}
+
+static void plant_lock(void)
+{
+	contend(-1, -1);
+}
+
+/* While the holder runs on another CPU, the waiter spins for as long as neither is preempted. */
+static void plant_spin(void)
+{
+	become_realtime();
+	contend(0, 1);
 }
 
 /* The write wakes a real-time task on its own CPU. It is too large to end before that one reads. */
 static void plant_realtime(void)
 {
-	cpu_set_t cpus = {};
 	int ends[2];
 
-	CPU_SET(sched_getcpu(), &cpus);
-	MUST(sched_setaffinity(0, sizeof(cpus), &cpus));
+	move_to(sched_getcpu());
 	MUST(pipe(ends));
 	if (start_task("hog")) {
-		MUST(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 50 }));
+		become_realtime();
 		drain(ends[0], PIPE_SIZE);
 		compute(STALL_MS);
 		pause();
 	}
 	usleep(20000);
-	slow_write(ends[1], zeros, PIPE_SIZE + 1);
+	timed_write(ends[1], zeros, PIPE_SIZE + 1);
 }
 
 /* db waits for relay to read, and relay for a word from source. */
@@ -140,18 +167,17 @@ static void plant_chain(void)
 		MUST(write(word[1], "", 1));
 		pause();
 	}
-	slow_write(full[1], zeros, 1);
+	timed_write(full[1], zeros, 1);
 }
 
-/* The disk of vm-run --slow-disk takes the first write at once, and makes the next one pay for it. */
+/* The disk of vm-run --slow-disk may take a write at once, and make the next one pay for it. */
 static void plant_disk(void)
 {
 	int fd = MUST(open("/slow", O_WRONLY | O_DIRECT));
 
-	/* Pages that were never written to cannot be pinned for a device without a copy. */
-	memset(zeros, 0, 256 << 10);
-	MUST(write(fd, zeros, 160 << 10));
-	slow_write(fd, zeros, 4096);
+	memset(zeros, 0, DISK_WRITE_SIZE);
+	while (stall_ns < STALL_MS / 2 * NSEC_PER_MSEC)
+		timed_write(fd, zeros, DISK_WRITE_SIZE);
 }
 
 /* A socket that has no room, and gives up waiting for some after @microseconds. */
@@ -169,7 +195,7 @@ static int open_full_socket(long microseconds)
 
 static void plant_timer(void)
 {
-	slow_write(open_full_socket(STALL_MS * 1000), zeros, 1);
+	timed_write(open_full_socket(STALL_MS * 1000), zeros, 1);
 }
 
 /* Each step of the filter searches the whole packet for a netlink attribute that is not there. */
@@ -204,14 +230,14 @@ static void plant_softirq(void)
 	MUST(getsockname(fd, (struct sockaddr *)&address, &(socklen_t){ sizeof(address) }));
 	MUST(connect(fd, (struct sockaddr *)&address, sizeof(address)));
 	attach_slow_filter(fd);
-	slow_write(fd, packet, sizeof(packet));
+	timed_write(fd, packet, sizeof(packet));
 }
 
 /* The kernel hashes all that is written there. */
 static void plant_loop(void)
 {
 	memset(zeros, 0, 12 << 20);
-	slow_write(MUST(open("/dev/urandom", O_WRONLY)), zeros, 12 << 20);
+	timed_write(MUST(open("/dev/urandom", O_WRONLY)), zeros, 12 << 20);
 }
 
 /* Nobody ever reads. */
@@ -220,7 +246,7 @@ static void plant_hang(void)
 	int ends[2];
 
 	MUST(pipe(ends));
-	slow_write(ends[1], zeros, PIPE_SIZE + 1);
+	timed_write(ends[1], zeros, PIPE_SIZE + 1);
 }
 
 /* COUNT writes, each of which waits for the next tick or two. */
@@ -232,14 +258,13 @@ static void plant_storm(void)
 		if (write(fd, zeros, 1) >= 0)
 			errx(1, "the socket has room");
 	}
-	slow_write(fd, zeros, 1);
+	timed_write(fd, zeros, 1);
 }
 
 /* No stall: two tasks pass a byte to and fro COUNT times. Prints the time of them all. */
 static void plant_ping_pong(void)
 {
 	int ping[2], pong[2];
-	uint64_t start_ns;
 
 	MUST(pipe(ping));
 	MUST(pipe(pong));
@@ -249,12 +274,12 @@ static void plant_ping_pong(void)
 			MUST(write(pong[1], "", 1));
 		}
 	}
-	start_ns = clock_now_ns();
+	stall_start_ns = clock_now_ns();
 	for (long i = 0; i < count; i++) {
 		MUST(write(ping[1], "", 1));
 		drain(pong[0], 1);
 	}
-	printf("%" PRIu64 " %" PRIu64 "\n", start_ns, clock_now_ns() - start_ns);
+	stall_ns = clock_now_ns() - stall_start_ns;
 }
 
 static void write_quickly(int fd)
@@ -269,11 +294,12 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*plant)(void);
 	} causes[] = {
-		{ "lock", plant_lock },	  { "realtime", plant_realtime },
-		{ "chain", plant_chain }, { "disk", plant_disk },
-		{ "timer", plant_timer }, { "softirq", plant_softirq },
-		{ "loop", plant_loop },	  { "hang", plant_hang },
-		{ "storm", plant_storm }, { "ping-pong", plant_ping_pong },
+		{ "lock", plant_lock },		  { "realtime", plant_realtime },
+		{ "chain", plant_chain },	  { "disk", plant_disk },
+		{ "timer", plant_timer },	  { "softirq", plant_softirq },
+		{ "loop", plant_loop },		  { "hang", plant_hang },
+		{ "storm", plant_storm },	  { "spin", plant_spin },
+		{ "ping-pong", plant_ping_pong },
 	};
 
 	zeros = mmap(NULL, BUFFER_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -290,6 +316,7 @@ int main(int argc, char **argv)
 		write_quickly(fd);
 		causes[i].plant();
 		write_quickly(fd);
+		printf("%" PRIu64 " %" PRIu64 "\n", stall_start_ns, stall_ns);
 		return 0;
 	}
 	errx(2, "usage: stall-workload CAUSE [COUNT]");
