@@ -173,10 +173,13 @@ goes 'the slowest is found in its page' '1 g s' '9.00 us .* quick'
 goes 'also among the callees of one call' '1 /turn Enter s' '7.00 us .* turn'
 goes 'and so is a name' 'C g /loop Enter' '1.51 ms .* loop'
 
-browse 80x24 --max-frames 1000 many.txt
-shows 'what has no room is counted' 'Single calls: 2201 of 2402 are left out or cut short'
+browse 80x400 --max-frames 1000 many.txt
+shows 'what has no room is counted' 'Single calls: [0-9]+ of 2402 are left out or cut short'
+nr_missing=$(sed -En 's/.*Single calls: ([0-9]+) .*/\1/p' seen)
 shows 'but not missing from the tree' '^ +2401 +2.41 ms .* quick'
 goes 'a late slowest call is kept' s '9.00 us .* quick'
+is 'the calls that are whole make up the rest' "$(outline | grep -c quick)" $((2402 - nr_missing))
+shows 'one that is cut short is marked, and has no self' '1.51 ms {12}\+ loop .*later callees left out'
 press 1 /turn Enter s
 shows 'or else it is said that the slowest is missing' 'one of 7.00 us was left out'
 done_testing

@@ -6,8 +6,8 @@
 #include "cmd/options/sides.h"
 #include "util/log.h"
 
-/* About 250 MB. */
-#define DEFAULT_MAX_FRAMES 5000000
+/* About 200 MB. */
+#define DEFAULT_MAX_FRAMES 8000000
 /* Of a choice whose default depends on how many inputs there are. */
 #define NOT_CHOSEN (-1)
 
@@ -16,7 +16,7 @@
 static const struct option_spec browse_options[] = {
 	{ 0, "ascii", NULL, OPTION_FLAG, FIELD(ascii), "write nothing but ASCII" },
 	{ 0, "max-frames", "N", OPTION_UINT, FIELD(max_frames),
-	  "keep at most N frames of single calls (default: 5000000)" },
+	  "keep at most N frames of single calls (default: 8000000)" },
 	{},
 };
 

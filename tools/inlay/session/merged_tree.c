@@ -64,6 +64,14 @@ static int take_sampled_times(struct session *session, struct tree *calls,
 	return 0;
 }
 
+/* What tree_merge_roots() would give without roots, but with no copy. */
+static struct tree *merge_nothing(struct tree *stacks)
+{
+	for (size_t i = 0; i < stacks->nr_nodes; i++)
+		stacks->nodes[i]->data = stacks->nodes[i];
+	return stacks;
+}
+
 static int read_merged(struct session *session, const struct tree_config *config,
 		       struct tree_details *details, struct tree **ret)
 {
@@ -77,8 +85,10 @@ static int read_merged(struct session *session, const struct tree_config *config
 	err = read_in_order(session, config, details, &stacks);
 	if (!err && details && session->sampled)
 		err = line_profile_init(&details->lines, stacks);
-	if (!err)
+	if (!err && (joins || session->options->selection.graph.count))
 		err = tree_merge_roots(stacks, &session->options->selection.graph, &tree);
+	else if (!err)
+		tree = merge_nothing(take(stacks));
 	if (!err && joins)
 		err = take_sampled_times(session, stacks, details, &tree);
 	if (!err && details && details->calls.stacks)

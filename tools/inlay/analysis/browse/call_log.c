@@ -6,6 +6,7 @@
 #include "util/containers/array.h"
 
 #define NO_FRAME UINT32_MAX
+#define MAX_LOGGED_NS ((INT64_C(1) << 55) - 1)
 /* Each interrupt makes stacks that are new, so the slowest call of a rare one is no find. */
 #define FREQUENT 100
 /* A call of more frames than this keeps the array that it grew in: a copy could double the memory. */
@@ -33,6 +34,7 @@ struct running_call {
 	uint32_t nr_frames, capacity, innermost;
 	uint32_t nr_traced_open, nr_unlogged_open;
 	enum worth worth;
+	uint16_t cpu;
 	bool is_cut;
 };
 
@@ -81,12 +83,12 @@ static int log_frame(struct call_log *log, struct running_call *call, const stru
 	}
 	if (call->nr_frames == call->capacity && grow(call))
 		return -ENOMEM;
+	if (!call->nr_frames)
+		call->cpu = frame->cpu;
 	call->frames[call->nr_frames] = (struct logged_frame){ .start_ns = frame->start_ns,
-							       .file = frame->called_at->file,
-							       .line = frame->called_at->line,
+							       .has_moved = frame->cpu != call->cpu,
 							       .stack = node->id,
-							       .nr_below = call->innermost,
-							       .cpu = frame->cpu };
+							       .nr_below = call->innermost };
 	call->innermost = call->nr_frames++;
 	log->nr_frames++;
 	return 0;
@@ -155,12 +157,16 @@ static int keep_call(struct call_log *log, const struct task *task, struct runni
 		return -ENOMEM;
 	for (uint32_t i = 0; i < call->nr_frames; i++)
 		offer(&log->by_stack[frames[i].stack].slowest, &frames[i], log->nr_calls);
-	log->calls[log->nr_calls] = (struct logged_call){ frames,	    task->comm,
-							  task->pid,	    log->nr_calls,
-							  frames->start_ns, frames->total_ns };
+	log->calls[log->nr_calls] = (struct logged_call){ .frames = frames,
+							  .comm = task->comm,
+							  .pid = task->pid,
+							  .serial = log->nr_calls,
+							  .start_ns = frames->start_ns,
+							  .total_ns = frames->total_ns,
+							  .cpu = call->cpu };
 	log->nr_calls++;
-	/* Its entry takes about as much room as a frame, and twice that in a growing array. */
-	log->nr_frames += 2;
+	/* Its entry takes room too, and up to twice its size in a growing array. */
+	log->nr_frames += 2 * sizeof(*log->calls) / sizeof(*frames);
 	log->nr_cut += call->is_cut;
 	return 0;
 }
@@ -206,8 +212,7 @@ static int close_frame(struct sink *sink, struct task *task, struct frame *frame
 
 		call->innermost = logged->nr_below;
 		logged->nr_below = call->nr_frames - place - 1;
-		logged->self_ns = frame->self_ns;
-		logged->total_ns = frame->total_ns;
+		logged->total_ns = min(max(frame->total_ns, -MAX_LOGGED_NS), MAX_LOGGED_NS);
 		logged->flags = frame->flags;
 	}
 	return frame->parent ? 0 : end_call(log, task, call);

@@ -5,17 +5,15 @@
 
 #include "analysis/profile/tree.h"
 
-/* Millions are kept, so it has none of the links and records of a struct call_node. */
+/* Millions are kept, and each byte costs time. Its node has its function and its call site. */
 struct logged_frame {
 	uint64_t start_ns;
-	int64_t self_ns, total_ns;
-	const char *file; /* with the line, where it was called; may be NULL */
-	uint32_t line;
+	int64_t total_ns : 56; /* a year at most; what its callees do not have of it is its self */
+	uint64_t flags : 6; /* enum frame_flags */
+	uint64_t is_cut : 1; /* its later callees had no room */
+	uint64_t has_moved : 1; /* it began on another CPU than its top-level call */
 	uint32_t stack; /* see call_log_node() */
 	uint32_t nr_below; /* the frames under it, which follow it */
-	uint16_t cpu;
-	uint8_t flags; /* enum frame_flags */
-	bool is_cut; /* its later callees had no room */
 };
 
 /* A top-level call. */
@@ -26,6 +24,7 @@ struct logged_call {
 	uint32_t serial; /* its place among those that were kept, as they ended */
 	uint64_t start_ns;
 	int64_t total_ns;
+	uint16_t cpu;
 };
 
 struct slowest_call {
@@ -53,10 +52,11 @@ struct call_log {
 
 /*
  * The first calls are kept. Once three fifths of @max_frames are used, only those are that hold the
- * slowest call so far of an outermost or a frequent stack. Use the sink in place of that of @stacks.
+ * slowest call so far of an outermost or a frequent stack. Use the sink in place of that of @stacks,
+ * which must keep positions apart.
  */
 void call_log_init(struct call_log *log, struct tree *stacks, size_t max_frames);
-/* After tree_merge_roots() has made @merged. The log then needs the stacks no more. 0 or -ENOMEM. */
+/* The data of each stack is its node in @merged. The log then needs the stacks no more. 0 or -ENOMEM. */
 int call_log_finish(struct call_log *log, const struct tree *merged);
 /* Accepts a zeroed log. */
 void call_log_clear(struct call_log *log);

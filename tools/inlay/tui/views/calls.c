@@ -66,8 +66,7 @@ static int add_frame_pages(struct outline *outline, struct outline_row *parent,
 			page = add_page(outline, parent, range->call, place);
 			if (!page)
 				return -ENOMEM;
-			page->row.key =
-				&frame->total_ns; /* the frame itself is its own line's key */
+			page->row.key = &frame->stack; /* the frame itself is its own line's key */
 			page->frames = frame;
 			page->site = range->site;
 		}
@@ -189,15 +188,18 @@ static void draw_titles(const struct outline *outline)
 	}
 }
 
+/* Its self, with that of the hidden frames in it. 0 if that is not known, as callees are left out. */
 static int64_t own_ns(const struct outline *outline, const struct call_row *own)
 {
-	int64_t ns = own->frames->self_ns;
+	int64_t ns = own->frames->total_ns;
 
-	for (const struct logged_frame *frame = own->frames + 1; frame < own->end;) {
-		if (form_of(outline, frame)->hidden)
-			ns += frame++->self_ns;
-		else
+	for (const struct logged_frame *frame = own->frames; frame < own->end;) {
+		if (frame != own->frames && !form_of(outline, frame)->hidden) {
+			ns -= frame->total_ns;
 			frame = logged_frame_end(frame);
+		} else if (frame++->is_cut) {
+			return 0;
+		}
 	}
 	return ns;
 }
@@ -244,8 +246,8 @@ static void draw_note(const struct outline *outline, const struct outline_row *r
 		screen_printf(STYLE_FAINT, "  %s", own->call->comm);
 		if (own->call->pid != PID_UNKNOWN)
 			screen_printf(STYLE_FAINT, "-%d", own->call->pid);
-		if (outline->settings->subject->has_cpus)
-			screen_printf(STYLE_FAINT, " cpu%u", own->frames->cpu);
+		if (outline->settings->subject->has_cpus && !own->frames->has_moved)
+			screen_printf(STYLE_FAINT, " cpu%u", own->call->cpu);
 	}
 	if (row->flags & FRAME_INTERRUPT)
 		screen_text(STYLE_FAINT, "  (interrupt)");
@@ -257,14 +259,16 @@ static void draw_note(const struct outline *outline, const struct outline_row *r
 
 static struct source_place locate(const struct outline *outline, const struct outline_row *row)
 {
+	const struct browse_subject *subject = outline->settings->subject;
 	const struct outline_row *caller = caller_of(outline, row);
-	const struct logged_frame *site = caller ? to_call_row(row)->site :
-						   to_call_row(row)->frames;
+	const struct call_row *own = to_call_row(row);
+	uint32_t id;
 
 	if (!row->function)
 		return (struct source_place){};
+	id = call_log_node(subject->calls, caller ? own->site : own->frames);
 	return (struct source_place){ caller ? caller->function : NULL,
-				      { site->file, site->line } };
+				      subject->stacks->tree->nodes[id]->called_at };
 }
 
 /* The merged tree tells which frames cannot have one under them. */
