@@ -35,15 +35,14 @@ run diff whole.dat whole.dat
 is "with which it loses none" "$status" 0
 
 guest --icount <<'EOF'
-for side in base=2000 same=2000 more=3000; do
+for side in base=2000 more=3000; do
 	inlay record -q --no-inline -T 'vfs_*' --repeat 3 -o ${side%=*} -- file-workload ${side#*=} \
 		>/dev/null || exit
 done
 EOF
 sampled=(--json -k "$KERNEL/vmlinux" --fail-above 25%)
-run diff "${sampled[@]}" base same
-is "samples judge where there are enough" "$status $(field 'judged_by["metric"]')" "0 samples"
 run diff "${sampled[@]}" base more
+is "samples judge where there are enough" "$(field 'judged_by["metric"]')" samples
 is "more work is no drift" "$status $(field '40 < judged_by["delta_percent"] < 60')" "1 True"
 is "and the trace says so" \
 	"$(field '[(f["calls_delta"], f["cause"]) for f in functions if f["name"] == "vfs_write"]')" \

@@ -45,6 +45,11 @@ has "and what changed" out 'change: 1 function stands out, with \+[12][0-9]\.[0-
 has "and where" out 'by way of work > do_syscall_64 > sys_3 > helper_3_4'
 has "the samples are summed up" err '^inlay: [0-9]+ samples of cpu-clock'
 
+sampled slight extra=3
+run diff --drift=keep base slight
+has "a verdict that rests on a function gives that one's figure" out \
+	'^regression: \+[23]\.[0-9]% of the sampled time in helper_3_4, give or take'
+
 ends "a limit within the noise asks for runs" 125 'about [0-9]+ more a side would do' \
 	--drift=keep --fail-above 4% base same
 run diff --json --drift=keep --fail-above 4% base same

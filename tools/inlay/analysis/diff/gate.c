@@ -133,9 +133,9 @@ enum diff_verdict gate_verdict(const struct comparison *comparison, const struct
 	if (estimate_differs(total))
 		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
 	/* A function stands out long before the total does. */
-	if (estimate_differs(&comparison->changed) &&
-	    estimate_delta(&comparison->changed) * estimate_delta(total) > 0)
-		return estimate_delta(total) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+	if (estimate_differs(&comparison->changed))
+		return estimate_delta(&comparison->changed) > 0 ? VERDICT_REGRESSION :
+								  VERDICT_IMPROVEMENT;
 	if (judge_limit(comparison, total, gate_total_limit(checks, nr_checks), false) ==
 	    OUTCOME_UNDECIDED)
 		return VERDICT_INCONCLUSIVE;

@@ -75,6 +75,15 @@ bool result_saw_change(const struct result *result)
 	       has_change_towards(comparison, -1);
 }
 
+bool result_rests_on_functions(const struct result *result)
+{
+	const struct estimate *changed = &result->comparison.changed;
+
+	return !estimate_differs(&result->deciding->estimate) && estimate_differs(changed) &&
+	       result->verdict ==
+		       (estimate_delta(changed) > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT);
+}
+
 bool result_shows_row(const struct result *result, size_t index)
 {
 	const struct comparison *comparison = &result->comparison;

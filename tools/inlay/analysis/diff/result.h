@@ -59,6 +59,9 @@ bool result_shows_row(const struct result *result, size_t index);
 /* Whether a function, or the sum of them all, changed by more than its noise. */
 bool result_saw_change(const struct result *result);
 
+/* Whether the verdict is that of the sampled functions that stand out, and not of the total. */
+bool result_rests_on_functions(const struct result *result);
+
 /* The worst of a suite's verdicts. It has none if a benchmark has none, unless another regressed. */
 bool suite_verdict(const struct result *results, size_t count, enum diff_verdict *ret);
 enum diff_status suite_status(const struct result *results, size_t count);

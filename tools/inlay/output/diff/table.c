@@ -92,6 +92,11 @@ static void write_verdict(const struct sheet *sheet)
 			 format_headline(result) ?: "");
 	if (isinf(total->margin))
 		document_item(sheet->doc, 0, "no confidence interval: that takes more runs");
+	else if (result_rests_on_functions(result))
+		document_item(sheet->doc, 0,
+			      "the total alone is too noisy to show it: %s, give or take %s",
+			      format_share(unit, total, delta).text,
+			      format_noise(unit, total).text);
 	else
 		document_item(
 			sheet->doc, 0,

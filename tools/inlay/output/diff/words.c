@@ -57,6 +57,29 @@ struct quantity format_noise(enum metric_unit unit, const struct estimate *estim
 	return noise;
 }
 
+static const char *headline_of_functions(const struct result *result)
+{
+	const struct comparison *comparison = &result->comparison;
+	const struct estimate *changed = &comparison->changed;
+	enum metric_unit unit = comparison->config.metric.unit;
+	bool slower = result->verdict == VERDICT_REGRESSION;
+	const struct row *largest = comparison->rows[slower ? 0 : comparison->nr_rows - 1];
+	size_t others = 0;
+	char more[48] = "";
+
+	for (size_t i = 0; i < comparison->nr_rows; i++)
+		others += comparison->rows[i] != largest &&
+			  comparison->rows[i]->change != CHANGE_NONE;
+	if (others)
+		snprintf(more, sizeof(more), " and %zu more", others);
+	return intern_printf("%s: %s of the %s%s in %s%s, give or take %s",
+			     verdict_names[result->verdict],
+			     format_share(unit, changed, estimate_delta(changed)).text,
+			     unit == UNIT_SAMPLES ? "" : "sampled ", comparison->config.metric.name,
+			     largest->identity->function->name, more,
+			     format_noise(unit, changed).text);
+}
+
 const char *format_headline(const struct result *result)
 {
 	const struct metric *metric = &result->deciding->metric;
@@ -64,6 +87,8 @@ const char *format_headline(const struct result *result)
 	const char *prefix = "untraced ", *name = metric->name, *suffix = "";
 	const char *normalize = result->comparison.config.normalize;
 
+	if (result_rests_on_functions(result))
+		return headline_of_functions(result);
 	if (result->deciding == &result->measures.stacks) {
 		prefix = !metric->sampled	      ? "traced " :
 			 metric->unit == UNIT_SAMPLES ? "" :
