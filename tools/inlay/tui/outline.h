@@ -83,10 +83,10 @@ struct outline_row *outline_parent(const struct outline *outline, const struct o
 /* Makes the children of @row, if that has not been done. */
 int outline_load(struct outline *outline, struct outline_row *row);
 int outline_unfold(struct outline *outline, struct outline_row *row);
-/* Unfolds @row and the levels under it. Returns 1 if it stopped after about @max_lines. */
-int outline_unfold_all(struct outline *outline, struct outline_row *row, size_t max_lines);
-/* Folds @row and all under it. The cursor comes up if it has to. */
-void outline_fold_all(struct outline *outline, struct outline_row *row);
+/* Unfolds @root and the levels under it. Returns 1 if it stopped after about @max_lines. */
+int outline_unfold_all(struct outline *outline, struct outline_row *root, size_t max_lines);
+/* Folds @root and all under it. The cursor comes up if it has to. */
+void outline_fold_all(struct outline *outline, struct outline_row *root);
 /* Unfolds the heaviest lines, until there are @height. */
 int outline_fill(struct outline *outline, int height);
 /* Moves the cursor down along the heaviest children. */

@@ -65,15 +65,16 @@ static void choose_styles(void)
 						 [STYLE_WARM] = COLOR_GREEN,
 						 [STYLE_GAIN] = COLOR_GREEN };
 	const char *no_color = getenv("NO_COLOR");
+	short background;
 
 	terminal.styles[STYLE_STRONG] = A_BOLD;
 	terminal.styles[STYLE_FAINT] = A_DIM;
 	terminal.styles[STYLE_MATCH] = A_BOLD | A_UNDERLINE;
 	if ((no_color && *no_color) || !has_colors() || start_color() != OK)
 		return;
-	for (short style = 0, background = use_default_colors() == OK ? -1 : COLOR_BLACK;
-	     style < NR_STYLES; style++) {
-		if (colors[style] && init_pair(style, colors[style], background) == OK)
+	background = use_default_colors() == OK ? -1 : COLOR_BLACK;
+	for (int style = 0; style < NR_STYLES; style++) {
+		if (colors[style] && init_pair((short)style, colors[style], background) == OK)
 			terminal.styles[style] = COLOR_PAIR(style);
 	}
 }

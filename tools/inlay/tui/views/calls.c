@@ -211,7 +211,7 @@ static void draw_figures(const struct outline *outline, const struct outline_row
 	uint64_t start_ns = own->frames ? own->frames->start_ns : own->call->start_ns;
 	bool is_exact = !row->function ||
 			(row->kind == FRAME_TRACED && !(row->flags & FRAME_NO_EXIT));
-	int64_t self_ns = row->function ? own_ns(outline, own) : 0;
+	int64_t self_ns = own->frames && row->function ? own_ns(outline, own) : 0;
 
 	if (subject->has_start_times)
 		screen_printf(STYLE_FAINT, "%*" PRIu64 ".%06u", START_WIDTH - 7,
