@@ -57,7 +57,7 @@ static struct flat_column *add_columns(const struct flat_profile *profile, unsig
 		nr_kinds = ARRAY_SIZE(kinds);
 	for (size_t i = 0; i < nr_kinds; i++, column++) {
 		*column = (struct flat_column){ kinds[i].figure, metric };
-		snprintf(column->title, sizeof(column->title), "%s (%s)", kinds[i].title,
+		snprintf(column->title, sizeof(column->title), "%.8s (%s)", kinds[i].title,
 			 is_time ? "us" : profile->tree->metrics.items[metric].name);
 	}
 	if (is_time && profile->joined)
