@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # report --error --json on random toy kernels, against the lines that their errors really come from.
 #
-#   ERROR_SEEDS   one toy kernel for each; "make error-trials" tries many
+#   ERROR_SEEDS   one toy kernel for each
 # shellcheck source=tests/support/lib.sh
 . "$(dirname "$0")/../../support/lib.sh"
 
@@ -38,6 +38,9 @@ for seed in ${ERROR_SEEDS:-1}; do
 	python3 "$ROOT/tests/fixture/failing.py" "$seed" 16 >failing.c
 	gcc -w -DORACLE -o oracle failing.c && ./oracle >truth
 	try "seed $seed, gcc" gcc
+	has "without return values, what is inferred is marked" out '"inferred": true'
+	run report --error --brief -k vmlinux -G find calls.txt
+	has "and only system calls can be asked about" err 'must not name one inside a system call'
 	if have qemu-aarch64 && can_compile aarch64-linux-gnu-gcc; then
 		EMULATOR=qemu-aarch64 try "seed $seed, arm64" aarch64-linux-gnu-gcc
 	else

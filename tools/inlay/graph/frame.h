@@ -135,7 +135,10 @@ struct sink {
 	bool wants_records; /* else @records is NULL, and text() is never called */
 	/* A line that is no frame: a comment, an exit without entry, or with no @task, other text. */
 	int (*text)(struct sink *sink, struct task *task, const struct record *record, int indent);
-	/* Beside text(): every trace event, in order with the frames, whatever the filters show. */
+	/*
+	 * Beside text(): every trace event, in order with the frames, whatever the filters show. Those
+	 * of a text trace are comments.
+	 */
 	int (*tracepoint)(struct sink *sink, struct task *task, const struct event *event);
 	/*
 	 * No record before @serial is still to come. Returns 1 if the sink holds so much for the sake

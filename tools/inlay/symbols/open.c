@@ -3,6 +3,22 @@
 #include "symbols/state.h"
 #include "symbols/stored/stored.h"
 
+static int find_kernel(struct symbols *symbols, const struct debuginfo_config *config,
+		       const struct trace_info *info)
+{
+	bool has_stored = info->stored_symbols && !config->vmlinux;
+	int err;
+
+	if (config->prefers_code) {
+		err = kernel_find_vmlinux(&symbols->kernel);
+		return err || symbols->kernel.vmlinux || !has_stored ? err :
+								       stored_load(symbols, info);
+	}
+	err = has_stored ? stored_load(symbols, info) : 0;
+	return err || symbols_has_stored(symbols, NULL) ? err :
+							  kernel_find_vmlinux(&symbols->kernel);
+}
+
 int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, struct symbols **ret)
 {
 	struct symbols *symbols __cleanup(symbols_release) = calloc(1, sizeof(*symbols));
@@ -13,9 +29,7 @@ int symbols_open(struct debuginfo *debuginfo, const struct trace_info *info, str
 	if (!symbols)
 		return -ENOMEM;
 	kernel_init(&symbols->kernel, debuginfo, info);
-	err = info->stored_symbols && !config->vmlinux ? stored_load(symbols, info) : 0;
-	if (!err && !symbols_has_stored(symbols, NULL))
-		err = kernel_find_vmlinux(&symbols->kernel);
+	err = find_kernel(symbols, config, info);
 	if (err)
 		return err;
 

@@ -20,6 +20,7 @@ struct debuginfo_config {
 	bool debuginfod;
 	bool force; /* use files of another build, with a warning */
 	bool sources; /* fill in files and lines, for which the line tables must be read */
+	bool prefers_code; /* take what a recording stored only if no vmlinux is found */
 	bool required; /* to find none is an error; else it is a note */
 	/* For code_details.hash, if that is wanted: hash_instructions() from infer/decoder.h. */
 	int (*hash_code)(unsigned int machine, const uint8_t *code, size_t size, uint64_t *hash);

@@ -38,6 +38,7 @@ static int describe_tested(struct symbols *symbols, const struct candidate *cand
 	if (err)
 		return err;
 	type = signature->result;
+	tested->is_inferred = !call->has_result;
 	tested->result = value_errno(type, result);
 	if (tested->result) {
 		tested->kind = RESULT_ERROR;
@@ -113,7 +114,7 @@ static uint64_t hash_line(uint64_t hash, const struct blamed_line *line)
 {
 	hash = hash_pair(hash_frames(hash, line->frames, line->nr_frames), line->kind);
 	hash = hash_pair(hash, map_key(line->tested.function) + line->tested.kind);
-	return hash_pair(hash, line->tested.result);
+	return hash_pair(hash, (uint64_t)line->tested.result * 2 + line->tested.is_inferred);
 }
 
 static const struct path_frame *keep_frames(struct arena *arena, const struct path_frame *frames,
@@ -222,7 +223,8 @@ static int explain_result(struct explainer *explainer, const struct kept_call *c
 		const struct candidate *candidate = &findings.candidates[i];
 
 		lines[i] = (struct blamed_line){ candidate->kind, candidate->frames,
-						 candidate->nr_frames, candidate->last_line };
+						 candidate->nr_frames, candidate->last_line,
+						 candidate->case_line };
 		if (candidate->tested)
 			err = describe_tested(explainer->symbols, candidate, &lines[i].tested);
 	}
@@ -235,6 +237,7 @@ static int explain_result(struct explainer *explainer, const struct kept_call *c
 		return err;
 
 	if (findings.count) {
+		explanation.is_inferred = lines->tested.is_inferred;
 		explanation.stack = lines->frames;
 		explanation.depth = lines->nr_frames;
 	}

@@ -16,6 +16,7 @@ struct tested_call {
 		RESULT_NULL,
 		RESULT_ERROR
 	} kind;
+	bool is_inferred; /* the result was not recorded */
 	int64_t result; /* a number, or an errno */
 };
 
@@ -23,7 +24,7 @@ struct blamed_line {
 	enum candidate_kind kind;
 	const struct path_frame *frames;
 	size_t nr_frames;
-	unsigned int last_line; /* as in struct candidate */
+	unsigned int last_line, case_line; /* as in struct candidate */
 	struct tested_call tested;
 };
 

@@ -241,12 +241,10 @@ static int take_event(struct sink *sink, struct task *task, const struct event *
 	return hand_over(failed, task, kept, calls->is_awaited_shown);
 }
 
-/* In a text trace, an event is a comment. */
-static int take_text(struct sink *sink, struct task *task, const struct record *record, int indent)
+static int ignore_text(struct sink *sink, struct task *task, const struct record *record,
+		       int indent)
 {
-	return task && record->event.type == EVENT_COMMENT ?
-		       take_event(sink, task, &record->event) :
-		       0;
+	return 0;
 }
 
 static void forget_task(struct sink *sink, struct task *task)
@@ -265,7 +263,7 @@ struct sink *failed_calls_sink(struct failed_calls *failed)
 				      .enter = enter_call,
 				      .leave = leave_call,
 				      .wants_records = true,
-				      .text = take_text,
+				      .text = ignore_text,
 				      .tracepoint = take_event };
 	return &failed->sink;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The source is not parsed. It is only searched for the word "if", and for the name of the error. */
+/* The source is not parsed. It is only searched for a few words, and its indentation is measured. */
 #include "analysis/errors/source_check.h"
 
 #include <ctype.h>
@@ -57,6 +57,25 @@ static unsigned int statement_end(const struct source_file *file, unsigned int l
 	return last;
 }
 
+static size_t indent_of(const char *text)
+{
+	size_t tabs = strspn(text, "\t");
+
+	return 8 * tabs + strspn(text + tabs, " ");
+}
+
+/* Whether @line lies in what the test at @test guards, so that the two say the same. */
+static bool is_guarded(const struct source_file *file, unsigned int test, unsigned int line)
+{
+	const char *first = source_line(file, test);
+
+	for (const char *text; first && line > test && (text = source_line(file, line)); line--) {
+		if (*text && indent_of(text) <= indent_of(first))
+			return false;
+	}
+	return first && line == test;
+}
+
 /* Returns 1 if the function of @frame names the error up to the end of its statement, or 0. */
 static int names_error(struct source_tree *sources, const struct path_frame *frame,
 		       const char *name)
@@ -85,7 +104,8 @@ static int is_ruled_out(struct source_tree *sources, struct candidate *candidate
 	if (!name)
 		return 0;
 	if (candidate->caveats & CAVEAT_CONSTANT)
-		return !has_word(file, line, line, name);
+		return !has_word(file, line, line, name) ||
+		       is_guarded(file, candidate->test_line, line);
 	for (size_t i = 1; candidate->caveats & CAVEAT_CALLER && i <= candidate->nr_inner; i++) {
 		found = names_error(sources, frame + i, name);
 		if (found)
@@ -96,6 +116,30 @@ static int is_ruled_out(struct source_tree *sources, struct candidate *candidate
 	found = names_error(sources, frame, name);
 	candidate->caveats &= ~CAVEAT_HEADER;
 	return found < 0 ? found : !found;
+}
+
+static bool is_case(const struct source_file *file, unsigned int line)
+{
+	return has_word(file, line, line, "case") || has_word(file, line, line, "default");
+}
+
+/* The one case of the switch at @line that has the error and no test for it, or 0. */
+static unsigned int find_case(const struct source_file *file, unsigned int line, const char *name)
+{
+	size_t indent = indent_of(source_line(file, line));
+	unsigned int found = 0;
+
+	for (const char *text; (text = source_line(file, ++line));) {
+		if (indent_of(text) <= indent && strchr(text, '}') && !strchr(text, '{') &&
+		    !is_case(file, line + 1) && !is_case(file, line + 2))
+			break;
+		if (indent_of(text) != indent + 8 || !has_word(file, line, line, name))
+			continue;
+		if (found)
+			return 0;
+		found = line;
+	}
+	return found;
 }
 
 /* A test may guard another statement, and fall through to the error a few lines below. */
@@ -110,6 +154,11 @@ static int find_last_line(struct source_tree *sources, struct candidate *candida
 
 	if (err || !file || candidate->kind != CANDIDATE_TEST)
 		return err;
+	if (has_word(file, first, first, "switch")) {
+		candidate->last_line = first;
+		candidate->case_line = name ? find_case(file, first, name) : 0;
+		return 0;
+	}
 	end = statement_end(file, first);
 	candidate->last_line = max(candidate->last_line, end);
 	if (!name || has_word(file, first, end, name) || has_word(file, first, end, "goto"))

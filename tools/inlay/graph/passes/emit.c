@@ -372,7 +372,8 @@ static int emit_text(struct emitter *emitter, struct task_state *task, struct ca
 	const struct event *event = &text->records->record.event;
 	int err = 0;
 
-	if (emitter->sink->tracepoint && event->type == EVENT_TRACEPOINT && !text->off_target)
+	if (emitter->sink->tracepoint &&
+	    (event->type == EVENT_TRACEPOINT || event->type == EVENT_COMMENT) && !text->off_target)
 		err = emitter->sink->tracepoint(emitter->sink, &task->task, event);
 	if (err || !text->filter.shown)
 		return err;

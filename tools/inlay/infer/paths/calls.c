@@ -12,7 +12,7 @@
 
 #define MAX_UNTRACED_DEPTH 5
 #define MAX_UNTRACED_WORK 4000
-/* For one that may make traced calls, and so is likelier to matter. */
+/* For one that may make the next traced call or fault, and so is likelier to matter. */
 #define MAX_CALLING_WORK 40000
 /* So many entries of one call with the same makers are explored apart. Further ones are merged. */
 #define MAX_ENTRIES_APART 2
@@ -101,7 +101,8 @@ static uint64_t limit_of(const struct path_search *search, const struct activati
 {
 	if (!plan->untraced_depth)
 		return MAX_WORK_AHEAD;
-	if (plan->first_cue->kind == CUE_BEHIND && search->work < MAX_WORK_AHEAD)
+	if ((plan->first_cue->kind == CUE_BEHIND || plan->first_cue->kind == CUE_FAULT) &&
+	    search->work < MAX_WORK_AHEAD)
 		return search->work + MAX_CALLING_WORK;
 	return search->work + MAX_UNTRACED_WORK;
 }

@@ -121,6 +121,28 @@ static unsigned int line_beside(const struct spot *spot, const struct spot *othe
 		       0;
 }
 
+/* The register that @step compares with a number, or -1. */
+static int compared_register(const struct path_step *step)
+{
+	const struct op *op = step && step->nr_ops ? step->ops : NULL;
+
+	return op && op->kind == OP_COMPARE && op->a.kind == INPUT_REGISTER &&
+			       op->b.kind == INPUT_NUMBER ?
+		       (int)op->a.value :
+		       -1;
+}
+
+/* Whether the branch before @comparison has compared the same register, as those of a switch do. */
+static bool continues_switch(const struct path_step *comparison)
+{
+	const struct path_step *step = comparison;
+
+	while (step && step->kind == STEP_PLAIN)
+		step = step_before(step);
+	return step && step->kind == STEP_BRANCH && compared_register(comparison) >= 0 &&
+	       compared_register(step_before(step)) == compared_register(comparison);
+}
+
 /* A test that needs no branch may have got the line of either outcome, or of an equal one elsewhere. */
 static int add_select(struct candidates *candidates, struct candidate candidate,
 		      const struct decision *decision, const struct spot *comparison)
@@ -131,7 +153,12 @@ static int add_select(struct candidates *candidates, struct candidate candidate,
 	int err;
 
 	trail.step = decision->comparison;
-	err = statements_before(&trail, function, REACH_JUNCTION, &before);
+	err = statements_before(&trail, function, REACH_BLOCK, &before);
+	/* Cases that need no branch have had their own tests settled on the way, and lost those lines. */
+	if (!before.count && continues_switch(decision->comparison))
+		candidates->unreliable_in = function;
+	if (!err)
+		err = statements_before(&trail, function, REACH_JUNCTION, &before);
 	if (!err && before.count && spot_frame(comparison)->position.file == function->file) {
 		bool is_its_start = lies_below(line_of(comparison), before.lines[0], 0,
 					       BLOCK_LINES);
@@ -212,7 +239,7 @@ static int find_rivals(struct candidates *candidates, const struct decision *dec
 
 /*
  * The constant's line is often that of an equal return, or of other code. So it is only offered beside
- * a test, where that is unlikely to guard the return: for a default, or the end of a function.
+ * a test, where no test stands right above it: in a case of a switch, or at the end of a function.
  */
 static int add_far_constant(struct candidates *candidates, struct candidate *test,
 			    const struct decision *decision, const struct spot *fork,
@@ -232,11 +259,11 @@ static int add_far_constant(struct candidates *candidates, struct candidate *tes
 		return err;
 	if (line <= from + BLOCK_LINES)
 		test->last_line = line;
-	if ((test->last_line && !rivals.exist) || (rivals.exist && line > from + FALL_LINES))
+	if (rivals.exist && line > from + FALL_LINES)
 		return 0;
 	return add_spot(candidates,
 			(struct candidate){ CANDIDATE_CONSTANT, .caveats = CAVEAT_CONSTANT,
-					    .cost = test->cost + 1 },
+					    .test_line = from, .cost = test->cost + 1 },
 			constant);
 }
 

@@ -120,10 +120,24 @@ static bool may_have_trapped(const struct walker *walker)
 			  walker->cue->kind == CUE_FAULT);
 }
 
+/* The register that held 0 before the access of @step and is tested right after it, or -1. */
+static int error_register(const struct path_state *state, const struct path_step *step)
+{
+	const struct op *op = step->other && step->other->nr_ops ? step->other->ops : NULL;
+	const struct value *value;
+
+	if (!op || op->kind != OP_COMPARE || op->a.kind != INPUT_REGISTER)
+		return -1;
+	value = state->regs[op->a.value];
+	return value && value->is_constant && value_is(value, 4, 0) ? (int)op->a.value : -1;
+}
+
 /* The handler of a fault may write -EFAULT, or 0, to a register that its table names. */
 static void take_fault(const struct walker *walker, const struct path_step *step)
 {
 	struct machine *machine = &walker->search->machine;
+	int error = error_register(&walker->state, step);
+	const struct maker *maker = machine->sought == -EFAULT ? &step->vague : NULL;
 	struct walker faulted;
 	struct path_edge way;
 
@@ -138,9 +152,10 @@ static void take_fault(const struct walker *walker, const struct path_step *step
 		const struct value **reg = &faulted.state.regs[i];
 
 		if (!is_stack_pointer(*reg) && !is_specific(*reg))
-			*reg = machine_keep(machine, value_unknown(),
-					    machine->sought == -EFAULT ? &step->vague : NULL);
+			*reg = machine_keep(machine, value_unknown(), error < 0 ? maker : NULL);
 	}
+	if (error >= 0)
+		faulted.state.regs[error] = machine_keep(machine, value_number(-EFAULT), maker);
 	walker_arrive_by(&faulted, step->other, way);
 }
 

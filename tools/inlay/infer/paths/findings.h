@@ -50,11 +50,13 @@ struct candidate {
 	const struct path_frame *frames; /* from the call that was asked about down to the line */
 	size_t nr_frames;
 	unsigned int last_line; /* of the text that is worth showing with a test, or 0 */
+	unsigned int case_line; /* of a switch: where the source has the error, or 0 */
 	/* The call whose result the test looked at, or NULL. */
 	const struct path_call *tested;
 	bool is_tested_known;
 	int64_t tested_result;
 	unsigned int caveats; /* enum candidate_caveat */
+	unsigned int test_line; /* that leads to CAVEAT_CONSTANT's line, or 0 */
 	size_t nr_inner; /* frames that follow its own, of CAVEAT_CALLER's inlined function */
 	unsigned int cost; /* of the assumptions that its best path needs */
 };

@@ -180,6 +180,7 @@ static void blame_test(struct blame *blame, const struct constant_exit *constant
 	if (edge->fork->kind == STEP_BRANCH)
 		decision.other_way = edge->holds ? edge->fork->next : edge->fork->other;
 	decision.constant_waits = (is_in_loop && edge->is_guess && !candidate.tested) ||
+				  constant->location >= NR_REGS ||
 				  state_holds_in_memory(edge->before, constant->maker);
 	search_check(&blame->search,
 		     candidates_add_decision(&blame->candidates, candidate, &decision));

@@ -42,6 +42,8 @@ int statements_before(const struct path_trail *trail, const struct function *fun
 
 		if (err)
 			return err;
+		if (reach == REACH_BRANCH && step->kind == STEP_CALL && rows.count)
+			rows.items->is_statement = true;
 		for (size_t j = 0; j < rows.count; j++)
 			add_row(ret, &rows.items[j], function);
 		step = step_before(step);

@@ -9,7 +9,7 @@
 enum statement_reach {
 	REACH_STEP,
 	REACH_BLOCK, /* to the last branch or call */
-	REACH_BRANCH, /* past calls too */
+	REACH_BRANCH, /* past calls too, each of which counts as a statement */
 	REACH_JUNCTION,
 };
 

@@ -33,7 +33,7 @@ struct value {
 
 static inline uint64_t size_mask(unsigned int size)
 {
-	return ~0ULL >> (64 - 8 * size);
+	return size < 8 ? (1ULL << 8 * size) - 1 : ~0ULL;
 }
 
 struct value value_unknown(void);

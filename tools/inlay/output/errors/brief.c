@@ -109,32 +109,43 @@ static void print_remark(const struct brief *brief, const struct blamed_line *li
 	print_text(brief, line->tested.function->name);
 	writer_str(brief->out, line->tested.kind ? "() returned " : "()");
 	say_result(brief->out, &line->tested);
+	if (line->tested.kind && line->tested.is_inferred)
+		writer_str(brief->out, " (inferred)");
+}
+
+static void print_source_line(const struct brief *brief, const struct source_file *file,
+			      unsigned int number, size_t margin)
+{
+	const char *text = source_line(file, number);
+
+	if (!text || !*text)
+		return;
+	begin_line(brief, 2);
+	writer_printf(brief->out, "%6u\t", number);
+	print_text(brief, text + min(margin, strspn(text, "\t")));
+	writer_char(brief->out, '\n');
 }
 
 static int print_source(const struct brief *brief, const struct blamed_line *line)
 {
-	unsigned int first = blamed_frame(line)->position.line, last;
+	unsigned int first = blamed_frame(line)->position.line, last = max(first, line->last_line);
 	const struct source_file *file;
 	size_t margin = SIZE_MAX;
-	const char *text;
 	int err = errors_find_source(brief->style, blamed_frame(line), &file);
 
 	if (err || !file)
 		return err;
-	last = max(first, line->last_line);
-	for (unsigned int number = first; number <= last && (text = source_line(file, number));
-	     number++) {
-		if (*text == '\t')
+	for (unsigned int number = first; number <= last; number++) {
+		const char *text = source_line(file, number);
+
+		if (text && *text == '\t')
 			margin = min(margin, strspn(text, "\t"));
 	}
-	for (unsigned int number = first; number <= last && (text = source_line(file, number));
-	     number++) {
-		if (!*text)
-			continue;
-		begin_line(brief, 2);
-		writer_printf(brief->out, "%6u\t", number);
-		print_text(brief, text + min(margin, strspn(text, "\t")));
-		writer_char(brief->out, '\n');
+	for (unsigned int number = first; number <= last; number++)
+		print_source_line(brief, file, number, margin);
+	if (line->case_line) {
+		print_source_line(brief, file, line->case_line - 1, margin);
+		print_source_line(brief, file, line->case_line, margin);
 	}
 	return 0;
 }

@@ -77,6 +77,8 @@ static void add_line(struct errors_json *to, const char *key, const struct blame
 	json_string(to->json, "file", frame->position.file);
 	json_uint(to->json, "line", frame->position.line);
 	add_source(to, frame);
+	if (line->case_line)
+		json_uint(to->json, "case_line", line->case_line);
 	json_string(to->json, "kind", kinds[line->kind]);
 	if (line->tested.function)
 		json_string(to->json, "tested", line->tested.function->name);

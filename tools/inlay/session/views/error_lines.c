@@ -62,14 +62,13 @@ static int print_tally(const struct error_lines *view, struct writer *out)
 
 static void explain_missing_code(const struct session *session)
 {
-	const char *obstacle = session->symbols ? inference_obstacle(session->symbols) :
-						  "there is no debug info";
+	const char *obstacle =
+		session->symbols ?
+			inference_obstacle(session->symbols) :
+			"there is no debug info; name the traced kernel's vmlinux with -k";
 
 	if (obstacle)
-		log_warning(
-			"only the functions can be told, and not the lines: %s\n"
-			"the lines need the machine code: name the traced kernel's vmlinux with -k",
-			obstacle);
+		log_warning("only the functions can be told, and not the lines: %s", obstacle);
 	else
 		log_warning("the machine code of some functions was not found\n"
 			    "name their modules with --modules");
@@ -85,8 +84,14 @@ static int summarize(const struct error_lines *view, const struct session *sessi
 			"%s has neither return values nor the results of system calls, which --error needs\n"
 			"record with -e 'raw_syscalls:*', or on a kernel with CONFIG_FUNCTION_GRAPH_RETVAL",
 			failed->info->name);
-	errors_note_missing(&failed->search, failed->count);
-	if (view->nr_without_code)
+	if (failed->info->content & TRACE_HAS_RETVAL || failed->count || failed->search.nr_hidden)
+		errors_note_missing(&failed->search, failed->count);
+	else
+		log_note(
+			"no system call was seen to fail%s\n"
+			"the trace has no results of other functions, so -G must not name one inside a system call",
+			failed->search.error == ANY_ERROR ? "" : " with that error");
+	if (view->nr_without_code && !(failed->info->content & TRACE_ANNOTATED))
 		explain_missing_code(session);
 	if (view->has_inferred)
 		log_note(

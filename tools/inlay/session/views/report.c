@@ -90,6 +90,7 @@ int report_show(const struct report_options *report, struct session_options *opt
 
 	if (names_lines) {
 		options->selection.all_values = true;
+		options->debuginfo.prefers_code = true;
 		needs &= ~NEEDS_TIMES;
 	}
 	if (report->error) {
