@@ -70,6 +70,10 @@ EOF
 run tree --callers none callers.txt
 has "and says if there is no such function" err 'no call of none'
 
+echo "$(seq -s';' -f 'f%040g' 5) 1" >chain.folded
+is "a spine that is too long keeps its top" "$(shape --lines 3 chain.folded | tr -d 0)" "f1;> f2;> f3  (+2)"
+is "folded text gets no warning, and no count of calls" "$(cat err)" ""
+
 printf 'a;b\033[2J 3\na;c 1\n' >stacks.folded
 is "folded text is read, and its escape codes are not obeyed" "$(shape stacks.folded)" \
 	'a;|-b\x1b[2J;`-c'

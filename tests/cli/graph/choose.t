@@ -48,6 +48,7 @@ is "and with -T those that it names" "$(kept -T '?' -T write --where 'count == 1
 
 is "--first" "$(kept -G write --first 2)" ab
 is "--first counts what --where keeps" "$(kept -G write --first 1 --where 'pid == 2')" c
+is "and not what thresh= takes" "$(kept -G write --first 2 --graph-opts thresh=1000)$(cat out)" "write 2"
 endless() {
 	while cat trace; do :; done 2>/dev/null
 }
@@ -96,6 +97,8 @@ refuses "--time needs a time column" 'no time column, which --time needs' fold -
 refuses "arguments must be in the trace" "has no arguments, which 'count' needs" fold -G write --where 'count > 1' long
 sed 's| /\*.*||' trace >plain
 refuses "and so must results" 'has no return values' fold -G write --where 'ret < 0' plain
+echo 'a;b 1' >folded
+refuses "folded stacks have no calls to choose" 'cannot be filtered' flame --first 1 folded
 
 if has_fixture; then
 	toy=(-k "$BUILD/fixture/vmlinux" -G file_accessed "$BUILD/fixture/trace.txt")

@@ -24,6 +24,10 @@ marks() {
 		"$([ "$2" = 0 ] && echo 0 || echo "$2 calls at the depth limit")"
 }
 
+stack 50 >trace.txt
+run tree --no-inline trace.txt
+has "tree marks them too" out ' leaf!$'
+
 for frames in 50 61 69 70 81 98; do
 	stack $frames >trace.txt
 	marks "$frames frames fill some kernel's stack" 2

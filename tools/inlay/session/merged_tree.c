@@ -15,6 +15,9 @@ static int read_in_order(struct session *session, const struct tree_config *conf
 {
 	int err;
 
+	/* Folded text has its roots, and only a --root that was given deserves the warning. */
+	if (session->source->info.format == FORMAT_FOLDED && config->root == ROOT_NONE)
+		return stacks_read(session, &(struct tree_config){ .root = ROOT_COMM }, ret);
 	if (session->source->info.format == FORMAT_FOLDED || session->sampled)
 		return stacks_read(session, config, ret);
 	if (tree_new(config, NULL, ret))

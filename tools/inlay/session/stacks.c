@@ -45,7 +45,7 @@ static bool has_filters(const struct session_options *options)
 
 	return selection_has_targets(part) || part->graph.count || part->nograph.count ||
 	       part->trace.count || part->notrace.count || part->max_depth || part->thresh_ns ||
-	       options->hide.count || options->sleep == SLEEP_ONLY;
+	       selection_chooses_calls(part) || options->hide.count || options->sleep == SLEEP_ONLY;
 }
 
 static int read_folded(const struct session *session, const struct tree_config *config,

@@ -204,6 +204,8 @@ int session_summarize(const struct session *session)
 {
 	const char *stopped = trace_info_fact(&session->source->info, FACT_STOPPED);
 
+	if (session->source->info.format == FORMAT_FOLDED)
+		return 0;
 	session_note_fit(session);
 	if (!session->sampled)
 		note_times(session);

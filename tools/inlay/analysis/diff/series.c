@@ -5,7 +5,7 @@
 
 #include "util/text/units.h"
 
-/* Even where time is exact, estimates of one cost differ by up to this share of it. */
+/* Two estimates of the tracer's cost that differ by less than this share are of the same cost. */
 #define SAME_COST 0.002
 
 double run_figure(const struct diff_run *run, const char *key)

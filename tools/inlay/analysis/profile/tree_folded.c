@@ -12,6 +12,7 @@
 
 /* The sum of the counts is scaled up to this at most, which a double still holds exactly. */
 #define MAX_SCALED 1e15
+/* Below this, the sum of the counts fits a signed 64-bit value. */
 #define MAX_TOTAL 1e18
 
 struct tree_reader {
@@ -95,6 +96,7 @@ static int add_stack(const struct folded_stack *stack, void *data)
 	return 0;
 }
 
+/* Values are integers, so fractions are kept by the largest power of ten that the total allows. */
 static void store_counts(const struct tree_reader *reader)
 {
 	struct tree *tree = reader->tree;

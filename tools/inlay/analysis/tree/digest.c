@@ -36,7 +36,8 @@ struct digester {
 	struct digest *digest;
 	struct node_rating *ratings; /* by node */
 	size_t max_lines;
-	bool shows_all, shows_spine;
+	bool shows_all;
+	uint32_t spine_depth; /* down to here it is shown whatever the threshold */
 	double threshold;
 	struct map first_shown; /* by function: the node, and its line */
 };
@@ -129,7 +130,7 @@ static void discount_sides(struct digester *digester)
 
 static bool is_spine(const struct digester *digester, const struct tree_node *node)
 {
-	return digester->shows_spine && rating_of(digester, node)->on_spine;
+	return node->depth <= digester->spine_depth && rating_of(digester, node)->on_spine;
 }
 
 static bool is_shown(const struct digester *digester, const struct tree_node *node)
@@ -302,8 +303,12 @@ static int fit_lines(struct digester *digester, const struct tree_node *root)
 
 	if (err != -E2BIG)
 		return err;
-	if (try_threshold(digester, root, fitting) == -E2BIG)
-		digester->shows_spine = false;
+	if (try_threshold(digester, root, fitting) == -E2BIG) {
+		digester->spine_depth = root->depth + 1;
+		while (!try_threshold(digester, root, fitting))
+			digester->spine_depth++;
+		digester->spine_depth--;
+	}
 	for (int i = 0; i < NR_BISECTIONS; i++) {
 		double middle = sqrt(too_low * fitting);
 
@@ -350,7 +355,7 @@ int digest_make(struct digest *digest, const struct tree *tree, size_t max_lines
 				     .ratings = ratings,
 				     .max_lines = min(max_lines ?: SIZE_MAX, tree->nr_nodes),
 				     .shows_all = !max_lines,
-				     .shows_spine = true };
+				     .spine_depth = UINT32_MAX };
 	const struct tree_node *root = tree->top;
 	int err;
 

@@ -280,7 +280,7 @@ static int read_option(struct dat_input *in, uint16_t id)
 		free(file->inlay_option);
 		file->inlay_option = take(data);
 		file->inlay_option_size = len;
-		file->inlay_option_offset = offset + 4;
+		file->inlay_option_offset = offset + 4; /* past its size */
 		return 0;
 	default:
 		return 0;

@@ -200,6 +200,9 @@ static bool is_candidate(const struct filter *filter, const struct call *call,
 {
 	if (call->filter.pruned || call->off_target)
 		return false;
+	/* One that thresh= will take must not count for --first. */
+	if (!filtered->root && !filter->config->keep_outermost && is_cut_off(filter, call))
+		return false;
 	if (filter->selection->graph.count)
 		return filtered->is_root && !call->filter.in_root;
 	return !call->filter.level && !filtered->untraced;

@@ -24,6 +24,7 @@ static void write_frames(struct json *json, const struct tree_page *page,
 	json_string(json, "kind", frame_kind_name(node->kind));
 	json_string(json, "module", node->function->module);
 	json_bool(json, "inferred", node->flags & FRAME_INFERRED);
+	json_bool(json, "at_depth_limit", node->flags & FRAME_AT_LIMIT);
 	write_weight(json, page->tree, "total", tree_weight(page->tree, node).total);
 	if (page->srcline && node->called_at.file) {
 		json_string(json, "file", node->called_at.file);

@@ -25,6 +25,7 @@ enum legend {
 	LEGEND_CHAIN = BIT(3),
 	LEGEND_LOWER_BOUND = BIT(4),
 	LEGEND_REPEAT = BIT(5),
+	LEGEND_AT_LIMIT = BIT(6),
 };
 
 struct tree_table {
@@ -97,6 +98,10 @@ static void write_name(struct tree_table *table, const struct tree_node *node)
 		writer_str(table->out, "[u]");
 	if (inferred)
 		writer_char(table->out, '?');
+	if (node->flags & FRAME_AT_LIMIT) {
+		writer_char(table->out, '!');
+		table->legend |= LEGEND_AT_LIMIT;
+	}
 	table->legend |= (node->kind == FRAME_INLINE ? LEGEND_INLINE : 0) |
 			 (node->kind == FRAME_UNTRACED ? LEGEND_UNTRACED : 0) |
 			 (inferred ? LEGEND_INFERRED : 0);
@@ -185,6 +190,7 @@ static void write_marks(const struct tree_table *table)
 		{ LEGEND_INLINE, "[i] inlined" },
 		{ LEGEND_UNTRACED, "[u] not traced" },
 		{ LEGEND_INFERRED, "? inferred" },
+		{ LEGEND_AT_LIMIT, "! at the depth limit, so callees may be missing" },
 		{ LEGEND_LOWER_BOUND, "~ a lower bound" },
 	};
 	const char *separator = "# ";
@@ -218,6 +224,8 @@ static void write_hidden_sums(const struct tree_table *table)
 		return;
 	writer_printf(table->out, "# (+N): N more lines with --all. Hidden are %" PRIu64 " with %s",
 		      sum.nr_hidden, format_weight(page->tree, sum.hidden).text);
+	if (tree_weight_metric(page->tree)->unit != UNIT_NS)
+		writer_printf(table->out, " %s", tree_weight_metric(page->tree)->name);
 	if (sum.interrupts)
 		writer_printf(table->out, ", of which %s in interrupts",
 			      format_weight(page->tree, sum.interrupts).text);

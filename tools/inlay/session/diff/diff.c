@@ -185,7 +185,7 @@ static bool takes_a_part(const struct session_options *options)
 
 	return part->pids.size || part->tids.size || part->cpus.size || part->comms.count ||
 	       part->delay_ms || part->graph.count || part->nograph.count || part->trace.count ||
-	       options->sleep == SLEEP_ONLY;
+	       selection_chooses_calls(part) || options->sleep == SLEEP_ONLY;
 }
 
 int diff_judge(struct diff_options *diff, const struct session_options *options,
