@@ -24,7 +24,7 @@ static struct machine {
 	bool shared; /* other events have the PMU half of the time */
 } machine;
 
-int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu)
+int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu, unsigned long flags)
 {
 	uint32_t type = attr->config >> 32;
 	bool little = type ? type == LITTLE_TYPE : machine.old_arm && cpu >= 2;

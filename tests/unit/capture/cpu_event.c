@@ -13,7 +13,7 @@
 static bool old_arm; /* an event cannot name its PMU */
 
 /* CPUs 0 and 1 are big. In place of a file descriptor, it returns the config's lower half. */
-int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu)
+int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu, unsigned long flags)
 {
 	uint32_t type = attr->config >> PMU_TYPE_SHIFT;
 
@@ -28,7 +28,7 @@ int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu)
 static int open_on(const struct pmus *pmus, const char *name, unsigned int cpu)
 {
 	return cpu_event_open(pmus, must((void *)counter_type_find(name)),
-			      (struct perf_event_attr){}, ANY_TASK, cpu);
+			      (struct perf_event_attr){}, ANY_TASK, cpu, 0);
 }
 
 int main(void)

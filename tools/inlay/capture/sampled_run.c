@@ -92,7 +92,8 @@ int sampled_run_new(const struct capture_config *config, struct sampled_run **re
 		return err;
 
 	request.cpus = &run->target.cpus;
-	request.all_tasks = run->target.kind == TARGET_ALL;
+	request.all_tasks = run->target.kind == TARGET_ALL || run->target.cgroup;
+	request.cgroup = run->target.cgroup;
 	err = counter_plan_init(&run->plan, &request);
 	if (err)
 		return err;
@@ -122,7 +123,8 @@ static int choose_tasks(struct sampling_state *state)
 	const struct idset *pids = &target->selection->pids;
 	int err = task_set_init(tasks, target->selection);
 
-	tasks->everything = target->kind == TARGET_ALL;
+	/* The kernel itself picks the samples of a cgroup. */
+	tasks->everything = target->kind == TARGET_ALL || target->cgroup;
 	tasks->inherit = target->follow_forks;
 	if (!err && target->kind == TARGET_WORKLOAD)
 		return idset_add(&tasks->processes, workload_pid(state->workload));
@@ -191,6 +193,7 @@ static bool any_lives(const struct idset *ids, bool processes)
 
 static int watch(struct sampling_state *state, uint64_t now)
 {
+	const struct cgroup *cgroup = state->run->target.cgroup;
 	const struct task_set *tasks = &state->tasks;
 
 	if (now < state->watch_ns)
@@ -199,6 +202,7 @@ static int watch(struct sampling_state *state, uint64_t now)
 	state->tasks_have_ended = !state->workload && !tasks->everything &&
 				  !any_lives(&tasks->processes, true) &&
 				  !any_lives(&tasks->threads, false);
+	state->tasks_have_ended |= cgroup && cgroup_is_removed(cgroup);
 	log_progress("sampling: %.0f s, %s; Ctrl-C ends it",
 		     (double)(now - state->start_ns) / NSEC_PER_SEC,
 		     format_size(part_writer_size(state->out.spool.part)).text);

@@ -39,8 +39,9 @@ static int check_usage(const struct command *command, const struct record_option
 				   "unexpected '%s'\nput -- before a command, and -o before a file",
 				   options->inputs.items[0]);
 	if (!options_have_target(options))
-		return usage_error(command,
-				   "name what to trace: -- COMMAND, -p, --tid, -C, -a or -G");
+		return usage_error(
+			command,
+			"name what to trace: -- COMMAND, -p, --tid, --cgroup, -C, -a or -G");
 	if ((record->repeat || record->warmup) && !options->workload)
 		return usage_error(command, "--repeat and --warmup need a command to run");
 	if ((record->repeat || record->warmup) && options->duration > 0)

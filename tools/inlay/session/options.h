@@ -75,8 +75,8 @@ static inline bool options_have_target(const struct session_options *options)
 	const struct selection *selection = &options->selection;
 
 	return options->workload || selection->pids.size || selection->tids.size ||
-	       selection->cpus.size || selection->all_tasks || selection->graph.count ||
-	       options->list_functions;
+	       selection->cgroup || selection->cpus.size || selection->all_tasks ||
+	       selection->graph.count || options->list_functions;
 }
 
 /* Whether the times that are shown differ from the recorded durations. */

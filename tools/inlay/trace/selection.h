@@ -28,6 +28,7 @@ struct selection {
 	struct idset tids; /* --tid */
 	struct idset cpus; /* -C */
 	struct strlist comms; /* --comm: globs */
+	const char *cgroup; /* --cgroup; only for a live run */
 	bool all_tasks; /* -a */
 	bool inherit; /* --inherit: the children of selected tasks too */
 	bool no_inherit; /* --no-inherit: not even those of a command */

@@ -14,8 +14,8 @@
 double clock_rate_probe(const struct pmus *pmus)
 {
 	int fd __cleanup(fd_release) = cpu_event_open(pmus, counter_type_find("cycles"),
-						      (struct perf_event_attr){}, 0,
-						      sched_getcpu());
+						      (struct perf_event_attr){}, 0, sched_getcpu(),
+						      0);
 	uint64_t end_ns = clock_now_ns() + PROBE_NS;
 	struct counter_reading reading;
 

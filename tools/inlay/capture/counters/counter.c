@@ -38,7 +38,7 @@ static int add_event(struct counter *counter, struct perf_event_attr attr, pid_t
 
 	if (array_reserve(&counter->fds, &counter->capacity, counter->count + 1))
 		return -ENOMEM;
-	fd = perf_event_open(&attr, pid, cpu);
+	fd = perf_event_open(&attr, pid, cpu, 0);
 	if (fd < 0)
 		return fd;
 	counter->fds[counter->count++] = fd;

@@ -31,7 +31,8 @@ static int try_open(const struct counter_plan *plan, const struct counter_type *
 {
 	struct perf_event_attr attr = { .disabled = 1, .sample_period = 1000000 };
 	int fd __cleanup(fd_release) = cpu_event_open(&plan->pmus, counter, attr,
-						      plan->sampling.per_task ? 0 : ANY_TASK, cpu);
+						      plan->sampling.per_task ? 0 : ANY_TASK, cpu,
+						      0);
 
 	return min(fd, 0);
 }
@@ -231,7 +232,7 @@ int counter_plan_init(struct counter_plan *plan, const struct counter_request *r
 	static const struct strlist none;
 	int err;
 
-	*plan = (struct counter_plan){ .cpus = request->cpus };
+	*plan = (struct counter_plan){ .cpus = request->cpus, .cgroup = request->cgroup };
 	plan->max_sites = min(read_sysctl("perf_event_max_stack"), MAX_STACK_DEPTH);
 	err = choose_scope(plan, request->all_tasks);
 	if (err)

@@ -4,6 +4,7 @@
 #define INLAY_CAPTURE_COUNTERS_COUNTER_PLAN_H
 
 #include "capture/counters/cpu_event.h"
+#include "capture/target/cgroup.h"
 #include "trace/sample.h"
 #include "util/containers/array.h"
 
@@ -14,12 +15,14 @@ struct counter_request {
 	uint64_t hz; /* 0 for the default */
 	const struct idset *cpus; /* online, and not empty; must outlive the plan */
 	bool all_tasks; /* so counters that follow single tasks will not do */
+	const struct cgroup *cgroup; /* may be NULL; must outlive the plan */
 };
 
 struct counter_plan {
 	struct sampling sampling; /* as far as it is known before a run */
 	const struct counter_type *types[MAX_COUNTERS];
 	const struct idset *cpus;
+	const struct cgroup *cgroup;
 	struct pmus pmus;
 	unsigned int max_sites; /* the kernel cuts a stack there */
 };

@@ -17,7 +17,7 @@ static uint64_t find_pmu_type(const struct pmus *pmus, unsigned int cpu)
 }
 
 int cpu_event_open(const struct pmus *pmus, const struct counter_type *counter,
-		   struct perf_event_attr attr, pid_t pid, unsigned int cpu)
+		   struct perf_event_attr attr, pid_t pid, unsigned int cpu, unsigned long flags)
 {
 	uint64_t pmu_type = counter_is_hardware(counter) ? find_pmu_type(pmus, cpu) : 0;
 	int fd;
@@ -26,12 +26,12 @@ int cpu_event_open(const struct pmus *pmus, const struct counter_type *counter,
 	attr.type = counter->type;
 	attr.config = counter->config | pmu_type << PMU_TYPE_SHIFT;
 	attr.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
-	fd = perf_event_open(&attr, pid, cpu);
+	fd = perf_event_open(&attr, pid, cpu, flags);
 	if (!pmu_type || (fd != -ENOENT && fd != -EINVAL))
 		return fd;
 	/* Older Arm drivers cannot be named in the config, but each takes its own CPUs' events. */
 	attr.config = counter->config;
-	return perf_event_open(&attr, pid, cpu);
+	return perf_event_open(&attr, pid, cpu, flags);
 }
 
 struct counter_reading cpu_event_read(int fd)

@@ -13,7 +13,7 @@
 
 /* Opens @counter with the rest of @attr. Returns a file descriptor or a negative errno. */
 int cpu_event_open(const struct pmus *pmus, const struct counter_type *counter,
-		   struct perf_event_attr attr, pid_t pid, unsigned int cpu);
+		   struct perf_event_attr attr, pid_t pid, unsigned int cpu, unsigned long flags);
 
 /* These include the copies of the event that tasks have inherited. */
 struct counter_reading {

@@ -7,6 +7,6 @@
 #include <sys/types.h>
 
 /* A @cpu of -1 is any. Returns an fd that closes on exec, or a negative errno. */
-int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu);
+int perf_event_open(struct perf_event_attr *attr, pid_t pid, int cpu, unsigned long flags);
 
 #endif

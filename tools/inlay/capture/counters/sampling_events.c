@@ -109,6 +109,8 @@ static int attach_ring(struct sampling_events *events, int fd, unsigned int cpu)
 static int open_event(struct sampling_events *events, const struct counter_type *type,
 		      struct perf_event_attr attr, pid_t pid, unsigned int cpu, int *fd)
 {
+	const struct counter_plan *plan = events->config.plan;
+
 	attr.sample_type = SAMPLE_FIELDS;
 	attr.sample_id_all = 1;
 	attr.exclude_callchain_user = 1;
@@ -120,11 +122,28 @@ static int open_event(struct sampling_events *events, const struct counter_type 
 	attr.watermark = 1;
 	attr.wakeup_watermark = UINT32_MAX;
 
-	*fd = cpu_event_open(&events->config.plan->pmus, type, attr, pid, cpu);
+	if (plan->cgroup)
+		*fd = cpu_event_open(&plan->pmus, type, attr, cgroup_directory_fd(plan->cgroup),
+				     cpu, PERF_FLAG_PID_CGROUP);
+	else
+		*fd = cpu_event_open(&plan->pmus, type, attr, pid, cpu, 0);
 	if (*fd >= 0)
 		return attach_ring(events, *fd, cpu);
 	if (*fd == -ESRCH)
 		return -ESRCH;
+	/* In cgroup2, the root hands that controller down only once it has been given any other. */
+	if (plan->cgroup && *fd == -ENOENT)
+		return log_fail(
+			*fd,
+			"cannot sample %s in that cgroup: it lacks the perf_event controller\n"
+			"in a new cgroup2, first run at its top: echo +pids >cgroup.subtree_control",
+			type->name);
+	if (plan->cgroup && (*fd == -EBADF || *fd == -EINVAL))
+		return log_fail(
+			*fd,
+			"cannot sample %s in that cgroup: %s\n"
+			"it needs CONFIG_CGROUP_PERF, and the hierarchy that has the perf_event controller",
+			type->name, strerror(-*fd));
 	if (*fd == -EMFILE)
 		return log_fail(*fd, "cannot sample so many tasks and CPUs: too many open files\n"
 				     "raise ulimit -Hn, or choose fewer with -C or --tid");

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "capture/ftrace/task_filter.h"
 
+#include "capture/ftrace/cgroup_filter.h"
 #include "capture/target/tasks.h"
 #include "util/log.h"
 
@@ -29,16 +30,21 @@ void task_filter_set_self(struct ftrace *ftrace)
 	set_tracer_pids(ftrace, tracing_path("%d", gettid()).text, "", false);
 }
 
+int task_filter_add_inlay(const struct ftrace *ftrace, struct idset *tids)
+{
+	int err = tasks_add_threads(tids, getpid());
+
+	/* A dry run has no recorder process. */
+	return err || journal_is_dry(ftrace->journal) ? err : tasks_add_threads(tids, getppid());
+}
+
 /* The threads and children that inlay makes later inherit their place on the list. */
 static int exclude_inlay(struct ftrace *ftrace)
 {
 	struct writer list __cleanup(writer_clear) = {};
 	struct idset tids __cleanup(idset_clear) = {};
-	int err = tasks_add_threads(&tids, getpid());
+	int err = task_filter_add_inlay(ftrace, &tids);
 
-	/* A dry run has no recorder process. */
-	if (!err && !journal_is_dry(ftrace->journal))
-		err = tasks_add_threads(&tids, getppid());
 	if (err)
 		return err;
 	if (!tasks_format(&list, &tids))
@@ -55,9 +61,14 @@ static int include_target(struct ftrace *ftrace, pid_t workload)
 	struct writer list __cleanup(writer_clear) = {};
 	struct idset tids __cleanup(idset_clear) = {};
 	struct target *target = ftrace->target;
-	int err = target->kind == TARGET_WORKLOAD ? idset_add(&tids, workload) :
-						    target_new_tasks(target, &tids);
+	int err;
 
+	if (target->kind == TARGET_WORKLOAD)
+		err = idset_add(&tids, workload);
+	else if (target->kind == TARGET_CGROUP)
+		err = cgroup_filter_list(ftrace, &tids);
+	else
+		err = target_new_tasks(target, &tids);
 	if (err)
 		return err;
 	if (!tasks_format(&list, &tids))
@@ -94,31 +105,45 @@ int task_filter_read(const struct ftrace *ftrace, struct idset *tids)
 	return err;
 }
 
-/* The kernel follows new threads only together with new processes. */
-int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added)
+/* Each write waits for an RCU grace period, so the calls come before the events. */
+int task_filter_add(const struct ftrace *ftrace, const struct idset *tids)
 {
 	struct writer list __cleanup(writer_clear) = {};
-	int err;
+	int err = 0;
 
-	if (ftrace->target->kind != TARGET_TASKS || ftrace->target->follow_forks)
-		return 0;
-	err = target_new_tasks(ftrace->target, added);
-	if (err || !added->size)
-		return err;
-	if (!tasks_format(&list, added))
+	if (!tasks_format(&list, tids))
 		return -ENOMEM;
-	err = tracing_append(ftrace->tracing,
-			     ftrace_path(ftrace, STREAM_GRAPH, "set_event_pid").text, list.data);
+	if (!list.len)
+		return 0;
 	for (unsigned int stream = ftrace->nr_streams; !err && stream--;)
 		err = tracing_append(ftrace->tracing,
 				     ftrace_path(ftrace, stream, "set_ftrace_pid").text, list.data);
+	if (!err)
+		err = tracing_append(ftrace->tracing,
+				     ftrace_path(ftrace, STREAM_GRAPH, "set_event_pid").text,
+				     list.data);
 	return err ? log_fail(err, "cannot add to set_ftrace_pid: %s", strerror(-err)) : 0;
+}
+
+/* The kernel follows new threads only together with new processes. */
+int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added)
+{
+	int err;
+
+	if (ftrace->target->kind == TARGET_CGROUP)
+		return cgroup_filter_follow(ftrace, added);
+	if (ftrace->target->kind != TARGET_TASKS || ftrace->target->follow_forks)
+		return 0;
+	err = target_new_tasks(ftrace->target, added);
+	return err ? err : task_filter_add(ftrace, added);
 }
 
 bool task_filter_has_ended(const struct ftrace *ftrace)
 {
 	struct idset tids __cleanup(idset_clear) = {};
 
+	if (ftrace->target->kind == TARGET_CGROUP)
+		return cgroup_is_removed(ftrace->target->cgroup);
 	if (ftrace->target->kind != TARGET_TASKS || task_filter_read(ftrace, &tids))
 		return false;
 	for (long tid = -1; (tid = idset_next(&tids, tid + 1)) >= 0;) {

@@ -11,9 +11,13 @@ void task_filter_set(struct ftrace *ftrace, pid_t workload);
 void task_filter_set_self(struct ftrace *ftrace);
 /* Adds the tasks that the kernel traces at this moment. */
 int task_filter_read(const struct ftrace *ftrace, struct idset *tids);
-/* Has the new threads of -p traced too, and adds them to @added. */
+/* Adds the threads of inlay. */
+int task_filter_add_inlay(const struct ftrace *ftrace, struct idset *tids);
+/* Has @tids traced too, during a run. */
+int task_filter_add(const struct ftrace *ftrace, const struct idset *tids);
+/* Has the new threads of -p, or the new tasks of a cgroup, traced too, and adds them to @added. */
 int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added);
-/* Whether the tasks of -p and --tid have all ended. */
+/* Whether the tasks of -p and --tid have all ended, or the cgroup is gone. */
 bool task_filter_has_ended(const struct ftrace *ftrace);
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#include "capture/ftrace/cgroup_filter.h"
 #include "capture/ftrace/task_filter.h"
 #include "capture/machine.h"
 #include "capture/recorder/metadata.h"
@@ -132,7 +133,9 @@ static int start(struct recorder *recorder)
 
 static void await_event(const struct recorder *recorder)
 {
+	const struct cgroup *cgroup = recorder->plan->target.cgroup;
 	struct pollfd fds[] = {
+		{ cgroup ? cgroup_event_fd(cgroup) : -1, POLLIN },
 		{ recorder->socket, POLLIN },
 		{ recorder->workload ? workload_event_fd(recorder->workload) : -1, POLLIN },
 		{ fileno(recorder->tracer.helper.pipe), POLLIN },
@@ -202,6 +205,7 @@ static int trace(struct recorder *recorder)
 		return err;
 	if (recorder->on_time != NEVER)
 		log_warning("the run ended before the delay of -D did: nothing was traced");
+	cgroup_filter_explain(&recorder->plan->target);
 
 	err = graph_tracer_stop(&recorder->tracer, result);
 	if (err)

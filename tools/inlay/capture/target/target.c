@@ -44,6 +44,12 @@ int target_init(struct target *target, const struct capture_config *config)
 	if (selection->pids.size || selection->tids.size) {
 		target->kind = TARGET_TASKS;
 		target->follow_forks = selection->inherit;
+	} else if (selection->cgroup) {
+		target->kind = TARGET_CGROUP;
+		target->follow_forks = true;
+		err = cgroup_open(selection->cgroup, &target->cgroup);
+		if (err)
+			return err;
 	} else if (config->workload && !selection->all_tasks && !selection->cpus.size) {
 		target->kind = TARGET_WORKLOAD;
 		target->follow_forks = !selection->no_inherit;
@@ -63,6 +69,8 @@ void target_clear(struct target *target)
 	idset_clear(&target->cpus);
 	idset_clear(&target->late_cpus);
 	idset_clear(&target->tids);
+	idset_clear(&target->outside);
+	cgroup_close(take(target->cgroup));
 }
 
 int target_new_tasks(struct target *target, struct idset *added)

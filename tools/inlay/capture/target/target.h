@@ -4,10 +4,12 @@
 #define INLAY_CAPTURE_TARGET_TARGET_H
 
 #include "capture/config.h"
+#include "capture/target/cgroup.h"
 
 enum target_kind {
 	TARGET_WORKLOAD, /* the command, with all that it starts */
 	TARGET_TASKS, /* -p and --tid; a command only says how long */
+	TARGET_CGROUP, /* here too */
 	TARGET_ALL, /* all but inlay */
 };
 
@@ -18,6 +20,11 @@ struct target {
 	struct idset cpus;
 	struct idset late_cpus; /* those that came online too late, and were warned of */
 	struct idset tids; /* all that target_new_tasks() has told of */
+
+	struct cgroup *cgroup;
+	/* For ftrace, which has to be told who is in it. */
+	struct idset outside; /* the tasks that have left, and still live */
+	uint64_t nr_entered, nr_left;
 };
 
 /* Refuses tasks and CPUs that do not exist. Clear @target after a failure too. */

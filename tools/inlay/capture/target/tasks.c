@@ -9,6 +9,10 @@
 #include "util/io/file.h"
 #include "util/log.h"
 
+/* In /proc/PID/stat. */
+#define FLAGS_AFTER_NAME 7
+#define PF_EXITING 0x4
+
 static bool means_gone(int errnum)
 {
 	return errnum == ENOENT || errnum == ESRCH;
@@ -23,6 +27,17 @@ bool task_is_alive(pid_t tid)
 	if (len < 0)
 		return !means_gone(-len);
 	return after_name && after_name[1] && after_name[2] != 'Z' && after_name[2] != 'X';
+}
+
+bool task_is_exiting(pid_t tid)
+{
+	char *stat __cleanup(memory_release) = NULL;
+	ssize_t len = file_read_all(tracing_path("/proc/%d/stat", tid).text, &stat);
+	const char *field = len > 0 ? strrchr(stat, ')') : NULL;
+
+	for (int i = 0; field && i < FLAGS_AFTER_NAME; i++)
+		field = strchr(field + 1, ' ');
+	return !field || strtoul(field, NULL, 10) & PF_EXITING;
 }
 
 /* Tells glob() whether to give up. A /proc with hidepid refuses the tasks of others. */

@@ -9,6 +9,8 @@
 
 /* False for a zombie, and true if it cannot be told. */
 bool task_is_alive(pid_t tid);
+/* Whether it has begun to exit, or is gone. */
+bool task_is_exiting(pid_t tid);
 /* Whether any of its threads is. */
 bool process_is_alive(pid_t pid);
 /* The process that @tid belongs to; @tid itself if it is gone. */

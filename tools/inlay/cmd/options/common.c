@@ -174,6 +174,8 @@ const struct option_spec source_options[] = {
 	  parse_ids }, \
 	{ 0, "comm", "GLOB", OPTION_LIST, FIELD(selection.comms), \
 	  "tasks of this name; may repeat" }, \
+	{ 0, "cgroup", "PATH", OPTION_STRING, FIELD(selection.cgroup), \
+	  "live: the tasks in this cgroup and below it, also those that enter later" }, \
 	{ 0, "inherit", NULL, OPTION_CUSTOM, FIELD(selection), "also the children of -p and --tid", \
 	  set_inherit }, \
 	{ 0, "no-inherit", NULL, OPTION_CUSTOM, FIELD(selection), \
@@ -252,6 +254,25 @@ const struct option_spec stacks_options[] = {
 	{},
 };
 
+static int check_live_choices(const struct command *command, const struct session_options *options)
+{
+	const struct selection *selection = &options->selection;
+
+	if (selection->cgroup && options->inputs.count)
+		return usage_error(command, "'%s' knows no cgroups: give --cgroup when you record",
+				   options->inputs.items[0]);
+	if (selection->events.count && options->inputs.count)
+		return usage_error(
+			command, "-e chooses the events to record: report shows all that '%s' has",
+			options->inputs.items[0]);
+	if (selection->cgroup && (selection->pids.size || selection->tids.size ||
+				  selection->all_tasks || selection->no_inherit))
+		return usage_error(
+			command,
+			"--cgroup says which tasks to take: leave out -p, --tid, -a and --no-inherit");
+	return 0;
+}
+
 int common_options_parse(struct session_options *options, const struct command *command,
 			 const struct option_group *groups, int argc, char **argv)
 {
@@ -263,6 +284,8 @@ int common_options_parse(struct session_options *options, const struct command *
 	if (err)
 		return err;
 	err = sampling_options_settle(options, command, groups);
+	if (!err)
+		err = check_live_choices(command, options);
 	for (size_t i = 0; !err && i < options->where.count; i++)
 		err = where_parse(options->where.items[i], &options->selection.where);
 	if (err)
@@ -292,7 +315,7 @@ int check_input(const struct command *command, const struct session_options *opt
 	if (!inputs->count && !options_have_target(options))
 		return usage_error(command,
 				   "name a trace (- for standard input), or what to trace:\n"
-				   "-- COMMAND, -p, --tid, -C, -a or -G");
+				   "-- COMMAND, -p, --tid, --cgroup, -C, -a or -G");
 	if (inputs->count && options->workload)
 		return usage_error(command, "either read '%s' or trace a command, not both",
 				   inputs->items[0]);
