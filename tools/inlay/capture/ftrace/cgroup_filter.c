@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
-#include "capture/ftrace/task_filter.h"
+#include "capture/ftrace/pid_lists.h"
 #include "capture/target/tasks.h"
 #include "util/log.h"
 #include "util/text/units.h"
@@ -41,7 +41,7 @@ static int add_members(const struct ftrace *ftrace, struct idset *tids)
 	int err = cgroup_add_tasks(ftrace->target->cgroup, tids);
 
 	if (!err)
-		err = task_filter_add_inlay(ftrace, &own);
+		err = pid_lists_of_inlay(ftrace, &own);
 	remove_all(tids, &own);
 	return err;
 }
@@ -100,12 +100,12 @@ int cgroup_filter_follow(const struct ftrace *ftrace, struct idset *added)
 {
 	struct idset outside __cleanup(idset_clear) = {};
 	struct idset traced __cleanup(idset_clear) = {};
-	int err = task_filter_read(ftrace, &outside);
+	int err = pid_lists_read(ftrace, &outside);
 
 	if (!err)
 		err = add_members(ftrace, added);
 	if (!err)
-		err = task_filter_read(ftrace, &traced);
+		err = pid_lists_read(ftrace, &traced);
 	if (err)
 		return err;
 	remove_all(&outside, added);
@@ -115,7 +115,7 @@ int cgroup_filter_follow(const struct ftrace *ftrace, struct idset *added)
 
 	for (long tid = -1; (tid = idset_next(added, tid + 1)) >= 0;)
 		ftrace->target->nr_entered++;
-	err = task_filter_add(ftrace, added);
+	err = pid_lists_append(ftrace, added);
 	return err ? err : exclude(ftrace, &outside);
 }
 

@@ -2,6 +2,7 @@
 #include "capture/ftrace/task_filter.h"
 
 #include "capture/ftrace/cgroup_filter.h"
+#include "capture/ftrace/pid_lists.h"
 #include "capture/target/tasks.h"
 #include "util/log.h"
 
@@ -30,20 +31,12 @@ void task_filter_set_self(struct ftrace *ftrace)
 	set_tracer_pids(ftrace, tracing_path("%d", gettid()).text, "", false);
 }
 
-int task_filter_add_inlay(const struct ftrace *ftrace, struct idset *tids)
-{
-	int err = tasks_add_threads(tids, getpid());
-
-	/* A dry run has no recorder process. */
-	return err || journal_is_dry(ftrace->journal) ? err : tasks_add_threads(tids, getppid());
-}
-
 /* The threads and children that inlay makes later inherit their place on the list. */
 static int exclude_inlay(struct ftrace *ftrace)
 {
 	struct writer list __cleanup(writer_clear) = {};
 	struct idset tids __cleanup(idset_clear) = {};
-	int err = task_filter_add_inlay(ftrace, &tids);
+	int err = pid_lists_of_inlay(ftrace, &tids);
 
 	if (err)
 		return err;
@@ -91,40 +84,6 @@ void task_filter_set(struct ftrace *ftrace, pid_t workload)
 		journal_fail(ftrace->journal, include_target(ftrace, workload));
 }
 
-int task_filter_read(const struct ftrace *ftrace, struct idset *tids)
-{
-	char *list __cleanup(memory_release) = NULL;
-	int err;
-
-	if (ftrace->target->kind == TARGET_ALL)
-		return tasks_add_all(tids);
-	err = file_value_read(ftrace->tracing,
-			      ftrace_path(ftrace, STREAM_GRAPH, "set_ftrace_pid").text, &list);
-	for (char *rest = list, *line; !err && (line = strsep(&rest, "\n")) && *line;)
-		err = idset_add(tids, strtoul(line, NULL, 10));
-	return err;
-}
-
-/* Each write waits for an RCU grace period, so the calls come before the events. */
-int task_filter_add(const struct ftrace *ftrace, const struct idset *tids)
-{
-	struct writer list __cleanup(writer_clear) = {};
-	int err = 0;
-
-	if (!tasks_format(&list, tids))
-		return -ENOMEM;
-	if (!list.len)
-		return 0;
-	for (unsigned int stream = ftrace->nr_streams; !err && stream--;)
-		err = tracing_append(ftrace->tracing,
-				     ftrace_path(ftrace, stream, "set_ftrace_pid").text, list.data);
-	if (!err)
-		err = tracing_append(ftrace->tracing,
-				     ftrace_path(ftrace, STREAM_GRAPH, "set_event_pid").text,
-				     list.data);
-	return err ? log_fail(err, "cannot add to set_ftrace_pid: %s", strerror(-err)) : 0;
-}
-
 /* The kernel follows new threads only together with new processes. */
 int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added)
 {
@@ -135,7 +94,7 @@ int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added)
 	if (ftrace->target->kind != TARGET_TASKS || ftrace->target->follow_forks)
 		return 0;
 	err = target_new_tasks(ftrace->target, added);
-	return err ? err : task_filter_add(ftrace, added);
+	return err ? err : pid_lists_append(ftrace, added);
 }
 
 bool task_filter_has_ended(const struct ftrace *ftrace)
@@ -144,7 +103,7 @@ bool task_filter_has_ended(const struct ftrace *ftrace)
 
 	if (ftrace->target->kind == TARGET_CGROUP)
 		return cgroup_is_removed(ftrace->target->cgroup);
-	if (ftrace->target->kind != TARGET_TASKS || task_filter_read(ftrace, &tids))
+	if (ftrace->target->kind != TARGET_TASKS || pid_lists_read(ftrace, &tids))
 		return false;
 	for (long tid = -1; (tid = idset_next(&tids, tid + 1)) >= 0;) {
 		if (task_is_alive(tid))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tells ftrace which tasks to trace, through its lists of PIDs. Errors are reported here. */
+/* Tells ftrace which tasks to trace, and follows the target as it changes. Errors are reported here. */
 #ifndef INLAY_CAPTURE_FTRACE_TASK_FILTER_H
 #define INLAY_CAPTURE_FTRACE_TASK_FILTER_H
 
@@ -9,12 +9,6 @@
 void task_filter_set(struct ftrace *ftrace, pid_t workload);
 /* Lets the calling thread alone through. */
 void task_filter_set_self(struct ftrace *ftrace);
-/* Adds the tasks that the kernel traces at this moment. */
-int task_filter_read(const struct ftrace *ftrace, struct idset *tids);
-/* Adds the threads of inlay. */
-int task_filter_add_inlay(const struct ftrace *ftrace, struct idset *tids);
-/* Has @tids traced too, during a run. */
-int task_filter_add(const struct ftrace *ftrace, const struct idset *tids);
 /* Has the new threads of -p, or the new tasks of a cgroup, traced too, and adds them to @added. */
 int task_filter_follow_threads(const struct ftrace *ftrace, struct idset *added);
 /* Whether the tasks of -p and --tid have all ended, or the cgroup is gone. */

@@ -2,6 +2,7 @@
 #include "capture/recorder/graph_tracer.h"
 
 #include "capture/ftrace/calibrate.h"
+#include "capture/ftrace/pid_lists.h"
 #include "capture/ftrace/task_filter.h"
 #include "capture/recorder/metadata.h"
 #include "capture/target/tasks.h"
@@ -84,7 +85,7 @@ int graph_tracer_start(struct graph_tracer *tracer, const _Atomic uint64_t *star
 int graph_tracer_switch_on(struct graph_tracer *tracer)
 {
 	struct idset tids __cleanup(idset_clear) = {};
-	int err = task_filter_read(&tracer->ftrace, &tids);
+	int err = pid_lists_read(&tracer->ftrace, &tids);
 
 	if (err)
 		return err;
