@@ -8,7 +8,7 @@
 #include "trace/sample.h"
 #include "util/containers/array.h"
 
-#define DEFAULT_SAMPLE_HZ 4000
+#define DEFAULT_SAMPLE_HZ 3000
 
 struct counter_request {
 	const struct strlist *names; /* may be NULL */

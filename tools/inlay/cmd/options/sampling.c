@@ -26,7 +26,7 @@ static int set_no_sample(void *field, const char *value)
 
 const struct option_spec sampling_options[] = {
 	{ 0, "sample", "[HZ]", OPTION_CUSTOM, 0,
-	  "sample HZ times a second (default: 4000), and do not trace; of a file, use the samples",
+	  "sample HZ times a second (default: 3000), and do not trace; of a file, use the samples",
 	  parse_sample },
 	{ 0, "no-sample", NULL, OPTION_CUSTOM, 0, "use the trace alone", set_no_sample },
 	{},
