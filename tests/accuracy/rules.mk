@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-$(O)/tests/accuracy/score: %: %.o $(O)/libinlay.a
+accuracy_programs := $(O)/tests/accuracy/score $(O)/tests/accuracy/list-samples
+
+$(accuracy_programs): %: %.o $(O)/libinlay.a
 	$(call say,LINK,$@)
 	$(Q)$(link)
 
-check-programs: $(O)/tests/accuracy/score
+check-programs: $(accuracy_programs)
+guest-programs: $(O)/tests/accuracy/list-samples

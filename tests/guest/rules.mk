@@ -19,7 +19,7 @@ DEBIAN_SUITE ?= bookworm
 GUEST_TESTS ?= $(sort $(wildcard tests/guest/*.t))
 # What differs on a distribution's kernel: the buffer, the source of call sites, the debug files.
 DEBIAN_TESTS ?= tests/guest/bpf.t tests/guest/cgroup.t tests/guest/endings.t \
-	tests/guest/error-lines.t tests/guest/frames.t
+	tests/guest/error-lines.t tests/guest/frames.t tests/guest/sampling.t
 
 prove_in_guests = BUILD=$(abspath $(O)) TEST_KERNEL=$(1) $(PROVE) -j1 --timer --exec '' $(2)
 

@@ -32,4 +32,17 @@ has 'v1.dat: with their lines' out 'noop_fsync\(\);.*fs/sync\.c:186'
 run fold --overhead=subtract v1.dat
 has "v1.dat: the tracer's cost" err '734 ns in each call and 901 ns'
 
+xz -dc "$ROOT/tests/recordings/v2.dat.xz" >v2.dat
+prints 'v2.dat: its samples and their stored sites' fold --sample -G file_update_time_flags v2.dat <<'END'
+file-workload;file_update_time_flags;need_cmtime_update_[i] 333252
+file-workload;file_update_time_flags;need_cmtime_update_[i];current_time;ktime_get_coarse_real_ts64_mg;ns_to_timespec64 333252
+END
+run profile --by=line v2.dat
+has 'v2.dat: all of them' err ' 23 samples of cpu-clock, 15 in inlined functions, 2 in user space, 0 unresolved'
+has 'v2.dat: with their lines' out ' fs/inode\.c:2482 in need_cmtime_update$'
+run fold --weight=page-faults v2.dat
+has 'v2.dat: its other counter' out '^file-workload;\[user\] 56$'
+run profile v2.dat
+has 'v2.dat: joined with its calls' out '^ +201 +0\.000 +999\.756 +4\.974 +8\.158 .* vfs_write$'
+
 done_testing

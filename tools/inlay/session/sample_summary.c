@@ -101,8 +101,8 @@ void summarize_samples(const struct sampling *sampling, const struct sample_stat
 			    plural(stats->nr_read));
 	/* -q drops this line unless something was lost, but it never reads as a warning. */
 	log_message(sampling->nr_lost ? LOG_ERROR : LOG_NOTE,
-		    "%" PRIu64 " samples of %s, %" PRIu64 " in inlined functions, %" PRIu64
+		    "%" PRIu64 " sample%s of %s, %" PRIu64 " in inlined functions, %" PRIu64
 		    " in user space, %" PRIu64 " unresolved, %" PRIu64 " lost",
-		    stats->nr_samples, sampling->counters[0].name, stats->nr_inlined,
-		    stats->nr_user, stats->nr_unresolved, sampling->nr_lost);
+		    stats->nr_samples, plural(stats->nr_samples), sampling->counters[0].name,
+		    stats->nr_inlined, stats->nr_user, stats->nr_unresolved, sampling->nr_lost);
 }

@@ -161,7 +161,7 @@ int line_profile_init(struct line_profile *profile, const struct tree *tree)
 	for (size_t i = 0; i < tree->nr_nodes; i++) {
 		const struct tree_node *node = tree->nodes[i];
 
-		if (array_reserve(&path.nodes, &path.capacity, node->depth + 1))
+		if (array_reserve(&path.nodes, &path.capacity, (size_t)node->depth + 1))
 			return -ENOMEM;
 		path.nodes[node->depth] = node;
 		if (node->parent && tree_is_frame(node->parent) && add_node(profile, &path, node))
