@@ -12,7 +12,7 @@
 #include "infer/paths/explore.h"
 
 /* Reading the paths may take this much work after they are found. */
-#define MAX_TOTAL_WORK (MAX_WORK + MAX_WORK / 2)
+#define MAX_TOTAL_WORK (MAX_WORK + MAX_WORK / 4)
 /* A test that nothing explains is less likely to have failed than one that the trace decides. */
 #define COST_GUESSED_TEST 20
 #define COST_VAGUE 50
