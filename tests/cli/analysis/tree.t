@@ -93,6 +93,17 @@ if can_unpack xz; then
 	done
 	sums "so do calls" 40 --weight=calls --root=task "$demo"
 	sums "and corrected times" 40 --overhead=subtract --irqs=separate --sleep=drop "$demo"
+	joined=$ROOT/tests/recordings/v2.dat.xz
+	"$INLAY" fold -q --sample --root=none "$joined" >folded 2>err
+	run tree --json --all "$joined"
+	is "a joined tree has the samples' times and the trace's calls, and marks what is a part" "$(python3 -c '
+import json
+lines = {line["frames"][0]["name"]: line for line in json.load(open("out"))["lines"]}
+def sampled(name):
+    return sum(int(row.split()[-1]) for row in open("folded") if name in row.rsplit(" ", 1)[0].split(";"))
+unlink, entry = lines["vfs_unlink"], lines["do_syscall_64"]
+print(unlink["calls"], unlink["total"] == sampled("vfs_unlink") > 0, unlink["lower_bound"],
+      entry["total"] < sampled("do_syscall_64"), entry["lower_bound"])')" "200 True False True True"
 	is "-G is the root, whoever called it" \
 		"$(shape -G do_fsync --srcline "$demo" | cut -d';' -f1)" 'do_fsync at fs/sync.c:216'
 else

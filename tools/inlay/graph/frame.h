@@ -27,6 +27,8 @@ enum frame_flags {
 	FRAME_NO_EXIT = BIT(2), /* a traced call whose duration is not known; set when it closes */
 	FRAME_JOINED = BIT(3), /* an inline frame that opens and closes with its parent */
 	FRAME_AT_LIMIT = BIT(4), /* a traced call so deep that the kernel may record no callee */
+	FRAME_PARTIAL =
+		BIT(5), /* in a joined tree: some samples under it stand under traced calls */
 };
 
 /* Valid from its open() to its close(). */

@@ -126,7 +126,7 @@ static int gather_callees(struct grouping *grouping, const struct tree_node *par
 			continue;
 		group->nodes[group->nr_nodes++] = node->id;
 		group->nr_frames += node->nr_frames;
-		group->flags |= node->flags & FRAME_INFERRED;
+		group->flags |= node->flags & (FRAME_INFERRED | FRAME_PARTIAL);
 		add_totals(group, index->tree, node);
 		group->has_more |= add_own(group, index, node->id);
 	}
@@ -181,7 +181,7 @@ static void sum_functions(const struct stack_index *index, struct function_sum *
 		if (!sum->group)
 			continue;
 		sum->group->nr_frames += node->nr_frames;
-		sum->group->flags |= node->flags & FRAME_INFERRED;
+		sum->group->flags |= node->flags & (FRAME_INFERRED | FRAME_PARTIAL);
 		if (id < sum->outermost_end)
 			continue;
 		sum->group->has_more |= owners[place->parent] != 0;

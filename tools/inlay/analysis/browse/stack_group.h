@@ -15,7 +15,7 @@ struct stack_group {
 	uint32_t *
 		callees; /* in a group of callers: for each node, the frame that this form called */
 	uint32_t nr_nodes;
-	uint8_t flags; /* FRAME_INFERRED if any of its frames is */
+	uint8_t flags; /* FRAME_INFERRED and FRAME_PARTIAL, if any of its frames has them */
 	bool has_more; /* callees, or in a profile callers */
 	uint64_t nr_frames;
 	struct metric_value values[]; /* by metric */

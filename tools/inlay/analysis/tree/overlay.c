@@ -79,49 +79,64 @@ static struct tree_node *find_place(const struct tree *tree, const struct tree_n
 	return NULL;
 }
 
+struct overlay {
+	struct tree *tree;
+	const struct tree *samples;
+	struct tree_node **added; /* by sampled node: the node that had to be made for it */
+};
+
 /* Adds the nodes that the frames after @above, down to @sampled, lack under @parent. */
-static struct tree_node *add_frames(struct tree *tree, struct tree_node *parent,
+static struct tree_node *add_frames(struct overlay *overlay, struct tree_node *parent,
 				    const struct tree_node *above, const struct tree_node *sampled)
 {
 	struct tree_node *node;
 
 	if (sampled == above)
 		return parent;
-	parent = add_frames(tree, parent, above, sampled->parent);
-	node = parent ? tree_child(tree, parent, sampled->function, sampled->kind,
+	parent = add_frames(overlay, parent, above, sampled->parent);
+	node = parent ? tree_child(overlay->tree, parent, sampled->function, sampled->kind,
 				   &sampled->called_at) :
 			NULL;
 	if (node && !node->nr_frames)
 		node->flags |= sampled->flags;
+	overlay->added[sampled->id] = node;
 	return node;
 }
 
 /*
  * @place is the node of @placed, the nearest frame above @sampled that the trace has too. The frames
  * between them get nodes only for samples that end there: the trace does not see entry code, say.
+ * Returns 1 if the trace has @sampled or a frame under it, else 0, or -ENOMEM.
  */
-static int add_samples(struct tree *tree, const struct tree *samples, struct tree_node *place,
+static int add_samples(struct overlay *overlay, struct tree_node *place,
 		       const struct tree_node *placed, const struct tree_node *sampled)
 {
-	struct tree_node *found = sampled->parent ? find_place(tree, place, sampled) : NULL;
+	struct tree_node *found = sampled->parent ? find_place(overlay->tree, place, sampled) :
+						    NULL;
+	bool is_met = found;
 
 	if (found) {
 		place = found;
 		placed = sampled;
 	}
-	if (tree_has_self(samples, sampled)) {
-		struct tree_node *node = add_frames(tree, place, placed, sampled);
+	if (tree_has_self(overlay->samples, sampled)) {
+		struct tree_node *node = add_frames(overlay, place, placed, sampled);
 
 		if (!node)
 			return -ENOMEM;
-		for_each_metric(m, &samples->metrics)
+		for_each_metric(m, &overlay->samples->metrics)
 			node->values[1 + m].self += sampled->values[m].self;
 	}
 	for (const struct tree_node *at = sampled->first_child; at; at = at->next_sibling) {
-		if (add_samples(tree, samples, place, placed, at))
-			return -ENOMEM;
+		int ret = add_samples(overlay, place, placed, at);
+
+		if (ret < 0)
+			return ret;
+		is_met |= ret;
 	}
-	return 0;
+	if (is_met && overlay->added[sampled->id])
+		overlay->added[sampled->id]->flags |= FRAME_PARTIAL;
+	return is_met;
 }
 
 int tree_overlay(struct tree *calls, const struct tree *samples, bool keep_time, struct tree **ret)
@@ -129,6 +144,8 @@ int tree_overlay(struct tree *calls, const struct tree *samples, bool keep_time,
 	struct metric_set metrics = { .items = { METRIC_CALLS },
 				      .count = 1 + samples->metrics.count,
 				      .weight = 1 + samples->metrics.weight };
+	struct tree_node **added __cleanup(memory_release) = calloc(samples->nr_nodes,
+								    sizeof(void *));
 	struct tree *tree __cleanup(tree_release) = NULL;
 	int err;
 
@@ -136,8 +153,10 @@ int tree_overlay(struct tree *calls, const struct tree *samples, bool keep_time,
 		metrics.items[1 + m] = samples->metrics.items[m];
 	if (keep_time && calls->metrics.count > TRACED_TIME)
 		metrics.items[metrics.count++] = METRIC_TIME;
-	if (tree_new(&calls->config, &metrics, &tree) || copy_calls(tree, tree->top, calls->top) ||
-	    add_samples(tree, samples, tree->top, samples->top, samples->top))
+	if (!added || tree_new(&calls->config, &metrics, &tree) ||
+	    copy_calls(tree, tree->top, calls->top) ||
+	    add_samples(&(struct overlay){ tree, samples, added }, tree->top, samples->top,
+			samples->top) < 0)
 		return -ENOMEM;
 	err = tree_finish(tree);
 	if (err)

@@ -33,6 +33,8 @@ static inline bool tree_is_lower_bound(const struct tree_page *page, const struc
 
 	while (page->callers_of && node->depth > 1)
 		node = node->parent;
+	if (node->flags & FRAME_PARTIAL)
+		return true;
 	return metric->unit == UNIT_NS && !metric->sampled &&
 	       (node->kind == FRAME_INLINE || node->kind == FRAME_UNTRACED);
 }

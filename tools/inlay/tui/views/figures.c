@@ -127,7 +127,8 @@ void figures_draw(const struct browse_settings *settings, const struct stack_gro
 	if (tree->metrics.items[0].unit == UNIT_CALLS)
 		draw_calls(group, kind);
 	figure_draw(STYLE_PLAIN, format_value(settings, value.total).text,
-		    is_added && metric->unit == UNIT_NS && !metric->sampled);
+		    metric->sampled ? group->flags & FRAME_PARTIAL :
+				      is_added && metric->unit == UNIT_NS);
 	share_draw(percent);
 	figure_draw(STYLE_PLAIN, value.self ? format_value(settings, value.self).text : "", false);
 }
