@@ -29,8 +29,10 @@ lacks "each case fails" record.out succeeded
 run report --error --json -k "$KERNEL/vmlinux" cases.dat
 cp out cases.json
 release=$(sed -En 's/^# Linux.* ([0-9.]+).* Kernel Configuration$/\1/p' "$KERNEL/config")
-"$ROOT/tests/accuracy/score-errors" --first 70 --among-three 85 "$release" cases.json >score 2>&1
+# Without return values there are more candidates.
+kernel_has FUNCTION_GRAPH_RETVAL && among_three=85 || among_three=75
+"$ROOT/tests/accuracy/score-errors" --first 70 --among-three "$among_three" "$release" cases.json >score 2>&1
 status=$?
 sed 's/^/# /' score
-is "the true line is first in 70%, among three in 85%, and a single one is never wrong" $status 0
+is "the true line is first in 70%, among three in $among_three%, and a single one is never wrong" $status 0
 done_testing

@@ -26,6 +26,19 @@ if [ -d "$SAMPLES/traces" ]; then
 fi
 "$INLAY" flame -q -o calls.svg --weight=calls trace
 "$INLAY" flame -q -o calls-reversed.svg --weight=calls --reverse trace
+# sample FUNCTION EVENT PERIOD: as perf script prints one.
+sample() {
+	printf 'cat 7 [000] 1.000000: %s %s:\n\tffffffff81000010 %s+0x10 ([kernel.kallsyms])\n\n' "$3" "$2" "$1"
+}
+{
+	sample busy cycles 9000
+	sample busy L1-dcache-loads 1000
+	sample stalled cycles 1000
+	sample stalled L1-dcache-loads 1000
+	sample stalled L1-dcache-load-misses 400
+	sample stalled LLC-loads 300
+	sample stalled LLC-load-misses 100
+} | "$INLAY" flame -q -o caches.svg --color-by=bottleneck -
 # 1.125 us and 3.125% lie just between two roundings.
 printf ' 0)   %s us    |  %s();\n' 1.125 a 34.875 b | "$INLAY" flame -q -o ties.svg -
 
@@ -108,5 +121,13 @@ def test_words(page):
                [["calls: 2 calls, 25.00%"], [whose, "calls: 1 call, 12.50%"]])
     page.check("a tie is rounded as in the tables", figures(page, "ties.svg", "a")[0][0], "total: 1.12 us (1,125 ns), 3.12%")
 
-run_in_browsers(test_profile, test_words)
+def test_caches(page):
+    page.check("a tooltip divides the loads among the levels", figures(page, "caches.svg", "stalled")[0][-1],
+               "loads: 60.00% L1, 10.00% L2, 20.00% last-level cache, 10.00% memory")
+    by_misses = page.values("fill")
+    page.choose("coloring", "weight")
+    page.check("the misses give the bottleneck its colour, and not the weight",
+               [by_misses["stalled"], by_misses["busy"] != by_misses["stalled"]], [page.values("fill")["busy"], True])
+
+run_in_browsers(test_profile, test_words, test_caches)
 EOF
