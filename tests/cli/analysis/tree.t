@@ -104,6 +104,10 @@ def sampled(name):
 unlink, entry = lines["vfs_unlink"], lines["do_syscall_64"]
 print(unlink["calls"], unlink["total"] == sampled("vfs_unlink") > 0, unlink["lower_bound"],
       entry["total"] < sampled("do_syscall_64"), entry["lower_bound"])')" "200 True False True True"
+	run tree --sample --lines 200 "$joined"
+	lacks "--sample leaves the trace out" out '^ +[0-9]+ |~'
+	run tree "$joined"
+	has "an untraced caller does not hide the calls on its line" out '^ +201 .*ksys_write\[u\] > vfs_write'
 	is "-G is the root, whoever called it" \
 		"$(shape -G do_fsync --srcline "$demo" | cut -d';' -f1)" 'do_fsync at fs/sync.c:216'
 else

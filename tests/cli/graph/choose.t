@@ -49,6 +49,10 @@ is "and with -T those that it names" "$(kept -T '?' -T write --where 'count == 1
 is "--first" "$(kept -G write --first 2)" ab
 is "--first counts what --where keeps" "$(kept -G write --first 1 --where 'pid == 2')" c
 is "and not what thresh= takes" "$(kept -G write --first 2 --graph-opts thresh=1000)$(cat out)" "write 2"
+run report --error --first 1 trace
+is "with --error, --first counts failures" "$(grep -o 'E[A-Z]* starts here' out | xargs)" "EINVAL starts here"
+run report --error --json --first 1 trace
+is "also in JSON" "$(grep -o '"errno": *"[A-Z]*"' out | tr -d '" ')" errno:EINVAL
 endless() {
 	while cat trace; do :; done 2>/dev/null
 }

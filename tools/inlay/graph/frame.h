@@ -149,6 +149,7 @@ struct sink {
 	int (*advance)(struct sink *sink, uint64_t serial);
 	/* A stream is waiting for events: time to show what there is. */
 	int (*idle)(struct sink *sink);
+	bool has_enough; /* the sink sets it to end the input, after the events at hand */
 };
 
 /* For a sink that has no use for open(), or for close(). */

@@ -318,7 +318,10 @@ int graph_finish(struct graph *graph)
 
 bool graph_has_enough(const struct graph *graph)
 {
-	return graph->builder.queue.chooser && chooser_is_done(graph->builder.queue.chooser);
+	const struct builder *builder = &graph->builder;
+
+	return builder->sink->has_enough ||
+	       (builder->queue.chooser && chooser_is_done(builder->queue.chooser));
 }
 
 const struct graph_stats *graph_get_stats(const struct graph *graph)

@@ -48,7 +48,7 @@ static int take_sampled_times(struct session *session, struct tree *calls,
 		err = tree_merge_roots(stacks, &session->options->selection.graph, &samples);
 	if (err)
 		return err;
-	if (!samples->top->first_child && !session->options->sample) {
+	if (!samples->top->first_child) {
 		log_note("no sample fell into these calls, so the times are the trace's");
 		return 0;
 	}
@@ -80,11 +80,9 @@ static int read_merged(struct session *session, const struct tree_config *config
 {
 	struct tree *stacks __cleanup(tree_release) = NULL;
 	struct tree *tree __cleanup(tree_release) = NULL;
-	bool joins = join_is_possible(session, config);
+	bool joins = join_is_possible(session, config) && !session->options->sample;
 	int err;
 
-	if (joins)
-		session->sampled = false;
 	err = read_in_order(session, config, details, &stacks);
 	if (!err && details && session->sampled)
 		err = line_profile_init(&details->lines, stacks);

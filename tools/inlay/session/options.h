@@ -62,6 +62,7 @@ struct session_options {
 
 	/* Frames and times */
 	struct strlist where; /* as they were given; the selection has them parsed */
+	uint64_t max_failures; /* with --error, it takes the place of selection.first */
 	struct strlist hide;
 	enum overhead_mode overhead;
 	enum irq_mode irqs;

@@ -156,7 +156,9 @@ static int hand_over(struct failed_calls *failed, const struct task *task,
 		failed->search.nr_hidden++;
 		return 0;
 	}
-	failed->count++;
+	if (failed->sink.has_enough)
+		return 0;
+	failed->sink.has_enough = ++failed->count == failed->limit;
 	return failed->found(failed, task, kept);
 }
 

@@ -24,13 +24,14 @@ static inline const struct kept_call *kept_call_of(const struct path_call *call)
 	return container_of(call, struct kept_call, call);
 }
 
-/* Set the first three fields, and zero the rest. */
+/* Set the first four fields, and zero the rest. */
 struct failed_calls {
 	struct error_search search;
 	const struct trace_info *info;
 	/* @call lasts until this returns. */
 	int (*found)(struct failed_calls *failed, const struct task *task,
 		     const struct kept_call *call);
+	uint64_t limit; /* of the count; 0 for none */
 
 	uint64_t count;
 	uint64_t nr_syscall_results; /* events of sys_exit, with an error or not */

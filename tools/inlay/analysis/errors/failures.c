@@ -48,7 +48,9 @@ static int judge_call(struct call_collector *collector, struct task *task, struc
 	if (!origin.error)
 		return 0;
 	tracker->found.error = 0;
-	failures->count++;
+	if (collector->sink.has_enough)
+		return 0;
+	collector->sink.has_enough = ++failures->count == failures->limit;
 	return failures->found(failures, *tree, &origin);
 }
 

@@ -6,11 +6,12 @@
 #include "analysis/call_collector.h"
 #include "analysis/errors/origin.h"
 
-/* Set the first two fields, and zero the rest. */
+/* Set the first three fields, and zero the rest. */
 struct failures {
 	struct error_search search;
 	int (*found)(struct failures *failures, const struct call_tree *tree,
 		     const struct error_origin *origin);
+	uint64_t limit; /* of the count; 0 for none */
 
 	uint64_t count;
 	struct call_collector collector;

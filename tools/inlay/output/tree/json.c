@@ -43,7 +43,7 @@ static void write_line(struct json *json, const struct tree_page *page,
 	json_begin_array(json, "frames");
 	write_frames(json, page, line->first, line->last);
 	json_end_array(json);
-	if (tree_knows_calls(page, line->first))
+	if (tree_line_knows_calls(page, line))
 		json_uint(json, "calls", line->first->nr_frames);
 	else
 		json_null(json, "calls");

@@ -61,7 +61,7 @@ static void write_figures(struct tree_table *table, const struct digest_line *li
 	int64_t total = tree_weight(tree, line->first).total,
 		whole = tree_weight(tree, tree->top).total;
 
-	if (tree_knows_calls(table->page, line->first))
+	if (tree_line_knows_calls(table->page, line))
 		writer_printf(table->out, "%7" PRIu64, line->first->nr_frames);
 	else
 		writer_printf(table->out, "%7s", "-");

@@ -26,6 +26,17 @@ static inline bool tree_knows_calls(const struct tree_page *page, const struct t
 	return node->nr_frames && (node->kind == FRAME_TRACED || node->kind == FRAME_INLINE);
 }
 
+/* The functions of a line are called equally often, so any of them may tell. */
+static inline bool tree_line_knows_calls(const struct tree_page *page,
+					 const struct digest_line *line)
+{
+	const struct tree_node *node = line->last;
+
+	while (node != line->first && !tree_knows_calls(page, node))
+		node = node->parent;
+	return tree_knows_calls(page, node);
+}
+
 /* A trace gives an added frame only the time of the traced calls in it. */
 static inline bool tree_is_lower_bound(const struct tree_page *page, const struct tree_node *node)
 {

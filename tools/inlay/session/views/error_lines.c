@@ -111,7 +111,10 @@ int error_lines_print(struct session *session, int error, bool as_json,
 	struct errors_style style = { graph_style };
 	struct json json = { out };
 	struct error_lines view __cleanup(error_lines_clear) = {
-		.failed = { { error, session->symbols }, &session->source->info, add_failure },
+		.failed = { { error, session->symbols },
+			    &session->source->info,
+			    add_failure,
+			    session->options->max_failures },
 		.explainer = { session->symbols },
 		.style = &style,
 		.json = as_json ? &json : NULL,

@@ -74,7 +74,10 @@ static int flush(struct sink *sink)
 
 int errors_print(struct session *session, int error, const struct graph_printer_config *config)
 {
-	struct errors_view view = { { { error, session->symbols }, print_failure }, config };
+	struct errors_view view = {
+		{ { error, session->symbols }, print_failure, session->options->max_failures },
+		config
+	};
 	struct sink *sink = failures_sink(&view.failures);
 	int err;
 

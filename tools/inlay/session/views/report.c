@@ -95,6 +95,8 @@ int report_show(const struct report_options *report, struct session_options *opt
 	}
 	if (report->error) {
 		options->graph_opts |= GRAPH_OPT_RETVAL;
+		options->max_failures = options->selection.first;
+		options->selection.first = 0;
 		needs |= NEEDS_SOURCES | NEEDS_WHOLE_CALLS;
 	}
 	if (report->srcline)
