@@ -83,6 +83,8 @@ is "one run a side, from a pipe" "$(field "$blamed")" "[helper_3_4]"
 ends "time cannot be compared with counts" 125 'tell time.*' base bpf-slow
 run diff --weight=samples --root=none --fail-above 8% base bpf-slow
 is "samples can" "$status" 1
+sed '/sys_\|do_syscall/d' same/run1.txt >flat.txt
+ends "nor stacks with single addresses" 125 'only BASE has call stacks' base/run1.txt flat.txt
 runs traced
 ends "nor samples with a trace" 125 'has only samples, and traced/run1.txt has none' base traced
 ends "samples have no calls" 128 'has only samples, and --weight=calls needs a trace' \

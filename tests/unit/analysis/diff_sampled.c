@@ -4,6 +4,7 @@
 #include "analysis/diff/verdict.h"
 #include "output/diff/words.h"
 #include "support/tap.h"
+#include "trace/facts.h"
 #include "util/containers/intern.h"
 #include "util/log.h"
 
@@ -332,6 +333,44 @@ static void test_recompiled(void)
 	ok(nr_blamed() == 1 && is_first(1), "but an inlined function that grew is blamed by name");
 }
 
+static bool warns_of(const char *words)
+{
+	for (size_t i = 0; i < result.warnings.count; i++) {
+		if (strstr(result.warnings.items[i], words))
+			return true;
+	}
+	return false;
+}
+
+static void test_caveats(void)
+{
+	struct side_plan plan = usual_plan();
+
+	for (int is_text = 0; is_text <= 1; is_text++) {
+		make_sides(&plan, &plan);
+		for (size_t i = 0; i < plan.nr_runs; i++) {
+			struct diff_run *run = &result.series[SIDE_NEW].runs[i];
+
+			run->sample_stats = (struct sample_stats){ 100, 100, 100,
+								   .nr_unresolved = 30 };
+			run->info.sampling.is_foreign = is_text;
+			run->sampled_ns = 2e8;
+			trace_info_set_fact(&run->info, FACT_UNTRACED_COUNTER "task-clock",
+					    "1000000000");
+		}
+		verdict_reach(&result, &config);
+		if (is_text) {
+			ok(result.status == DIFF_SKIP && strstr(result.refusal, "unresolved"),
+			   "text that is resolved less well than the other side is refused");
+		} else {
+			ok(warns_of("30% of the samples of NEW are unresolved"),
+			   "a recording is only warned of");
+			ok(warns_of("NEW cover only 20%"),
+			   "as are samples that miss most of the time");
+		}
+	}
+}
+
 static void test_advice(void)
 {
 	struct side_plan plan = usual_plan();
@@ -366,6 +405,7 @@ int main(void)
 	test_slower_throughout();
 	test_calls();
 	test_recompiled();
+	test_caveats();
 	test_advice();
 	result_clear(&result);
 	gate_clear(&gate);

@@ -12,6 +12,10 @@
 #define FEWEST_GATED_RUNS 3
 /* Samples are not lost evenly, so beyond this share the rest may mislead. */
 #define MOST_MISSING 0.01
+/* Sides whose shares of unresolved samples lie further apart name their functions differently. */
+#define MOST_UNRESOLVED_GAP 0.05
+/* Runs whose samples cover less of their time on the CPU were held up too much to be typical. */
+#define LEAST_COVERAGE 0.5
 /* A call's two records, with arguments and a return value, and some room to spare. */
 #define BYTES_PER_CALL 160
 
@@ -185,6 +189,54 @@ static bool lacks_inline_frames(const struct result *result, enum diff_side side
 	return !result->series[side].resolved && nr_missing > nr_present;
 }
 
+static bool has_callers(const struct result *result, enum diff_side side)
+{
+	const struct stack_match *match = &result->comparison.match;
+
+	for (size_t i = 1; i < match->nr_nodes; i++) {
+		const struct match_node *node = match->nodes[i];
+
+		if (node->kinds[side] & BIT(FRAME_TRACED) &&
+		    node->parent->kinds[side] & ~BIT(FRAME_MARKER))
+			return true;
+	}
+	return false;
+}
+
+static double unresolved_share(const struct series *series)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < series->nr_runs; i++)
+		count += series->runs[i].sample_stats.nr_unresolved;
+	return (double)count / (double)max(series_nr_samples(series), (uint64_t)1);
+}
+
+/* The same samples, if they are printed in two ways, fall to different functions. */
+static int check_stacks(struct result *result, enum diff_side side, bool force)
+{
+	const struct series *own = &result->series[side],
+			    *other = &result->series[other_side(side)];
+	bool is_text = own->runs->info.sampling.is_foreign || other->runs->info.sampling.is_foreign;
+	struct writer why __cleanup(writer_clear) = {};
+
+	if (!has_callers(result, side) && has_callers(result, other_side(side))) {
+		writer_printf(&why,
+			      "only %s has call stacks: sample both sides with perf record -g",
+			      side_name(other_side(side)));
+		return refuse(result, side, &why, force);
+	}
+	if (unresolved_share(own) - unresolved_share(other) > MOST_UNRESOLVED_GAP)
+		writer_printf(
+			&why,
+			"%.0f%% of the samples of %s are unresolved, but %.0f%% of %s, so their functions may "
+			"not match: print both sides alike, and give both their modules",
+			100 * unresolved_share(own), side_name(side), 100 * unresolved_share(other),
+			side_name(other_side(side)));
+	/* Recordings are resolved alike, so there the work has more likely moved into a module. */
+	return refuse(result, side, &why, force || !is_text);
+}
+
 static int check_side(struct result *result, const struct result_config *config,
 		      enum diff_side side)
 {
@@ -207,6 +259,10 @@ static int check_side(struct result *result, const struct result_config *config,
 			      "only %s has inlined frames: give %s its vmlinux, or use --no-inline",
 			      side_name(other_side(side)), side_name(side));
 	if (refuse(result, side, &why, config->force))
+		return -ENOMEM;
+
+	if (result->comparison.config.sampled && !result->refusal &&
+	    check_stacks(result, side, config->force))
 		return -ENOMEM;
 
 	if (config->gate->count && series->nr_runs < FEWEST_GATED_RUNS)
@@ -235,6 +291,30 @@ static int doubt_subtraction(struct result *result)
 		format_ns(fmax(left_ns, 0)).text);
 }
 
+/* While a hypervisor holds a guest up, its tasks' clocks run on, but it takes no samples. */
+static int doubt_coverage(struct result *result, enum diff_side side)
+{
+	const struct series *series = &result->series[side];
+	double clock_ns = 0, sampled_ns = 0;
+
+	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
+	     run++) {
+		const struct sample_stats *stats = &run->sample_stats;
+
+		clock_ns += run_figure(run, FACT_UNTRACED_COUNTER "task-clock");
+		/* With the samples that the filters left out. */
+		sampled_ns += run->sampled_ns * (double)stats->nr_read /
+			      (double)max(stats->nr_taken, (uint64_t)1);
+	}
+	if (!(sampled_ns > 0 && sampled_ns < LEAST_COVERAGE * clock_ns))
+		return 0;
+	return result_warn(
+		result,
+		"the samples of %s cover only %.0f%% of its time on the CPU, as in a guest on a "
+		"busy host: the drift is that of the time in which it ran",
+		side_name(side), 100 * sampled_ns / clock_ns);
+}
+
 /* What does not stand in the way of a verdict, but weakens it. */
 static int add_warnings(struct result *result)
 {
@@ -246,6 +326,8 @@ static int add_warnings(struct result *result)
 	if (!err && experiment_size(&comparison->experiment) == 2)
 		err = result_warn(result, "one run a side cannot show how runs vary: "
 					  "the noise may be wider than stated");
+	for_each_side(side)
+		err = err ? err : doubt_coverage(result, side);
 	if (!err && comparison->config.sampled && comparison->drift.basis == DRIFT_UNKNOWN)
 		err = result_warn(result,
 				  "too few functions have samples to tell drift from change, "

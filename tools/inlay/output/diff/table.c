@@ -52,8 +52,9 @@ static void write_drift(const struct sheet *sheet)
 			"drift: the whole machine was %s for NEW (%+.1f%%), which is taken out",
 			percent > 0 ? "slower" : "faster", percent);
 	else
-		document_item(sheet->doc, 0, "drift: none beyond the noise; %+.1f%% is taken out",
-			      percent);
+		document_item(sheet->doc, 0,
+			      "drift: %+.1f%% is taken out, which is within its noise of %.1f%%",
+			      percent, 100 * drift->margin);
 }
 
 static void write_change(const struct sheet *sheet)
