@@ -68,6 +68,10 @@ else
 	skip "clang's checksums" 'needs clang and libmd'
 fi
 
+printf '@[\n    %s+0\n]: 1\n' "$(grep -Eom1 '\b(__fentry__|_mcount)$' "$FIXTURE/kallsyms")" >assembly.txt
+run profile --by=file "${debuginfo[@]}" assembly.txt
+has 'assembly has a file too' out 'kernel/entry\.S$'
+
 run profile --annotate vfs_raed "${debuginfo[@]}" perf.txt
 has 'a misspelt function' err 'no sample in vfs_raed; did you mean vfs_read\?'
 refuses 'a trace has no lines' 'samples' profile --by=line "${debuginfo[@]}" "$FIXTURE/trace.txt"

@@ -117,6 +117,25 @@ Tracing off-CPU time (us) of all threads by user + kernel stack... Hit Ctrl-C to
 END
 prints "offcputime's microseconds, and its user frames without a delimiter" \
 	fold --no-inline offcpu.txt <<<'cat;entry_SYSCALL_64_after_hwframe;pipe_read;schedule 1500000'
+has 'are said to be off the CPU' err 'times off the CPU'
+has 'and are no samples' err ' 1 sample of offcpu-time'
+prints '--sleep=only keeps them' fold --no-inline --sleep=only -G schedule offcpu.txt <<<'cat;schedule 1500000'
+refuses '--sleep=drop would not' 'leaves none' fold --no-inline --sleep=drop offcpu.txt
+
+refuses 'a task cannot be chosen without IDs' 'no PID column, which -p needs' fold --no-inline -p 77 bpftrace.txt
+run fold --no-inline --root=cpu bpftrace.txt
+has 'a missing CPU is told' err 'no CPU column'
+"$INLAY" fold -q --no-inline bpftrace.txt >clean
+prints "bpftrace's stacks alone, under a prefix" fold --no-inline <(sed '1,/^$/d' bpftrace.txt | cat -n) <clean
+
+# Wherever the text is cut, its stacks are true ones, or say that they are not whole.
+awk '{ print } /^$/ && ++count == 4 { exit }' perf.txt >four.txt
+"$INLAY" fold -q --no-inline four.txt | cut -d' ' -f1 >whole
+for ((size = $(sed '/^$/q' four.txt | wc -c); size < $(wc -c <four.txt); size += 7)); do
+	head -c "$size" four.txt | "$INLAY" fold -q --no-inline - 2>>warnings
+done | cut -d' ' -f1 | sort -u >seen
+is 'a cut invents no frame and no root' "$(grep -v '^app;\[truncated\];' seen | grep -vxFf whole)" ''
+has 'and is told' warnings 'its sample seems to be cut'
 
 printf '@[\n    vfs_write+80\n]: 7\n@[\n    vfs_read+144\n' >cut.txt
 prints 'a cut stack is left out' fold --no-inline --root=none cut.txt <<<'vfs_write 7'

@@ -90,7 +90,7 @@ static int open_text(struct stream **guarded, const struct source_config *config
 		return log_fail(
 			-EINVAL,
 			"%s holds folded stacks, which have lost the single calls and their "
-			"order\nname the trace they came from, or use inlay flame",
+			"order\nname the trace they came from, or use inlay flame, tree, browse or diff",
 			stream->name);
 	description = describe(survey.dialect, stream);
 	if (!description)

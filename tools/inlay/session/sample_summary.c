@@ -26,6 +26,8 @@ static void note_foreign(const struct sampling *sampling, const struct sample_st
 			    " sample%s lost, and sampling throttled %" PRIu64 " time%s",
 			    sampling->nr_lost, plural(sampling->nr_lost), sampling->nr_throttles,
 			    plural(sampling->nr_throttles));
+	if (sampling_is_off_cpu(sampling))
+		log_note("these are times off the CPU, and each stack counts as one sample");
 	if (stats->nr_truncated)
 		log_note("%" PRIu64 " stack%s cut, and shown under [truncated]",
 			 stats->nr_truncated, plural(stats->nr_truncated));

@@ -127,6 +127,8 @@ int samples_read_tree(struct session *session, const struct tree_config *config,
 	if (err)
 		return err == -ENOENT ? refuse_weight(info, &own) : err;
 	tree = summer.tree;
+	if (own.root == ROOT_CPU && info->sampling.is_foreign && !(info->content & TRACE_HAS_CPU))
+		log_warning("%s has no CPU column: every sample counts for cpu0", info->name);
 	err = samples_run(session, &summer.sink);
 	if (err)
 		return err;

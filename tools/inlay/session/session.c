@@ -85,6 +85,9 @@ static int check_columns(const struct trace_info *info, const struct selection *
 		{ where_uses(selection->where, WHERE_DURATION), TRACE_HAS_DURATION, "--where",
 		  "duration", "duration" },
 		{ selection->cpus.size, TRACE_HAS_CPU, "-C", "CPU", "cpu" },
+		{ info->format == FORMAT_STACK_TEXT &&
+			  (selection->pids.size || selection->tids.size),
+		  TRACE_HAS_TASK, selection->pids.size ? "-p" : "--tid", "PID" },
 		{ selection->thresh_ns, TRACE_HAS_DURATION, "thresh=", "duration", "duration" },
 	};
 
@@ -112,9 +115,12 @@ static int open_file(struct session *session, const char *path, const struct sou
 	return source_read_ahead(&session->source);
 }
 
-static int check_sample_options(const struct session_options *options)
+static int check_sample_options(const struct session_options *options, bool is_off_cpu)
 {
-	if (options->sleep == SLEEP_ONLY)
+	if (is_off_cpu && options->sleep == SLEEP_DROP)
+		return log_fail(-EINVAL,
+				"these are times off the CPU, so --sleep=drop leaves none");
+	if (!is_off_cpu && options->sleep == SLEEP_ONLY)
 		return log_fail(-EINVAL,
 				"samples are of time on a CPU, so --sleep=only leaves none");
 	if (options->selection.thresh_ns)
@@ -130,7 +136,7 @@ static int check_sample_options(const struct session_options *options)
 
 static int open_sampled(struct session *session, const struct source_config *config)
 {
-	int err = check_sample_options(session->options);
+	int err = check_sample_options(session->options, false);
 
 	if (err)
 		return err;
@@ -176,7 +182,9 @@ static int choose_instrument(struct session *session)
 				"%s has only samples, which know no single calls\n"
 				"read it with profile, tree, flame or fold, or record a trace",
 				info->name);
-	return session->live ? 0 : check_sample_options(session->options);
+	return session->live ?
+		       0 :
+		       check_sample_options(session->options, sampling_is_off_cpu(&info->sampling));
 }
 
 static int start(struct session *session, const char *path)

@@ -21,6 +21,11 @@ static uint64_t multiply(uint64_t count, double factor)
 	return min(count * factor + 0.5, (double)MAX_DURATION_NS);
 }
 
+bool sampling_is_off_cpu(const struct sampling *sampling)
+{
+	return sampling_find_counter(sampling, OFF_CPU_COUNTER) == 0;
+}
+
 uint64_t sample_count(const struct sampling *sampling, const struct sample *sample)
 {
 	return multiply(sample->period, sampling->counters[sample->counter].scale);

@@ -9,6 +9,8 @@
 #include "trace/refs.h"
 
 #define MAX_COUNTERS 10
+/* Of other profilers: its samples are of time asleep. */
+#define OFF_CPU_COUNTER "offcpu-time"
 
 struct sampled_counter {
 	const char *name; /* interned, as perf spells it */
@@ -63,6 +65,8 @@ struct sample {
 
 /* The place of the counter @name, or -1. */
 int sampling_find_counter(const struct sampling *sampling, const char *name);
+/* Whether its time is that off the CPU. */
+bool sampling_is_off_cpu(const struct sampling *sampling);
 /* How much of its counter @sample stands for, with the scale applied. */
 uint64_t sample_count(const struct sampling *sampling, const struct sample *sample);
 /* How much time it stands for: 0 unless it is of the first counter. */

@@ -66,6 +66,7 @@ static int describe(const struct flat_config *config, const struct tree_node *no
 	if (config->by == BY_FILE) {
 		row->name = node->kind == FRAME_MARKER ? node->function->name :
 			    node->function->file       ?:
+			    node->sampled_file	       ?:
 							 "[unknown]";
 		return 0;
 	}

@@ -49,6 +49,7 @@ struct tree_node {
 	const struct task *root_of; /* in a root, the first task that it stood for; else NULL */
 	struct position called_at; /* of its first frame, so of all if positions are kept apart */
 	const struct symbol *symbol; /* if samples have it; it lasts as long as their symbols do */
+	const char *sampled_file; /* of a line that was sampled in it: assembly has no other */
 	void *data; /* the observer's; starts as NULL */
 	uint64_t nr_frames; /* how many frames of a trace it stands for, whatever their kind */
 	struct metric_value values[]; /* by metric; tree_finish() sets the totals */

@@ -18,6 +18,7 @@ static struct tree_node *get_stack(struct tree *tree, const struct sample *sampl
 				  i ? &frame[-1].position : NULL);
 		if (node) {
 			node->flags |= frame->flags;
+			node->sampled_file = node->sampled_file ?: frame->position.file;
 			node->symbol = node->symbol ?: frame->symbol;
 		}
 	}
@@ -82,7 +83,8 @@ int sample_tree_init(struct sample_tree *summer, const struct tree_config *confi
 		summer->time = add_metric(&metrics, METRIC_TIME.name, UNIT_NS);
 	for (unsigned int i = 0; i < sampling->nr_counters; i++) {
 		const char *name = sampling->counters[i].name;
-		bool is_time = !i && summer->time >= 0 && strstr(name, "-clock");
+		bool is_time = !i && summer->time >= 0 &&
+			       (strstr(name, "-clock") || sampling_is_off_cpu(sampling));
 
 		summer->counters[i] = is_time ? -1 : add_metric(&metrics, name, UNIT_EVENTS);
 	}

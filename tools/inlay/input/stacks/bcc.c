@@ -14,6 +14,7 @@ struct bcc_state {
 	/* From the banner. */
 	const char *event;
 	double ns_per_count;
+	bool counts_time; /* and not samples, so that each stack is taken for one */
 	bool kernel_only, user_only;
 
 	bool in_stack, is_indented, has_task;
@@ -77,7 +78,7 @@ bool bcc_is_task(struct slice text)
 
 static int parse_banner(struct bcc_state *state, struct slice text)
 {
-	const char *event = "events";
+	const char *event = UNNAMED_EVENT;
 	uint64_t hz;
 
 	*state = (struct bcc_state){ .kernel_only = slice_find(text, " by kernel stack"),
@@ -86,7 +87,8 @@ static int parse_banner(struct bcc_state *state, struct slice text)
 		event = "cpu-clock";
 		state->ns_per_count = (double)NSEC_PER_SEC / hz;
 	} else if (slice_find(text, " time (us)")) {
-		event = "offcpu-time";
+		event = OFF_CPU_COUNTER;
+		state->counts_time = true;
 		state->ns_per_count = NSEC_PER_USEC;
 	}
 	state->event = intern(event);
@@ -130,12 +132,12 @@ static int finish_stack(struct stack_parser *parser, struct bcc_state *state, st
 		return PARSE_MORE;
 	if (count > MAX_PRINTED_COUNT)
 		return parser_reject(parser, text, "has a count that is too large");
-	parser->event = state->event ?: intern("events");
+	parser->event = state->event ?: intern(UNNAMED_EVENT);
 	if (!parser->event || parser_take_frames(parser, count_kernel_frames(parser, state)))
 		return -ENOMEM;
 	parser->period_is_ns = state->ns_per_count > 0;
 	sample->period = parser->period_is_ns ? count * state->ns_per_count + 0.5 : count;
-	sample->nr_more = count - 1;
+	sample->nr_more = state->counts_time ? 0 : count - 1;
 	return PARSE_SAMPLE;
 }
 
@@ -216,7 +218,7 @@ static int bcc_end(struct stack_parser *parser, void *data)
 	const struct bcc_state *state = data;
 
 	return state->in_stack && (state->is_indented || state->has_task) ?
-		       parser_reject_end(parser) :
+		       parser_reject_end(parser, LACKS_COUNT) :
 		       PARSE_MORE;
 }
 

@@ -179,7 +179,8 @@ static int start_entry(struct stack_parser *parser, struct bpftrace_state *state
 {
 	*state = (struct bpftrace_state){ .in_entry = true };
 	parser_start_sample(parser);
-	parser->event = intern_bytes(name.at, slice_len(name));
+	parser->event = slice_is(name, "@") ? intern("@map") :
+					      intern_bytes(name.at, slice_len(name));
 	return parser->event ? 0 : -ENOMEM;
 }
 
@@ -222,7 +223,7 @@ static int bpftrace_end(struct stack_parser *parser, void *data)
 {
 	const struct bpftrace_state *state = data;
 
-	return state->in_entry ? parser_reject_end(parser) : PARSE_MORE;
+	return state->in_entry ? parser_reject_end(parser, LACKS_COUNT) : PARSE_MORE;
 }
 
 const struct stack_dialect bpftrace_dialect = {

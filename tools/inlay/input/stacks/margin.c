@@ -39,8 +39,12 @@ static bool find_prefix(const struct slice *lines, size_t count, struct prefix_s
 {
 	for (size_t i = 0; i < count; i++) {
 		struct slice text = slice_trim(text_strip_ends(lines[i]));
+		const char *map = slice_ends(text, "[") ? slice_find(text, "@") : NULL;
 		struct prefix_shape shape;
 
+		/* Between bpftrace's stacks there is no empty line. */
+		if (map)
+			text = slice_trim((struct slice){ text.at, map });
 		if (slice_empty(text) || slice_len(text) > MAX_PREFIX_LENGTH)
 			continue;
 		prefix_shape_of(text, &shape);

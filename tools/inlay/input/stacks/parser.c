@@ -37,10 +37,8 @@ int parser_reject(struct stack_parser *parser, struct slice text, const char *ca
 				      bad_lines_add(&parser->bad, parser->number, text, cause);
 }
 
-int parser_reject_end(struct stack_parser *parser)
+int parser_reject_end(struct stack_parser *parser, const char *cause)
 {
-	const char *cause = "is the last, and leaves a stack without its count";
-
 	return parser_reject(parser, (struct slice){ cause, cause }, cause);
 }
 
@@ -72,7 +70,9 @@ static const struct site_ref *site_of(const struct frame_line *line, const char 
 int parser_add_frame(struct stack_parser *parser, const struct frame_line *line, struct slice raw)
 {
 	struct printed_frame *known,
-		frame = { .side = frame_line_side(line), .is_inlined = line->is_inlined };
+		frame = { .side = frame_line_side(line),
+			  .is_inlined = line->is_inlined,
+			  .has_dso = !slice_empty(line->dso) || line->is_inlined };
 	char name[MAX_NAME_LENGTH];
 
 	if (frame.side == SIDE_KERNEL || frame.side == SIDE_UNKNOWN) {

@@ -14,11 +14,14 @@
 /* Sums of many such counts still fit in 63 bits. */
 #define MAX_PRINTED_COUNT MAX_DURATION_NS
 
+#define UNNAMED_EVENT "events"
+
 struct printed_frame {
 	const struct site_ref *site; /* NULL unless it may be the kernel's */
 	uint8_t side; /* enum frame_side */
 	uint8_t hint; /* enum side_hint */
 	bool is_inlined;
+	bool has_dso; /* which ends the line, and so shows that it is whole */
 };
 
 /* The innermost frame is first. */
@@ -71,7 +74,8 @@ int parser_clean(struct writer *scratch, struct slice raw, struct slice *ret);
 /* Counts the line as not understood. Returns PARSE_MORE, or fails under --strict. */
 int parser_reject(struct stack_parser *parser, struct slice text, const char *cause);
 /* The same for a last stack that has no end. */
-int parser_reject_end(struct stack_parser *parser);
+#define LACKS_COUNT "is the last, and leaves a stack without its count"
+int parser_reject_end(struct stack_parser *parser, const char *cause);
 
 static inline void parser_push(struct stack_parser *parser, struct printed_frame frame)
 {

@@ -10,13 +10,12 @@
 #include "util/containers/intern.h"
 #include "util/text/prefix.h"
 
-#define UNNAMED_EVENT "events"
-
 struct perf_state {
 	bool in_sample;
 	bool has_own_frame; /* in its header, which a call graph replaces */
 	bool is_unsure; /* the header had no time and no event, and is one only if a frame follows */
 	bool after_blank, skips_frames;
+	bool expects_dso; /* the sample before ended in one */
 };
 
 /* If one sample has a time, all do, and a line without one starts none. */
@@ -42,6 +41,7 @@ static int finish_sample(struct stack_parser *parser, struct perf_state *state, 
 	state->in_sample = false;
 	if (state->is_unsure && !stack->nr_frames)
 		return PARSE_MORE;
+	state->expects_dso = stack->nr_frames && stack->frames[stack->nr_frames - 1].has_dso;
 	while (count < stack->nr_frames && stack->frames[count].site)
 		count++;
 	if (parser_take_frames(parser, count))
@@ -88,7 +88,7 @@ static int start_sample(struct stack_parser *parser, struct perf_state *state,
 	sample->stack.interrupted = !is_tracepoint(parser->event);
 	parser->period_is_ns = header->has_period && (starts_with(parser->event, "cpu-clock") ||
 						      starts_with(parser->event, "task-clock") ||
-						      starts_with(parser->event, "offcpu-time"));
+						      starts_with(parser->event, OFF_CPU_COUNTER));
 	parser->info->content |= (header->has_time ? TRACE_HAS_TIME : 0) |
 				 (header->has_cpu ? TRACE_HAS_CPU : 0) |
 				 (header->has_pid ? TRACE_HAS_TASK : 0);
@@ -249,11 +249,23 @@ static int perf_line(struct stack_parser *parser, void *data, struct slice raw)
 	return result;
 }
 
+/* perf ends a call graph with an empty line. Without that, the text may have been cut anywhere. */
 static int perf_end(struct stack_parser *parser, void *data)
 {
+	struct printed_stack *stack = &parser->stack;
 	struct perf_state *state = data;
+	bool has_graph = stack->nr_frames && !state->has_own_frame;
+	struct printed_frame last = {};
 
-	return state->in_sample ? finish_sample(parser, state, PARSE_SAMPLE) : PARSE_MORE;
+	if (!state->in_sample || (state->is_unsure && !stack->nr_frames))
+		return PARSE_MORE;
+	if (stack->nr_frames)
+		last = stack->frames[stack->nr_frames - 1];
+	if (!last.has_dso && (has_graph || state->expects_dso))
+		return parser_reject_end(parser, "is the last, and its sample seems to be cut");
+	if (has_graph && last.site && hint_of(last.site->symbol ?: "") != HINT_KERNEL)
+		stack->overflowed = true;
+	return finish_sample(parser, state, PARSE_SAMPLE);
 }
 
 bool perf_script_is_typical(struct slice text)

@@ -246,7 +246,7 @@ static void write_listing(struct line_table *table, const struct listing *listin
 		widen(table, listing->lines[i].row);
 	write_heading(table, listing);
 	write_titles(table);
-	writer_str(out, "  Line  Source\n");
+	writer_str(out, listing->nr_in_definition ? "  Line  Source\n" : " Line\n");
 	for (size_t i = 0; i < listing->nr_lines; i++) {
 		const struct listing_line *line = &listing->lines[i];
 

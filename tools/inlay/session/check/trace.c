@@ -221,7 +221,8 @@ static int describe(struct session *session, struct writer *out)
 	int err;
 
 	if (info->format == FORMAT_FOLDED) {
-		print_row(out, "format", "%s: for inlay flame and inlay diff", info->description);
+		print_row(out, "format", "%s: for inlay flame, tree, browse and diff",
+			  info->description);
 		return 0;
 	}
 	if (info->content & TRACE_SAMPLES_ONLY) {
