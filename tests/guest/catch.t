@@ -77,8 +77,12 @@ run catch --json causes.dat
 same "the file gives the same without vmlinux" out causes.out
 run catch --json --above 1000s causes.dat
 has "options choose among its spikes" err 'leave out [0-9]+ spikes'
-run fold --no-inline --weight=calls causes.dat
-has "it is a recording like any other" out '^db;vfs_write [0-9]+$'
+if have trace-cmd; then
+	trace-cmd report causes.dat >events 2>&1
+	has "trace-cmd reads the events around a spike" events 'sched_switch: +db:[0-9]+ .* ==> '
+else
+	skip "trace-cmd reads the events around a spike" "trace-cmd is not installed"
+fi
 head -c -100 causes.dat >cut.dat
 run catch cut.dat
 has "a file that is cut is said to be" err 'cut short, so spikes may be missing'

@@ -38,6 +38,10 @@ has "frames have their lines" all '^ +inode_unlock \(inline\) +include/linux/fs.
 has "spikes of one cause are grouped" all '^ +2 +408 ms +205 ms .*the TIMER softirq in process_timeout$'
 run catch - < <(cat spikes)
 same "a pipe gives the same" out all
+for view in report profile 'profile --by=line' 'latency -T vfs_write' fold 'export --format=pprof'; do
+	# shellcheck disable=SC2086
+	refuses "$view would miscount a watch, and says so" 'read it with inlay catch' $view spikes
+done
 
 # pids OPTION...: of the spikes that those select.
 pids() {

@@ -61,7 +61,7 @@ static int open_symbols(struct session *session)
 	ret = symbols_open(session->debuginfo, info, &session->symbols);
 	if (ret || !session->symbols)
 		return ret;
-	if (session->needs & NEEDS_SPIKES)
+	if (source_is_watch(session->source))
 		return 0;
 	if (info->content & TRACE_SAMPLES_ONLY)
 		return check_fit_first(session);
@@ -187,6 +187,25 @@ static int choose_instrument(struct session *session)
 		       check_sample_options(session->options, sampling_is_off_cpu(&info->sampling));
 }
 
+/* The few calls around its spikes would give a view of calls wrong counts and times. */
+static int check_watch(const struct session *session)
+{
+	const char *name = session->source->info.name;
+	bool is_watch = source_is_watch(session->source);
+
+	if (!is_watch && session->needs & NEEDS_SPIKES)
+		return log_fail(-ENODATA,
+				"%s has no spikes: it was not written by inlay catch -o\n"
+				"for the slowest calls of a trace, use inlay latency --slowest",
+				name);
+	if (is_watch && !(session->needs & (NEEDS_SPIKES | NEEDS_TRACE_OR_SPIKES)))
+		return log_fail(-ENODATA,
+				"%s holds the spikes of a watch, and no whole trace\n"
+				"read it with inlay catch or inlay browse",
+				name);
+	return 0;
+}
+
 static int start(struct session *session, const char *path)
 {
 	const struct source_config config = {
@@ -201,12 +220,9 @@ static int start(struct session *session, const char *path)
 
 	if (err || !session->source)
 		return err;
-	if (session->needs & NEEDS_SPIKES && !source_is_watch(session->source))
-		return log_fail(-ENODATA,
-				"%s has no spikes: it was not written by inlay catch -o\n"
-				"for the slowest calls of a trace, use inlay latency --slowest",
-				session->source->info.name);
-	err = choose_instrument(session);
+	err = check_watch(session);
+	if (!err)
+		err = choose_instrument(session);
 	if (err)
 		return err;
 	if (session->source->is_stream)

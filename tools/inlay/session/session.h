@@ -23,6 +23,7 @@ enum session_needs {
 	NEEDS_SIGNED_TIMES = BIT(8), /* it weighs noise, and so needs graph_config.signed_times */
 	NEEDS_SAMPLES = BIT(12), /* it can show samples: see session.sampled */
 	NEEDS_SPIKES = BIT(13), /* it reads nothing but the spikes of a watch */
+	NEEDS_TRACE_OR_SPIKES = BIT(14), /* it takes either */
 };
 
 struct session {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Keeps the latest records of calls, switches and wake-ups, and writes those around a spike as
- * pages. They make the file of a watch a trace like any other.
+ * pages. They are for trace-cmd, which cannot read spikes.
  */
 #ifndef INLAY_CAPTURE_WATCH_EXCERPTS_H
 #define INLAY_CAPTURE_WATCH_EXCERPTS_H

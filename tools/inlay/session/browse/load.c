@@ -83,7 +83,8 @@ int load_input(struct loaded *loaded, const struct tree_config *config,
 	struct session *session = &loaded->session;
 	struct browse_subject *subject = &loaded->subject;
 	int err = session_open(session, options,
-			       stacks_needs(config) | NEEDS_FOLDED | NEEDS_SOURCES);
+			       NEEDS_TRACE_OR_SPIKES | stacks_needs(config) | NEEDS_FOLDED |
+				       NEEDS_SOURCES);
 
 	if (err || !session->source)
 		return err;

@@ -63,7 +63,7 @@ static int ignore_spike(struct spike_sink *sink, const struct explained_spike *e
 
 static int read_recording(struct final_read *reading, const char *path, struct debuginfo *debuginfo)
 {
-	unsigned int needs = NEEDS_SOURCES | NEEDS_SAMPLES |
+	unsigned int needs = NEEDS_SOURCES | NEEDS_SAMPLES | NEEDS_TRACE_OR_SPIKES |
 			     (reading->has_events ? NEEDS_LINES : 0);
 	int err;
 
@@ -73,13 +73,13 @@ static int read_recording(struct final_read *reading, const char *path, struct d
 				       .wants_records = reading->has_events,
 				       .text = ignore_text };
 	err = session_open_file(&reading->session, &reading->options, needs, path, debuginfo);
-	if (!err && !reading->session.sampled)
-		err = session_run(&reading->session, &reading->sink);
-	if (!err && reading->session.source->info.sampling.nr_counters)
-		err = samples_run(&reading->session, &(struct sample_sink){ ignore_sample });
 	if (!err && source_is_watch(reading->session.source))
 		err = spikes_run(reading->session.source, reading->session.symbols,
 				 &(struct spike_sink){ ignore_spike });
+	else if (!err && !reading->session.sampled)
+		err = session_run(&reading->session, &reading->sink);
+	if (!err && reading->session.source->info.sampling.nr_counters)
+		err = samples_run(&reading->session, &(struct sample_sink){ ignore_sample });
 	reading->done = !err;
 	return err;
 }
