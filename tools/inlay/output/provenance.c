@@ -28,13 +28,15 @@ static int add_count(struct strlist *list, uint64_t count, const char *thing, co
 
 const char *provenance_doubt(const struct provenance *run)
 {
-	double error_ns, left_ns;
+	double error_ns, subtracted_ns, left_ns;
 
 	if (!run->subtracted || run->sleep == SLEEP_ONLY)
 		return NULL;
 	error_ns = run->subtracted->error_ns * (double)run->stats->nr_charged;
+	subtracted_ns = (run->subtracted->inner_ns + run->subtracted->outer_ns) *
+			(double)run->stats->nr_charged;
 	left_ns = (double)graph_stats_running_ns(run->stats, run->sleep);
-	if (!subtraction_is_doubtful(error_ns, left_ns))
+	if (!subtraction_is_doubtful(error_ns, subtracted_ns, left_ns))
 		return NULL;
 	return intern_printf(
 		"these times cannot be trusted: the error of the subtraction, %s, %s the %s that is left on the CPU",

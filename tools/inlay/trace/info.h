@@ -57,11 +57,11 @@ struct tracer_cost {
 
 /*
  * Whether an error is too large for the time that subtraction has left. An error is judged by the
- * cheapest calls, and where it is this large, the others tend to be further off.
+ * cheapest calls. Where their cost varies by more than a trifle, the others tend to be further off.
  */
-static inline bool subtraction_is_doubtful(double error_ns, double left_ns)
+static inline bool subtraction_is_doubtful(double error_ns, double subtracted_ns, double left_ns)
 {
-	return error_ns > 0 && error_ns > left_ns / 5;
+	return error_ns > 0 && error_ns > left_ns / (error_ns > subtracted_ns / 50 ? 5 : 1);
 }
 
 struct module_section {

@@ -277,11 +277,12 @@ static int check_side(struct result *result, const struct result_config *config,
 static int doubt_subtraction(struct result *result)
 {
 	const struct comparison *comparison = &result->comparison;
+	double subtracted_ns = comparison->experiment.cost * comparison->calls[SIDE_BASE];
 	double left_ns = comparison->total.value[SIDE_BASE];
 	double error_ns = fmax(comparison->experiment.cost_error * comparison->calls[SIDE_BASE],
 			       comparison->total.margin);
 
-	if (!comparison->experiment.cost || !subtraction_is_doubtful(error_ns, left_ns))
+	if (!subtracted_ns || !subtraction_is_doubtful(error_ns, subtracted_ns, left_ns))
 		return 0;
 	return result_warn(
 		result,
