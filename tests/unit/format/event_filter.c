@@ -10,11 +10,11 @@
 static const struct format_file format = {
 	"sched", "sched_waking",
 	"format:\n"
-	"\tfield:char comm[8];\toffset:0;\tsize:8;\tsigned:0;\n"
-	"\tfield:int prio;\toffset:8;\tsize:4;\tsigned:1;\n"
-	"\tfield:unsigned char flags;\toffset:12;\tsize:1;\tsigned:0;\n"
+	"\tfield:char comm[8];\toffset:8;\tsize:8;\tsigned:0;\n"
+	"\tfield:int prio;\toffset:16;\tsize:4;\tsigned:1;\n"
+	"\tfield:unsigned char flags;\toffset:20;\tsize:1;\tsigned:0;\n"
 };
-static const uint8_t bytes[] = "kworker\0\xff\xff\xff\xff\x81";
+static const uint8_t bytes[] = "(common)kworker\0\xff\xff\xff\xff\x81";
 
 /* Returns whether the record passes, or a negative errno. */
 static int judge(const char *text)
