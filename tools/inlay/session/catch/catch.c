@@ -2,6 +2,7 @@
 #include "session/catch/catch.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "input/binary/binary.h"
 #include "session/catch/printer.h"
@@ -10,6 +11,9 @@
 #include "session/session.h"
 #include "util/io/file.h"
 #include "util/log.h"
+
+/* A task that shares its CPU with the explaining of a spike then loses a tenth, and not half. */
+#define EXPLAINING_NICE 10
 
 static int explain_file(struct catch_options *options)
 {
@@ -41,6 +45,7 @@ static int follow(const struct catch_options *options, struct debuginfo *debugin
 		return err;
 	if (!options->common.workload)
 		log_note("watching; Ctrl-C ends it");
+	setpriority(PRIO_PROCESS, 0, max(getpriority(PRIO_PROCESS, 0), EXPLAINING_NICE));
 	err = print_spikes(options, source, symbols);
 	if (!err)
 		capture_explain(capture);
