@@ -125,8 +125,9 @@ int undo_parse(struct undo *undo, char *text, const char *name)
 	struct undo_entry entry = {};
 	int found;
 
-	if (!rest++)
+	if (!rest)
 		return 0;
+	rest++;
 	if (!starts_with(text, UNDO_SIGNATURE))
 		return refuse_text(name);
 	undo->stored_len = rest - text;

@@ -135,8 +135,8 @@ static void add_stats(struct graph_stats *sum, const struct series *series)
 static void add_samples(struct sample_stats *sum, struct sampling *sampling,
 			const struct series *series)
 {
-	for (const struct diff_run *run = series->runs; run < series->runs + series->nr_runs;
-	     run++) {
+	for (size_t i = 0; i < series->nr_runs; i++) {
+		const struct diff_run *run = &series->runs[i];
 		const struct sampling *own = &run->info.sampling;
 		const struct sample_stats *stats = &run->sample_stats;
 
