@@ -9,7 +9,7 @@
 # shellcheck source=tests/support/terminal.sh
 . "$ROOT/tests/support/terminal.sh"
 built_with ncursesw || skip_all "built without ncurses"
-have tmux || skip_all "tmux is not installed"
+have tmux pkill || skip_all "tmux or procps is not installed"
 trap 'close_terminal; rm -rf "$scratch"' EXIT
 unset VISUAL EDITOR TMUX
 export INLAY_SYSROOT=$PWD/root

@@ -10,7 +10,16 @@ in_tmux() {
 	LC_ALL=C.UTF-8 tmux -u -f /dev/null -S "$SOCKET" "$@"
 }
 
+# A hang-up would do, but the second SIGHUP of one can leave LeakSanitizer spinning for good.
+kill_programs() {
+	local leader
+	for leader in $(in_tmux list-panes -a -F '#{pane_pid}' 2>/dev/null); do
+		pkill -KILL -s "$leader" || true
+	done
+}
+
 close_terminal() {
+	kill_programs
 	in_tmux kill-server 2>/dev/null
 	return 0
 }
@@ -18,6 +27,7 @@ close_terminal() {
 # open_terminal COLUMNSxLINES 'SHELL COMMAND': the terminal stays after the command has ended.
 open_terminal() {
 	in_tmux start-server \; set -s exit-empty off \; set -s escape-time 0 \; set -g status off
+	kill_programs
 	in_tmux kill-session 2>/dev/null || true
 	in_tmux new-session -d -x "${1%x*}" -y "${1#*x}" -c "$PWD" \
 		bash -c "export LC_ALL=C; $2; exec sleep 600"
