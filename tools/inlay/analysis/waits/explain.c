@@ -236,7 +236,7 @@ static int explain_share(struct spike_explainer *explainer, const struct share *
 		return 0;
 	spins = share->typical->kind == INTERVAL_SPINNING;
 	/* A timer's samples of hard interrupts are few, and all of the moment when those end. */
-	if (share->state == PART_IRQ &&
+	if (share->state == PART_IRQ && share->typical->interrupt.kind == INTERRUPT_HARD &&
 	    share->nr_samples < share->ns / 2 / max(explainer->spike->sample_period_ns, 1U))
 		part->nr_samples = 0;
 	if (part->nr_samples)
