@@ -282,6 +282,8 @@ static int keep_calls(struct flat_profile *profile)
 			continue;
 		if (find_group(profile, node, &group))
 			return -ENOMEM;
+		if (!group)
+			continue;
 		group->row.calls += node->nr_frames;
 		group->row.measured = true;
 	}

@@ -4,7 +4,7 @@
 #define INLAY_CMD_OPTIONS_EVENTS_H
 
 /* Sorts the words of a list into trace events and counters. */
-int parse_events(void *options, const char *list);
+int parse_events(void *field, const char *list);
 /* Narrows the trace events of the last -e. */
 int parse_event_filter(void *options, const char *filter);
 

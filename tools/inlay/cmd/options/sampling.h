@@ -14,7 +14,7 @@ extern const struct option_spec sampling_options[];
 	{                                                                                       \
 		0, "weight", "time|calls|samples|COUNTER", OPTION_CUSTOM, 0, help, parse_weight \
 	}
-int parse_weight(void *config, const char *value);
+int parse_weight(void *field, const char *value);
 
 /* Sets what follows from --weight and -e, and refuses what does not go together. */
 int sampling_options_settle(struct session_options *options, const struct command *command,

@@ -203,7 +203,7 @@ static int check_names(struct chooser *chooser, struct judged_call *candidate)
 		}
 		chooser->found |= (uint64_t)found << i;
 	}
-	if (chooser->found == UINT64_MAX >> (64 - chooser->nr_names))
+	if ((size_t)__builtin_popcountll(chooser->found) == chooser->nr_names)
 		return 0;
 
 	for (size_t i = 0; i < candidate->nr_arguments; i++) {
