@@ -5,7 +5,7 @@ unit_tests := $(patsubst %.c,$(O)/%,$(sort $(wildcard tests/unit/*/*.c)))
 cli_tests := $(sort $(wildcard tests/cli/*/*.t))
 support_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard tests/support/*.c)))
 
-TESTS ?= $(unit_tests) $(cli_tests)
+TESTS ?= $(filter-out $(EXCLUDED_TESTS),$(unit_tests) $(cli_tests))
 PROVE ?= prove -j$(shell nproc)
 
 $(O)/tests/%.o: inlay_cflags += -Itests
