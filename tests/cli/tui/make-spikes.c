@@ -2,7 +2,7 @@
 /* Writes a file of inlay catch with two slow calls to standard output. The second is stuck first. */
 #include "format/spikes/spikes.h"
 #include "support/synth.h"
-#include "support/tap.h"
+#include "support/spike_stacks.h"
 #include "trace/facts.h"
 #include "util/clock.h"
 #include "util/containers/intern.h"
@@ -11,20 +11,6 @@
 #define LOCK 0x1000
 
 static const struct spike_task db = { 1, .comm = "db" }, backup = { 2, .comm = "back\033[7mup" };
-static struct arena arena;
-
-static const struct site_ref *site(const char *name)
-{
-	return must((void *)site_ref_get(&(struct site_ref){ intern(name) }));
-}
-
-static const struct stack_ref *stack(const char *outer, const char *inner)
-{
-	const struct site_ref *sites[] = { site(inner), site(outer) };
-	struct stack_ref ref = { must(arena_copy(&arena, sites, sizeof(sites))), 2 };
-
-	return must(arena_copy(&arena, &ref, sizeof(ref)));
-}
 
 /* db runs for a fifth of the time, and then waits for a lock that backup holds. */
 static int add_spike(struct part_writer *part, uint64_t start, uint64_t ns,

@@ -4,7 +4,7 @@
 
 #include "format/spikes/spikes.h"
 #include "output/catch/words.h"
-#include "support/tap.h"
+#include "support/spike_stacks.h"
 #include "util/clock.h"
 #include "util/containers/intern.h"
 
@@ -18,20 +18,6 @@
 static const struct spike_task db = { 1, .comm = "db" }, ann = { 2, .comm = "ann" },
 			       bob = { 3, .comm = "bob\033" };
 static struct stack_resolver *resolver;
-static struct arena arena;
-
-static const struct site_ref *site(const char *name)
-{
-	return must((void *)site_ref_get(&(struct site_ref){ intern(name) }));
-}
-
-static const struct stack_ref *stack(const char *outer, const char *inner)
-{
-	const struct site_ref *sites[] = { site(inner), site(outer) };
-	struct stack_ref ref = { must(arena_copy(&arena, sites, sizeof(sites))), 2 };
-
-	return must(arena_copy(&arena, &ref, sizeof(ref)));
-}
 
 static struct interval runs(const struct spike_task *task, unsigned int cpu, int from, int to)
 {

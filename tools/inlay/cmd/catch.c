@@ -24,11 +24,6 @@ static int parse_limit(void *field, const char *value)
 	return 0;
 }
 
-static int parse_spike_count(void *field, const char *value)
-{
-	return parse_uint(value, field) || !*(uint64_t *)field ? -EINVAL : 0;
-}
-
 static const struct option_spec catch_options[] = {
 	{ 'T', "trace-funcs", "FUNCTION", OPTION_LIST, FIELD(common.selection.trace),
 	  "the function to watch; may repeat" },
@@ -36,7 +31,7 @@ static const struct option_spec catch_options[] = {
 	  "explain calls that take longer, such as 10ms, or p99.9 to learn that percentile",
 	  parse_limit },
 	{ 0, "count", "COUNT", OPTION_CUSTOM, FIELD(count), "stop after so many slow calls",
-	  parse_spike_count },
+	  parse_positive },
 	{ 0, "json", NULL, OPTION_FLAG, FIELD(json), "print JSON" },
 	{ 'o', "output", "FILE", OPTION_STRING, FIELD(output),
 	  "also keep the spikes as a recording, which inlay catch FILE explains again" },

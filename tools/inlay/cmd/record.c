@@ -5,19 +5,13 @@
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
 #include "util/log.h"
-#include "util/text/units.h"
-
-static int parse_count(void *field, const char *value)
-{
-	return parse_uint(value, field) || !*(uint64_t *)field ? -EINVAL : 0;
-}
 
 static const struct option_spec recording_options[] = {
 	{ 'o', "output", "FILE", OPTION_STRING, offsetof(struct record_options, output),
 	  "write FILE (" RECORD_DEFAULT_FILE
 	  "); with --repeat, a directory (" RECORD_DEFAULT_DIRECTORY ")" },
 	{ 0, "repeat", "COUNT", OPTION_CUSTOM, offsetof(struct record_options, repeat),
-	  "record COUNT runs for inlay diff, each after a sampled one", parse_count },
+	  "record COUNT runs for inlay diff, each after a sampled one", parse_positive },
 	{ 0, "warmup", "COUNT", OPTION_UINT, offsetof(struct record_options, warmup),
 	  "first run the command COUNT times, and keep nothing" },
 	{},

@@ -3,20 +3,14 @@
 #include "session/views/tree.h"
 #include "cmd/commands.h"
 #include "cmd/options/common.h"
-#include "util/text/units.h"
 
 #define DEFAULT_LINES 100
-
-static int parse_lines(void *field, const char *value)
-{
-	return parse_uint(value, field) || !*(uint64_t *)field ? -EINVAL : 0;
-}
 
 #define FIELD(name) offsetof(struct tree_options, name)
 
 static const struct option_spec tree_options[] = {
 	{ 0, "lines", "N", OPTION_CUSTOM, FIELD(max_lines),
-	  "cut the tree to at most N lines, 1 or more (default: 100)", parse_lines },
+	  "cut the tree to at most N lines, 1 or more (default: 100)", parse_positive },
 	{ 0, "all", NULL, OPTION_FLAG, FIELD(all), "cut nothing: a line for every frame" },
 	{ 0, "callers", "FUNCTION", OPTION_STRING, FIELD(callers_of),
 	  "the inverted tree: FUNCTION, and who calls it" },

@@ -21,9 +21,7 @@ int pid_lists_read(const struct ftrace *ftrace, struct idset *tids)
 		return tasks_add_all(tids);
 	err = file_value_read(ftrace->tracing,
 			      ftrace_path(ftrace, STREAM_GRAPH, "set_ftrace_pid").text, &list);
-	for (char *rest = list, *line; !err && (line = strsep(&rest, "\n")) && *line;)
-		err = idset_add(tids, strtoul(line, NULL, 10));
-	return err;
+	return err ? err : tasks_add_lines(tids, list);
 }
 
 /* Each write waits for an RCU grace period, so the calls come before the events. */

@@ -9,6 +9,7 @@
 #include <sys/inotify.h>
 #include <sys/vfs.h>
 
+#include "capture/target/tasks.h"
 #include "util/io/file.h"
 #include "util/log.h"
 
@@ -104,7 +105,6 @@ static int add_listed(const struct cgroup *cgroup, const char *directory, struct
 	char *list __cleanup(memory_release) = NULL;
 	char path[PATH_MAX];
 	ssize_t len;
-	int err = 0;
 
 	/* The watch comes first, so that no task enters unnoticed. */
 	inotify_add_watch(cgroup->inotify, directory, IN_MODIFY | IN_CREATE);
@@ -114,9 +114,7 @@ static int add_listed(const struct cgroup *cgroup, const char *directory, struct
 		return 0;
 	if (len < 0)
 		return log_fail(len, "cannot read %s: %s", path, strerror(-len));
-	for (char *rest = list, *line; !err && (line = strsep(&rest, "\n")) && *line;)
-		err = idset_add(tids, strtoul(line, NULL, 10));
-	return err;
+	return tasks_add_lines(tids, list);
 }
 
 int cgroup_add_tasks(struct cgroup *cgroup, struct idset *tids)

@@ -72,6 +72,15 @@ int tasks_add_all(struct idset *tids)
 	return add_matching(tids, "/proc/[0-9]*/task/[0-9]*");
 }
 
+int tasks_add_lines(struct idset *tids, char *list)
+{
+	int err = 0;
+
+	for (char *rest = list, *line; !err && (line = strsep(&rest, "\n")) && *line;)
+		err = idset_add(tids, strtoul(line, NULL, 10));
+	return err;
+}
+
 const char *tasks_format(struct writer *out, const struct idset *tids)
 {
 	for (long tid = -1; (tid = idset_next(tids, tid + 1)) >= 0;)

@@ -18,6 +18,8 @@ pid_t task_process(pid_t tid);
 /* Adds the threads of the process that @pid belongs to; none if it is gone. Reports its errors. */
 int tasks_add_threads(struct idset *tids, pid_t pid);
 int tasks_add_all(struct idset *tids);
+/* Adds the ID on each line of @list, which it cuts up. Returns 0 or -ENOMEM. */
+int tasks_add_lines(struct idset *tids, char *list);
 /* Writes the IDs on one line, and returns that as a string. NULL if out of memory. */
 const char *tasks_format(struct writer *out, const struct idset *tids);
 /* Writes the names and thread groups of those that still exist. */

@@ -132,9 +132,9 @@ static int parse_graph_opts(void *options, const char *list)
 	return err;
 }
 
-static int parse_first(void *first, const char *value)
+int parse_positive(void *field, const char *value)
 {
-	return parse_uint(value, first) || !*(uint64_t *)first ? -EINVAL : 0;
+	return parse_uint(value, field) || !*(uint64_t *)field ? -EINVAL : 0;
 }
 
 static int parse_window(void *window, const char *value)
@@ -234,7 +234,7 @@ const struct option_spec view_options[] = {
 	{ 0, "where", "EXPRESSION", OPTION_LIST, FIELD(where),
 	  "only such calls of -G, as in 'count > 4096 && ret < 0' or 'duration > 2ms'; may repeat" },
 	{ 0, "first", "N", OPTION_CUSTOM, FIELD(selection.first),
-	  "stop after this many calls of -G, at least 1", parse_first },
+	  "stop after this many calls of -G, at least 1", parse_positive },
 	{ 0, "time", "FROM,TO", OPTION_CUSTOM, FIELD(selection.window),
 	  "only calls that start in this window, in seconds: 12.5,13 by the trace's clock, +0.5,+1 from its start; one end may be empty",
 	  parse_window },

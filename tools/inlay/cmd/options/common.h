@@ -32,4 +32,7 @@ int common_options_parse(struct session_options *options, const struct command *
 /* For a view: fails unless there is either one file to read, or something to trace. */
 int check_input(const struct command *command, const struct session_options *options);
 
+/* For an OPTION_CUSTOM whose field is a uint64_t of at least 1. */
+int parse_positive(void *field, const char *value);
+
 #endif
